@@ -1,0 +1,1 @@
+"""Turn inequality proofs into a verified benchmark."""

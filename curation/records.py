@@ -1,0 +1,55 @@
+"""The records that enter the pipeline, and the record of anything that leaves it early."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+Split = Literal["train", "dev", "test"]
+Domain = Literal["real", "positive", "nonnegative"]
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where a person finds it: a path relative to the sources' folder, and a line or row."""
+
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """One problem as its author wrote it."""
+
+    id: str
+    place: Place
+    text: str
+    solutions: tuple[str, ...] = ()
+    # The answer that the source gives, as typed.
+    answer: str | None = None
+    # A restatement in the reader's notation, read in place of the text.
+    formal: str | None = None
+    title: str | None = None
+    author: str | None = None
+    source: str | None = None
+    license: str | None = None
+    # For variables to which the text gives no domain.
+    default_domain: Domain | None = None
+    split: Split | None = None
+    theorems: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class SetAside:
+    """Something that goes no further, and why."""
+
+    id: str
+    place: Place
+    stage: str
+    reason: str
+    message: str
+    # For a false claim: the counterexample, as plain text for each variable.
+    witness: dict[str, str] | None = None

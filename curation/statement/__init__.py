@@ -1,0 +1,1 @@
+"""An inequality as data. This package imports nothing else of ours."""

@@ -1,0 +1,177 @@
+"""Formulas as trees that keep the author's order and grouping.
+
+One node type serves terms and conditions. By `op`, a node holds:
+
+    num                          name = digits, perhaps with a decimal point; never signed
+    var                          name = "a", "alpha", "x_1", "h_a"
+    pi, e                        nothing
+    entry                        name = a sequence, args = (index,)
+    add, mul, min, max           two or more args; a - b is add(a, neg(b))
+    div, pow, binom              (top, bottom), (base, exponent), (n, k)
+    root, log                    (radicand, index), (argument, base); odd roots keep the sign
+    the UNARY functions          (argument,)
+    the PERMUTED operators       (body, *the variables that move, in order)
+    the RANGED operators, all    name = the index, args = (first, last, body)
+    algebraic                    (k, *integer coefficients from the constant term up):
+                                 the polynomial's k-th distinct real root from below, k from 0
+    the RELATIONS                (left, right)
+    and, or                      two or more conditions
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+TRIGONOMETRIC = frozenset({"sin", "cos", "tan", "cot", "sec", "csc"})
+UNARY = TRIGONOMETRIC | {
+    *("neg", "abs", "floor", "ceil", "factorial", "exp", "ln", "arcsin", "arccos", "arctan")
+}
+PERMUTED = frozenset({"cyc_sum", "cyc_prod", "sym_sum", "sym_prod"})
+RANGED = frozenset({"sum", "prod", "min_over", "max_over"})
+BINDERS = RANGED | {"all"}
+RELATIONS = frozenset({"<", "<=", "=", "!=", ">=", ">"})
+MIRRORED = {"<": ">", "<=": ">=", "=": "=", "!=": "!=", ">=": "<=", ">": "<"}
+
+
+@dataclass(frozen=True, slots=True)
+class Expr:
+    op: str
+    args: tuple[Expr, ...] = ()
+    name: str = ""
+    # How the author spelled it (dots, a slash, degrees). It never changes the meaning.
+    style: str = field(default="", compare=False)
+
+    def with_args(self, args: Iterable[Expr]) -> Expr:
+        return Expr(self.op, tuple(args), self.name, self.style)
+
+    def __add__(self, other: Expr | int) -> Expr:
+        return Expr("add", (self, _lift(other)))
+
+    def __sub__(self, other: Expr | int) -> Expr:
+        return Expr("add", (self, -_lift(other)))
+
+    def __neg__(self) -> Expr:
+        return Expr("neg", (self,))
+
+    def __mul__(self, other: Expr | int) -> Expr:
+        return Expr("mul", (self, _lift(other)))
+
+    def __truediv__(self, other: Expr | int) -> Expr:
+        return Expr("div", (self, _lift(other)))
+
+    def __pow__(self, other: Expr | int) -> Expr:
+        return Expr("pow", (self, _lift(other)))
+
+
+def _lift(value: Expr | int) -> Expr:
+    return value if isinstance(value, Expr) else number(value)
+
+
+def number(value: int | Fraction) -> Expr:
+    if value < 0:
+        return -number(-value)
+    if value.denominator == 1:
+        return Expr("num", name=str(value.numerator))
+    return number(value.numerator) / number(value.denominator)
+
+
+def var(name: str) -> Expr:
+    return Expr("var", name=name)
+
+
+def call(op: str, *args: Expr | int) -> Expr:
+    return Expr(op, tuple(_lift(arg) for arg in args))
+
+
+def sqrt(radicand: Expr | int) -> Expr:
+    return call("root", radicand, 2)
+
+
+def compare(left: Expr | int, relation: str, right: Expr | int) -> Expr:
+    return call(relation, left, right)
+
+
+ZERO, ONE, PI = number(0), number(1), Expr("pi")
+
+
+def total(terms: Iterable[Expr]) -> Expr:
+    return _joined("add", tuple(terms), ZERO)
+
+
+def product(factors: Iterable[Expr]) -> Expr:
+    return _joined("mul", tuple(factors), ONE)
+
+
+def _joined(op: str, args: tuple[Expr, ...], empty: Expr) -> Expr:
+    return Expr(op, args) if len(args) > 1 else args[0] if args else empty
+
+
+def walk(expr: Expr) -> Iterator[Expr]:
+    """Every node, parents first, left to right."""
+    stack = [expr]
+    while stack:
+        node = stack.pop()
+        yield node
+        stack.extend(reversed(node.args))
+
+
+def rewrite(expr: Expr, rule: Callable[[Expr], Expr]) -> Expr:
+    """Apply `rule` to every node, children first."""
+    return rule(expr.with_args(rewrite(arg, rule) for arg in expr.args) if expr.args else expr)
+
+
+def free_variables(expr: Expr) -> frozenset[str]:
+    if expr.op == "var":
+        return frozenset({expr.name})
+    parts = [free_variables(arg) for arg in expr.args]
+    if expr.op in BINDERS:
+        parts[2] -= {expr.name}
+    return frozenset().union(*parts)
+
+
+def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:
+    """Replace free variables, all at once. No value may mention an index bound in `expr`."""
+    if expr.op == "var":
+        return values.get(expr.name, expr)
+    if expr.op in BINDERS and expr.name in values:
+        first, last, body = expr.args
+        inner = {name: value for name, value in values.items() if name != expr.name}
+        return expr.with_args(
+            (substitute(first, values), substitute(last, values), substitute(body, inner))
+        )
+    return expr.with_args(substitute(arg, values) for arg in expr.args) if expr.args else expr
+
+
+_LARGEST_POWER_BITS = 1 << 16
+
+
+def rational_value(expr: Expr) -> Fraction | None:
+    """The value of plain arithmetic on numbers; None for anything else, or anything huge."""
+    if expr.op == "num":
+        return Fraction(expr.name)
+    if expr.op not in ("neg", "add", "mul", "div", "pow"):
+        return None
+    values = []
+    for arg in expr.args:
+        if (value := rational_value(arg)) is None:
+            return None
+        values.append(value)
+    first, *rest = values
+    match expr.op:
+        case "neg":
+            return -first
+        case "add":
+            return sum(rest, first)
+        case "mul":
+            for value in rest:
+                first *= value
+            return first
+        case "div":
+            return first / rest[0] if rest[0] else None
+    exponent = rest[0]
+    bits = max(first.numerator.bit_length(), first.denominator.bit_length()) * abs(exponent)
+    if exponent.denominator != 1 or bits > _LARGEST_POWER_BITS or (not first and exponent <= 0):
+        return None
+    return first**exponent.numerator
