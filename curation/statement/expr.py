@@ -10,7 +10,8 @@ One node type serves terms and conditions. By `op`, a node holds:
     div, pow, binom              (top, bottom), (base, exponent), (n, k)
     root, log                    (radicand, index), (argument, base); odd roots keep the sign
     the UNARY functions          (argument,)
-    the PERMUTED operators       (body, *the variables that move, in order)
+    the PERMUTED operators       (body, *the variables that move, in order); where several lists
+                                 move in step (a, b, c with A, B, C), name = the length of one
     the RANGED operators, all    name = the index, args = (first, last, body)
     algebraic                    (k, *integer coefficients from the constant term up):
                                  the polynomial's k-th distinct real root from below, k from 0

@@ -129,15 +129,19 @@ class _Speller:
             raise GroundingError(f"it has more than {MOST_TERMS:,} terms when written out")
 
     def _permuted(self, expr: Expr) -> Expr:
-        """An abbreviation stands for one fixed value: it does not move with the variables."""
+        """An abbreviation stands for one fixed value, unless it is listed as moving."""
         body, *moving = map(self.spell, expr.args)
         kind, _, op = expr.op.partition("_")
-        rotations = (moving[k:] + moving[:k] for k in range(len(moving)))
+        size = int(expr.name or len(moving))
         terms = []
-        for order in rotations if kind == "cyc" else permutations(moving):
+        for order in (
+            triangle.rotations(range(size)) if kind == "cyc" else permutations(range(size))
+        ):
             self._count(1)
-            images = zip(moving, order, strict=True)
-            terms.append(substitute(body, {old.name: new for old, new in images}))
+            images = {
+                old.name: moving[k - k % size + order[k % size]] for k, old in enumerate(moving)
+            }
+            terms.append(substitute(body, images))
         return _join(op, terms)
 
 
