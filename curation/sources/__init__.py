@@ -1,0 +1,26 @@
+"""Files and Hub datasets -> problems.
+
+Every row, broken line and unusable file comes out as a `Problem` or a `SetAside`; bad input never
+raises. Only `parse_settings` does, with a `SettingsError` that names the key.
+"""
+
+from curation.sources.formats import SUFFIXES
+from curation.sources.loading import load_file, load_folder
+from curation.sources.settings import (
+    HubDataset,
+    Settings,
+    SettingsError,
+    SourceSettings,
+    parse_settings,
+)
+
+__all__ = [
+    "SUFFIXES",
+    "HubDataset",
+    "Settings",
+    "SettingsError",
+    "SourceSettings",
+    "load_file",
+    "load_folder",
+    "parse_settings",
+]

@@ -1,0 +1,52 @@
+"""Which column of a source holds which field of a problem."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+# The names that people give each field, the most specific first.
+NAMES: dict[str, tuple[str, ...]] = {
+    "id": ("id", "data_id", "problem_id", "unique_id"),
+    "problem": (
+        *("problem", "question", "statement", "problem_statement", "problem_text"),
+        *("informal_statement", "exercise", "inequality", "题目", "題目", "问题", "問題"),
+    ),
+    "solution": (
+        *("solution", "solutions", "proof", "proofs", "informal_proof"),
+        *("解答", "证明", "證明"),
+    ),
+    "answer": ("answer", "final_answer", "答案"),
+    "choices": ("choices", "options"),
+    "formal": ("formal",),
+    "title": ("title",),
+    "author": ("author", "authors", "作者"),
+    "source": ("source", "来源", "來源"),
+    "license": ("license", "licence"),
+    "default_domain": ("default_domain",),
+    "split": ("split",),
+    "theorems": ("theorems", "theorem"),
+}
+
+
+@lru_cache(maxsize=1024)
+def plain(name: str) -> str:
+    """A column's name without the differences that people do not mean."""
+    return re.sub(r"[\s_-]+", "_", name.strip("\ufeff\u200b\xa0 \t\n:*").casefold())
+
+
+def columns_of(field: str, names: Iterable[str], mapping: Mapping[str, str]) -> list[str]:
+    """Those of `names` that may hold `field`, the most specific first."""
+    if field in mapping:
+        return [name for name in names if plain(name) == plain(mapping[field])]
+    taken = {plain(column) for column in mapping.values()}
+    known = NAMES[field]
+    ranked = []
+    for name in names:
+        key = plain(name)
+        if field == "solution":
+            key = key.rstrip("0123456789").rstrip("_")  # "Solution 1", "Solution 2"
+        if key in known and plain(name) not in taken:
+            ranked.append((known.index(key), name))
+    return [name for _, name in sorted(ranked, key=lambda pair: pair[0])]

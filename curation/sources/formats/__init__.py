@@ -1,0 +1,17 @@
+"""One module for each file format. Heavy libraries are imported when their format is met."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from curation.sources.formats import json_document, json_lines, markdown
+from curation.sources.source import Fault, Row, Source
+
+FORMATS: dict[str, Callable[[Source], Iterator[Row | Fault]]] = {
+    ".md": markdown.rows,
+    ".markdown": markdown.rows,
+    ".json": json_document.rows,
+    ".jsonl": json_lines.rows,
+    ".ndjson": json_lines.rows,
+}
+SUFFIXES = tuple(FORMATS)

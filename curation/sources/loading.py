@@ -1,0 +1,90 @@
+"""Walk a folder, hand each file to its format, and keep the ids apart."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, count
+from pathlib import Path, PurePosixPath
+
+from curation.records import Problem, SetAside
+from curation.sources.formats import FORMATS, SUFFIXES
+from curation.sources.rows import records
+from curation.sources.settings import Settings
+from curation.sources.source import Fault, Row, Source
+
+# What tools and operating systems leave in a folder. Nobody wrote these, and they differ between
+# machines, so they are not even counted.
+_LITTER = frozenset(
+    {".DS_Store", ".git", ".gitattributes", ".gitignore", ".gitkeep", ".ipynb_checkpoints"}
+    | {"Thumbs.db", "desktop.ini", "__MACOSX"}
+)
+_LITTER_PREFIXES = ("._", "~$", ".~lock.")
+
+
+def load_folder(root: Path, settings: Settings | None = None) -> Iterator[Problem | SetAside]:
+    """Every file under `root` in the order of its path, then the Hub datasets of `settings`.
+
+    Ids are unique. The first holder of an id keeps it, and later ones become `id@file`.
+    """
+    settings = settings or Settings()
+    files = (load_file(path, settings, path.relative_to(root).as_posix()) for path in _walk(root))
+    taken: set[str] = set()
+    for record in chain.from_iterable(files):
+        if record.id in taken:
+            record = replace(record, id=next(i for i in _other_ids(record) if i not in taken))
+        taken.add(record.id)
+        yield record
+
+
+def load_file(
+    path: Path, settings: Settings | None = None, name: str | None = None
+) -> Iterator[Problem | SetAside]:
+    """At least one record, in the file's order and with the ids as the file gives them.
+
+    `name` is how places spell the file and what the settings' patterns see: by default, its own.
+    """
+    name = os.fsencode(name or path.name).decode("utf-8", "replace")
+    source = Source(path, (settings or Settings()).for_file(name))
+    stem = name.removesuffix(PurePosixPath(name).suffix)
+    return records(_rows(source), name, stem, source.settings)
+
+
+def _rows(source: Source) -> Iterator[Row | Fault]:
+    path = source.path
+    try:
+        if not path.is_file():
+            raise Fault("broken_file", "It is missing, a link that leads nowhere, or no file.")
+        if path.suffix.lower() not in FORMATS:
+            raise Fault(
+                "unsupported_file",
+                f"Files of this kind are not read. Save it as one of: {', '.join(SUFFIXES)}.",
+            )
+        if path.name.casefold() == "readme.md":
+            raise Fault("unsupported_file", "A README is taken for notes, not for problems.")
+        rows = FORMATS[path.suffix.lower()](source)
+        first = next(rows, None) if path.stat().st_size else None
+        if first is None:
+            raise Fault("empty_file", "The file holds no problems.")
+        yield first
+        yield from rows
+    except OSError as error:
+        raise Fault("broken_file", f"The file cannot be read: {error.strerror}.") from error
+
+
+def _walk(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+    above |= {folder.resolve()}
+    for path in sorted(folder.iterdir(), key=lambda entry: entry.name):
+        if path.name in _LITTER or path.name.startswith(_LITTER_PREFIXES):
+            continue
+        if path.is_dir() and path.resolve() not in above and os.access(path, os.R_OK | os.X_OK):
+            yield from _walk(path, above)
+        else:
+            yield path
+
+
+def _other_ids(record: Problem | SetAside) -> Iterator[str]:
+    yield f"{record.id}@{record.place.file}"
+    yield f"{record.id}@{record.place}"
+    yield from (f"{record.id}@{record.place}.{n}" for n in count(2))

@@ -1,0 +1,73 @@
+"""What a format is given, and what it gives back."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from curation.sources.limits import MB, ROW_CHARACTERS
+from curation.sources.settings import SourceSettings
+
+Reason = Literal[
+    "ambiguous_columns",
+    "bad_encoding",
+    "bad_field",
+    "broken_file",
+    "broken_row",
+    "empty_file",
+    "filtered",
+    "hub_unavailable",
+    "no_problem",
+    "too_large",
+    "unescaped_backslash",
+    "unpaired_solution",
+    "unsupported_file",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    path: Path
+    settings: SourceSettings
+
+    def require_size(self, limit: int) -> None:
+        size = self.path.stat().st_size
+        if size > limit:
+            raise Fault(
+                "too_large",
+                f"The file has {size / MB:,.1f} MB, and the limit for its format is "
+                f"{limit // MB:,} MB. Split it into smaller files.",
+            )
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """One candidate problem, under the column names that its file uses."""
+
+    line: int
+    cells: Mapping[str, object]
+    # The file is this one problem, so the file's name alone identifies it.
+    alone: bool = False
+
+
+class Fault(Exception):
+    """Why something is set aside. A format yields it to go on, and raises it to give up."""
+
+    def __init__(self, reason: Reason, message: str, line: int = 1) -> None:
+        super().__init__(message)
+        self.reason = reason
+        self.message = message
+        self.line = line
+
+
+def row_too_large(line: int) -> Fault:
+    return Fault("too_large", f"The row has more than {ROW_CHARACTERS:,} characters.", line)
+
+
+def brief(value: object, length: int = 60) -> str:
+    """A user's value, short and printable, for a message."""
+    text = " ".join(str(value)[: 4 * length].split())
+    text = "".join(c if c.isprintable() else "?" for c in text)
+    return text if len(text) <= length else text[: length - 3] + "..."
