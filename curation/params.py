@@ -1,0 +1,75 @@
+"""params.yaml, typed and checked. A key that is left out takes its default."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from curation.errors import CannotRun
+from curation.statement.codec import from_json
+from curation.validation import validate
+
+PARAMS = Path("params.yaml")
+PROBLEMS = Path("raw/problems")
+
+
+@dataclass(frozen=True, slots=True)
+class VerifyParams:
+    effort: float = 1.0
+    seconds: float = 60.0
+    memory_mb: int = 2048
+    jobs: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class SplitParams:
+    seed: int = 0
+    dev: float = 0.15
+    test: float = 0.2
+
+
+@dataclass(frozen=True, slots=True)
+class Approvals:
+    """How many distinct reviewers must accept an item."""
+
+    train_proved: int = 0
+    train_numeric: int = 1
+    dev: int = 2
+    test: int = 2
+
+
+@dataclass(frozen=True, slots=True)
+class ReviewParams:
+    approvals: Approvals = Approvals()
+
+
+@dataclass(frozen=True, slots=True)
+class ReleaseParams:
+    name: str = "Verified inequalities"
+    version: str = "0.1.0"
+    license: str = "other"
+
+
+@dataclass(frozen=True, slots=True)
+class Params:
+    # Checked by `curation.sources.parse_settings`.
+    sources: Any = None
+    verify: VerifyParams = VerifyParams()
+    split: SplitParams = SplitParams()
+    review: ReviewParams = ReviewParams()
+    release: ReleaseParams = ReleaseParams()
+
+
+def load_params(path: Path = PARAMS) -> Params:
+    try:
+        data = yaml.safe_load(path.read_bytes()) or {}
+    except yaml.YAMLError as error:
+        raise CannotRun(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+    validate("params", data, str(path))
+    params = from_json(Params, data)
+    if params.split.dev + params.split.test > 1:
+        raise CannotRun(f"{path}: split: the shares of dev and test add up to more than 1.")
+    return params

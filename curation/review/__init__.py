@@ -1,0 +1,1 @@
+"""The ledger of reviewers' decisions, and the policy that applies it."""

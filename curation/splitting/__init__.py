@@ -1,0 +1,1 @@
+"""Families of items, and the split that each family lives in."""

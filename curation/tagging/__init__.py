@@ -1,0 +1,1 @@
+"""The theorem catalogue, and the tagger that finds its names in solutions."""

@@ -1,0 +1,30 @@
+"""The theorems that a solution can be tagged with. They are data, in theorems.yaml."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import yaml
+
+from curation.statement.codec import from_json
+from curation.validation import validate
+
+
+@dataclass(frozen=True, slots=True)
+class Theorem:
+    id: str
+    name: str
+    # Spelled as IneqMath spells it, where IneqMath has the category.
+    category: str
+    aliases: tuple[str, ...]
+    statement: str
+
+
+@cache
+def catalogue() -> dict[str, Theorem]:
+    path = Path(__file__).with_name("theorems.yaml")
+    data = yaml.safe_load(path.read_bytes())
+    validate("catalogue", data, path.name)
+    return {entry["id"]: from_json(Theorem, entry) for entry in data["theorems"]}
