@@ -1,0 +1,1 @@
+"""Statement -> verdict. `search` and `provers` propose; only `checker` decides."""

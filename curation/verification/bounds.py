@@ -1,0 +1,170 @@
+"""Find the best constant of a bound."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from curation.statement.expr import ZERO, Expr, free_variables, substitute
+from curation.statement.model import Question, Statement
+from curation.verification import parameters
+from curation.verification.checker import obligations
+from curation.verification.checker.errors import Rejected
+from curation.verification.checker.exact import constant_sign
+from curation.verification.holding import Holding, counterexamples, settle
+from curation.verification.instances import Instance, instances, without_conditions_on
+from curation.verification.search.program import to_float
+from curation.verification.thresholds import Threshold, find_threshold
+from curation.verification.verdict import Budget, Point
+
+WEAK = {"<": "<=", "<=": "<=", ">=": ">=", ">": ">="}
+
+
+@dataclass
+class Best:
+    cases: tuple[Instance, ...]
+    # For each tried value of the given variables: those values, and the threshold there.
+    samples: list[tuple[Point, Threshold]] = field(default_factory=list)
+    # Tight at every sample, and not seen to fail. `holds` is about the weak inequality.
+    constant: Expr | None = None
+    holds: Holding = field(default_factory=Holding)
+    sharp: dict[str, Any] | None = None
+
+    @property
+    def last(self) -> Threshold:
+        return self.samples[-1][1]
+
+
+def settled(question: Question, constant: Expr) -> Statement:
+    return obligations.with_values(question.statement, {str(question.constant): constant})
+
+
+def compare_constants(a: Expr, b: Expr, values: Point) -> int | None:
+    try:
+        return constant_sign(substitute(a - b, values))
+    except Rejected:
+        return None
+
+
+def find_best(question: Question, proposed: Expr | None, budget: Budget) -> Best:
+    """`proposed` only ever helps to put a formula to the constants that the search found."""
+    for thorough in (False, True):
+        best = _search(question, proposed, thorough)
+        if best.constant is None:
+            if best.samples and any(threshold.unbounded for _, threshold in best.samples):
+                return best
+            continue
+        statement, weak = settled(question, best.constant), WEAK[str(question.relation)]
+        tight = [
+            p
+            for _, t in best.samples
+            if t.point and not t.moving
+            for p in (t.point, *t.other_points)
+        ]
+        # The search saw only the points where a better constant does harm.
+        if not _fails_elsewhere(question, statement, weak):
+            best.holds = settle(statement, weak, tight, budget)
+            if best.holds.counterexample is None:
+                best.sharp = _sharp_everywhere(question, best, budget)
+                return best
+        best.constant = None
+    return best
+
+
+def _fails_elsewhere(question: Question, statement: Statement, relation: str) -> bool:
+    sides = (question.statement.left, question.statement.right)
+    alone = any(side.op == "var" and side.name == question.constant for side in sides)
+    return not alone and next(counterexamples(statement, relation), None) is not None
+
+
+def _search(question: Question, proposed: Expr | None, thorough: bool) -> Best:
+    given = obligations.given_names(question.statement)
+    best = Best(instances(without_conditions_on(question.statement, str(question.constant)), given))
+    groups: dict[tuple[tuple[str, Expr], ...], list[Threshold]] = {}
+    for case in best.cases:
+        if threshold := find_threshold(question, case, thorough):
+            key = tuple((name, value) for name, value in case.fixed.items() if name in given)
+            groups.setdefault(key, []).append(threshold)
+    counted = bool(best.cases) and bool(best.cases[0].fixed.keys() - given)
+    for key, thresholds in groups.items():
+        heights = np.array([threshold.height for threshold in thresholds])
+        lowest = int(np.argmax(heights <= heights.min() + 1e-9 * (1 + abs(heights.min()))))
+        # If it still falls at the largest size tried, the best over all sizes lies further on.
+        falling = counted and 0 < lowest >= len(heights) - 1 - len(heights) // 2
+        keep = not falling or thresholds[lowest].unbounded
+        best.samples.append((dict(key), thresholds[lowest] if keep else Threshold(heights.min())))
+    constants = [threshold.constant for _, threshold in best.samples]
+    if constants and None not in constants:
+        best.constant = _formula(question, best, proposed)
+    return best
+
+
+def _formula(question: Question, best: Best, proposed: Expr | None) -> Expr | None:
+    given = obligations.given_names(question.statement)
+    if not given:
+        return best.last.constant
+    constants = [threshold.constant or ZERO for _, threshold in best.samples]
+
+    def fits(formula: Expr | None) -> bool:
+        pairs = zip(constants, best.samples, strict=True)
+        return (
+            formula is not None
+            and free_variables(formula) <= given
+            and all(
+                compare_constants(formula, constant, values) == 0 for constant, (values, _) in pairs
+            )
+        )
+
+    if len(constants) > 1 and fits(constants[-1]):
+        return constants[-1]
+    if fits(proposed):
+        return proposed
+    point = _general_point(question, best)
+    formula = None if point is None else parameters.constant_at(question, point)
+    if not fits(formula):
+        formula = parameters.fit(constants, [values for values, _ in best.samples], given)
+    return formula if len(constants) > 2 and fits(formula) else None
+
+
+def _general_point(question: Question, best: Best) -> Point | None:
+    points = [t.point for _, t in best.samples if t.point is not None and not t.moving]
+    return (
+        parameters.general_point(question.statement, points)
+        if len(points) == len(best.samples)
+        else None
+    )
+
+
+def _sharp_everywhere(question: Question, best: Best, budget: Budget) -> dict[str, Any] | None:
+    """A proof of sharpness, where one tight point does not show it."""
+    margin = obligations.gap(best.cases[0].plain, question.relation)
+    linear = obligations.is_linear_in(margin, str(question.constant))
+    if linear and not obligations.given_names(question.statement):
+        return None
+    point = _general_point(question, best)
+    if point is None or best.constant is None:
+        return None
+    return parameters.prove_sharp(question, best.constant, point, budget)
+
+
+def better_never_harms(question: Question, budget: Budget) -> Holding:
+    """If proved, whatever constant holds, a better one holds too: there is no best."""
+    statement, name = question.statement, str(question.constant)
+    margin = obligations.gap(statement, question.relation)
+    limits = [h for h in statement.hypotheses if name in free_variables(h)]
+    hidden = any(name in free_variables(d.value) for d in statement.definitions)
+    if (
+        hidden
+        or not obligations.is_linear_in(margin, name)
+        or any("=" in h.op or h.op == "or" for h in limits)
+    ):
+        return Holding()
+    slope = substitute(margin, {name: ZERO + 1}) - substitute(margin, {name: ZERO})
+    harmless = replace(without_conditions_on(statement, name), left=slope, right=ZERO)
+    return settle(harmless, ">=" if question.sense == "largest" else "<=", [], budget)
+
+
+def value_of(constant: Expr | None) -> float | None:
+    return None if constant is None or free_variables(constant) else to_float(constant)

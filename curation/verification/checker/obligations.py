@@ -1,0 +1,237 @@
+"""What it takes for a statement to hold, and for a constant to be the best."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from curation.statement.expr import (
+    BINDERS,
+    ONE,
+    RELATIONS,
+    ZERO,
+    Expr,
+    call,
+    compare,
+    free_variables,
+    rational_value,
+    rewrite,
+    substitute,
+    var,
+    walk,
+)
+from curation.statement.ground import GroundingError, Plain, ground, size_parameters
+from curation.statement.model import Question, Statement
+from curation.verification.checker.algebra import Algebra, existence_conditions, exponent_of
+from curation.verification.checker.errors import Rejected, require
+from curation.verification.checker.exact import Valuation
+from curation.verification.checker.goal import Goal
+from curation.verification.checker.paths import Path
+from curation.verification.verdict import Point
+
+
+def gap(sides: Plain | Statement, relation: str | None) -> Expr:
+    """What `left relation right` says is >= 0, or > 0."""
+    return sides.right - sides.left if relation in ("<", "<=") else sides.left - sides.right
+
+
+def goal_for(plain: Plain, relation: str) -> Goal:
+    return Goal(plain.hypotheses, gap(plain, relation), relation in ("<", ">"))
+
+
+def with_values(statement: Statement, values: Mapping[str, Expr]) -> Statement:
+    """The statement with the constant, or some of its variables, replaced."""
+    return replace(
+        statement,
+        left=substitute(statement.left, values),
+        right=substitute(statement.right, values),
+        variables=tuple(v for v in statement.variables if v.name not in values),
+        hypotheses=tuple(substitute(h, values) for h in statement.hypotheses),
+        sequences=tuple(replace(s, last=substitute(s.last, values)) for s in statement.sequences),
+        definitions=tuple(
+            replace(d, value=substitute(d.value, values)) for d in statement.definitions
+        ),
+    )
+
+
+def plain_at(statement: Statement, point: Point) -> Plain:
+    """The statement written out at the sizes that the point gives."""
+    sizes = {}
+    for name in size_parameters(statement):
+        value = rational_value(point[name]) if name in point else None
+        if value is None or value.denominator != 1:
+            raise Rejected(f"the point needs a whole value of {name}")
+        sizes[name] = value.numerator
+    try:
+        return ground(statement, sizes)
+    except GroundingError as error:
+        raise Rejected(str(error)) from error
+
+
+def sign_at(statement: Statement, point: Point) -> int:
+    """The sign of left - right at a point, which must lie in the domain."""
+    plain, at = plain_at(statement, point), Valuation(point)
+    at.require_inside(plain.variables, plain.integers, plain.hypotheses)
+    return at.sign(plain.left - plain.right)
+
+
+def is_linear_in(expr: Expr, name: str) -> bool:
+    holders = [arg for arg in expr.args if name in free_variables(arg)]
+    if not holders:
+        return True
+    straight = expr.op in ("add", "neg") or (expr.op == "mul" and len(holders) == 1)
+    straight |= expr.op == "div" and name not in free_variables(expr.args[1])
+    return straight and all(is_linear_in(arg, name) for arg in holders)
+
+
+def assumed_positive(question: Question) -> bool:
+    """A constant in a denominator or under a root is taken to be positive."""
+    statement = question.statement
+    for node in walk(statement.left - statement.right):
+        fractional = node.op == "pow" and (rational_value(node.args[1]) or 0).denominator > 1
+        inside = node.args[1:] if node.op == "div" else node.args[:1]
+        under = node.op in ("div", "root") or fractional
+        if under and question.constant in free_variables(inside[0]):
+            return True
+    return False
+
+
+def given_names(statement: Statement) -> frozenset[str]:
+    return frozenset(v.name for v in statement.variables if v.given)
+
+
+def existence_goals(plain: Plain, sides: Sequence[int]) -> list[Goal]:
+    """That no denominator vanishes and no radicand is negative. `sides` are their signs."""
+    needs = existence_needs(plain)
+    require(len(sides) == len(needs), "each denominator and radicand needs a sign")
+    return [
+        Goal(plain.hypotheses, -n.args[0] if n.op == "!=" and s < 0 else n.args[0], n.op != ">=")
+        for n, s in zip(needs, sides, strict=True)
+    ]
+
+
+def existence_needs(plain: Plain) -> list[Expr]:
+    both = plain.left - plain.right
+    needs = existence_conditions(both)
+    for node in walk(both):
+        if node.op in ("tan", "sec", "cot", "csc"):
+            needs.append(
+                compare(call("cos" if node.op in ("tan", "sec") else "sin", *node.args), "!=", 0)
+            )
+        elif node.op == "log":
+            needs.append(compare(node.args[1] - 1, "!=", 0))
+        elif node.op in ("arcsin", "arccos"):
+            needs.append(compare(ONE - node.args[0] ** 2, ">=", 0))
+        elif node.op in ("pow", "root") and exponent_of(node) is None:
+            needs.append(compare(node.args[0], ">", 0))
+    return list(dict.fromkeys(needs))
+
+
+def sharpness_goals(question: Question, constant: Expr, point: Point) -> list[Goal]:
+    """That for each value of the given variables, every better constant fails at the point.
+
+    The point's values are formulas in the given variables. A sequence's name stands for all of
+    its entries. The goals also say that the point is in the domain, and that the sides meet there.
+    """
+    statement, letter, given = (
+        question.statement,
+        var(str(question.constant)),
+        given_names(question.statement),
+    )
+    unknowns = {name: value for name, value in point.items() if name not in given}
+    require(all(free_variables(v) <= given for v in unknowns.values()), "the point is not fixed")
+    plain = at_equal_entries(statement, unknowns)
+    require(plain.integers <= given, "an integer must be given as a number")
+
+    fixed = tuple(
+        h for h in statement.hypotheses if free_variables(h) <= given and not _has_entries(h)
+    )
+    conditions = [compare(letter, ">" if question.sense == "largest" else "<", constant)]
+    conditions += [h for h in plain.hypotheses if letter.name in free_variables(h)]
+    conditions += [compare(letter, ">", 0)] * assumed_positive(question)
+    margin = gap(plain, question.relation)
+    goals = [Goal((*fixed, *conditions), -margin, True)]
+
+    algebra = Algebra(fixed, [var(name) for name in sorted(given)])
+    for condition in dict.fromkeys((*plain.hypotheses, *conditions[1:], compare(margin, "=", 0))):
+        if condition not in fixed:
+            require(condition.op in RELATIONS, "a hypothesis has branches")
+            difference = substitute(condition.args[0] - condition.args[1], {letter.name: constant})
+            algebra.require_defined(difference)
+            targets = {"=": [difference, -difference], "!=": [difference**2]}
+            plain_target = [-difference if "<" in condition.op else difference]
+            strict = condition.op in ("<", ">", "!=")
+            goals += [Goal(fixed, t, strict) for t in targets.get(condition.op, plain_target)]
+    return goals
+
+
+def _has_entries(condition: Expr) -> bool:
+    return any(node.op == "entry" for node in walk(condition))
+
+
+def at_equal_entries(statement: Statement, point: Point) -> Plain:
+    """The statement at a point where each sequence is constant, for any length."""
+    counts = []
+
+    def collapse(node: Expr) -> Expr:
+        if node.op == "entry":
+            return point[node.name]
+        if node.op not in BINDERS:
+            return node
+        first, last, body = node.args
+        require(node.name not in free_variables(body), "a term depends on its index")
+        counts.append(compare(last, ">=", first))
+        if node.op == "prod":
+            return body if rational_value(body) == 1 else body ** (last - first + 1)
+        return (last - first + 1) * body if node.op == "sum" else body
+
+    def spell(expr: Expr) -> Expr:
+        return rewrite(expr, collapse)
+
+    constant = {s.name for s in statement.sequences if s.name in point}
+    require(all(not s.integer for s in statement.sequences if s.name in constant), "not whole")
+    if constant:
+        require(len(constant) == len(statement.sequences), "each sequence needs a value")
+        left, right = spell(statement.left), spell(statement.right)
+        definitions = tuple(replace(d, value=spell(d.value)) for d in statement.definitions)
+        hypotheses = (*map(spell, statement.hypotheses), *counts)
+        statement = Statement(
+            left, right, statement.variables, hypotheses, (), definitions, statement.triangle
+        )
+    plain = plain_at(statement, point)
+    values = {name: point[name] for name in plain.variables if name not in given_names(statement)}
+    whole = {n for n, v in values.items() if getattr(rational_value(v), "denominator", 0) == 1}
+    return Plain(
+        tuple(name for name in plain.variables if name not in values),
+        plain.integers - whole,
+        tuple(substitute(h, values) for h in plain.hypotheses),
+        substitute(plain.left, values),
+        substitute(plain.right, values),
+    )
+
+
+def require_sharp(question: Question, constant: Expr, point: Point, moving: bool) -> None:
+    """A constant that enters linearly: every better one fails at the point, or along the path."""
+    name, plain = str(question.constant), plain_at(question.statement, point)
+    margin = gap(plain, question.relation)
+    require(is_linear_in(margin, name), "the constant does not enter linearly")
+    values = {**point, name: substitute(constant, point)}
+    at = Path(values) if moving else Valuation(values)
+    at.require_inside(plain.variables, plain.integers, plain.hypotheses)
+    better = var(name) + 1 if question.sense == "largest" else var(name) - 1
+    slope = substitute(margin, {name: better}) - margin
+    require(at.sign(slope) < 0, "a better constant does no harm there")
+    tight = at.tends_to_zero(margin / slope) if isinstance(at, Path) else at.sign(margin) == 0
+    require(tight, "the inequality is not tight there")
+
+
+def require_unbounded(question: Question, path: Point) -> None:
+    """Each constant fails somewhere on the path: its own part of the gap fades beside the rest."""
+    name, plain = str(question.constant), plain_at(question.statement, path)
+    margin, along = gap(plain, question.relation), Path(path)
+    require(is_linear_in(margin, name), "the constant does not enter linearly")
+    conditions = [h for h in plain.hypotheses if name not in free_variables(h)]
+    along.require_inside(plain.variables, plain.integers, conditions)
+    rest, whole = (substitute(margin, {name: value}) for value in (ZERO, ONE))
+    fades = along.sign(rest) < 0 and along.tends_to_zero((whole - rest) / rest)
+    require(fades, "some constant may hold along the path")

@@ -1,0 +1,92 @@
+"""Does `left relation right` hold on the whole domain: a proof, a counterexample, or neither."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from curation.statement.ground import size_parameters
+from curation.statement.model import Statement
+from curation.verification.checker import obligations
+from curation.verification.checker.errors import Rejected
+from curation.verification.checker.exact import ALLOWED_SIGNS, Valuation
+from curation.verification.checker.goal import Step
+from curation.verification.instances import MOST_UNKNOWNS, Instance, instances
+from curation.verification.provers import strategy
+from curation.verification.provers.tangent_line import prove_termwise
+from curation.verification.verdict import Budget, Evidence, Point
+
+
+@dataclass(frozen=True)
+class Holding:
+    proof: Step | None = None
+    evidence: Evidence = "numeric"
+    counterexample: Point | None = None
+
+    @property
+    def proved(self) -> bool:
+        return self.proof is not None
+
+
+_remembered: dict[tuple[Statement, str, Budget], Holding] = {}
+
+
+def settle(statement: Statement, relation: str, tight: list[Point], budget: Budget) -> Holding:
+    """`tight` are points where the sides are thought to meet. Twins ask the same, so it is kept."""
+    key = (statement, relation, budget)
+    if key not in _remembered:
+        if len(_remembered) > 16:
+            _remembered.clear()
+        _remembered[key] = _settle(statement, relation, tight, budget)
+    return _remembered[key]
+
+
+def _settle(statement: Statement, relation: str, tight: list[Point], budget: Budget) -> Holding:
+    result = strategy.Result()
+    if statement.sequences:
+        result = prove_termwise(statement, relation, tight, budget)
+    if not result.proof and not size_parameters(statement):
+        plain = obligations.plain_at(statement, {})
+        if len(plain.variables) <= MOST_UNKNOWNS:
+            result = strategy.prove(obligations.goal_for(plain, relation), tight, budget)
+    if result.proof:
+        return Holding(result.proof, result.evidence)
+    # Unproved, it will rest on search, so search much harder first.
+    leads = (
+        p
+        for p, s in Instance(statement, {}).checked(result.leads)
+        if s not in ALLOWED_SIGNS[relation]
+    )
+    found = next(leads, None) or next(counterexamples(statement, relation, thorough=True), None)
+    return Holding(counterexample=found)
+
+
+def counterexamples(statement: Statement, relation: str, thorough: bool = False) -> Iterator[Point]:
+    """Exact points where `relation` fails by a margin, the simplest first."""
+    for instance in instances(statement):
+        survey = instance.shortfall(relation, thorough)
+        for point, sign in instance.checked(survey.points_below(0)):
+            if sign not in ALLOWED_SIGNS[relation]:
+                yield point
+
+
+def prove_defined(statement: Statement, inside: Point, budget: Budget) -> dict[str, Any] | None:
+    """That both sides have a value on the whole domain, of which `inside` is a point."""
+    with suppress(Rejected):
+        plain, at = obligations.plain_at(statement, {}), Valuation(inside)
+        signs = [at.sign(need.args[0]) for need in obligations.existence_needs(plain)]
+        proofs = []
+        for goal in obligations.existence_goals(plain, signs):
+            if not (proof := strategy.prove(goal, [], budget, quick=True).proof):
+                return None
+            proofs.append(proof)
+        return {"signs": signs, "proofs": proofs}
+    return None
+
+
+def may_be_undefined(statement: Statement, inside: Point, budget: Budget) -> bool:
+    """For a statement of any size, judged at the size of `inside`."""
+    sizes = {name: inside[name] for name in size_parameters(statement)}
+    return not sizes or not prove_defined(obligations.with_values(statement, sizes), inside, budget)

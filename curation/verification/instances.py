@@ -1,0 +1,144 @@
+"""A statement at a few values of its parameters, each ready to be searched."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from itertools import islice, product
+
+from curation.statement.expr import Expr, free_variables, number, walk
+from curation.statement.ground import GroundingError, Plain, ground, size_parameters
+from curation.statement.model import Statement
+from curation.verification.checker.errors import Rejected
+from curation.verification.checker.exact import Valuation
+from curation.verification.checker.obligations import gap, sign_at, with_values
+from curation.verification.phrases import value_text
+from curation.verification.search.domain import Domain
+from curation.verification.search.points import ExactPoints
+from curation.verification.search.survey import Survey, relative
+from curation.verification.verdict import Point
+
+MOST_UNKNOWNS = 16
+_WHOLE = (*range(13), 15, 20, 30, 50, -1, -2, -3)
+_REAL = tuple(map(Fraction, ["2", "3/2", "1/3", "5", "3/4", "7/2", "1/5", "12", "-1/2", "-3"]))
+
+
+@dataclass(frozen=True)
+class Instance:
+    statement: Statement
+    fixed: Point
+
+    @cached_property
+    def plain(self) -> Plain:
+        return ground(with_values(self.statement, self.fixed))
+
+    @cached_property
+    def points(self) -> ExactPoints:
+        return ExactPoints(Domain(self.plain))
+
+    def shortfall(self, relation: str, thorough: bool = False) -> Survey:
+        """How far the sides get from `relation`: below 0 where it fails."""
+        margin = gap(self.plain, relation)
+        return Survey(self.points, relative(margin), smooth=margin, thorough=thorough)
+
+    def checked(self, candidates: Iterable[Point], most: int = 12) -> Iterator[tuple[Point, int]]:
+        """The candidates that the checker finds in the domain, with the sign of left - right."""
+        for candidate in islice(candidates, most):
+            point = {**self.fixed, **candidate}
+            try:
+                yield point, sign_at(self.statement, point)
+            except Rejected:
+                continue
+
+
+def counted_variables(statement: Statement) -> tuple[str, ...]:
+    """The integers that search cannot move smoothly: lengths, exponents and the like."""
+    formulas = [statement.left, statement.right, *statement.hypotheses]
+    formulas += [definition.value for definition in statement.definitions]
+    stiff = set(size_parameters(statement))
+    for node in (node for formula in formulas for node in walk(formula)):
+        if node.op in ("pow", "root", "factorial", "binom"):
+            stiff.update(*map(free_variables, node.args[node.op in ("pow", "root") :]))
+    return tuple(v.name for v in statement.variables if v.integer and v.name in stiff)
+
+
+@lru_cache(maxsize=8)
+def instances(statement: Statement, also: frozenset[str] = frozenset()) -> tuple[Instance, ...]:
+    """The smallest admissible values of the counted variables, and a few of those in `also`."""
+    names = counted_variables(statement)
+    chosen = [v for v in statement.variables if v.name in names or v.name in also]
+    chosen_names = {v.name for v in chosen}
+    conditions = [h for h in statement.hypotheses if _is_about(h, chosen_names)]
+    stated = _stated_numbers(conditions)
+    choices = []
+    for variable in chosen:
+        own = [h for h in conditions if free_variables(h) == {variable.name}]
+        around = [
+            x + k
+            for x in stated
+            for k in ((0, 1, 2, 3) if variable.integer else (Fraction(1, 7), -Fraction(1, 7), 1))
+        ]
+        values = dict.fromkeys((*(_WHOLE if variable.integer else _REAL), *around))
+        numbers = [number(x) for x in values if not variable.integer or x.denominator == 1]
+        choices.append([x for x in numbers if _all_hold(own, {variable.name: x})])
+
+    alone = (
+        not statement.sequences
+        and not statement.triangle
+        and len(chosen) == len(statement.variables)
+    )
+    most = 40 if alone else 4 if len(chosen) == 1 else 9
+    ranks = sorted(
+        islice(
+            product(*(range(min(len(c), 40 if len(choices) < 3 else 5)) for c in choices)), 5000
+        ),
+        key=lambda r: (max(r, default=0), r),
+    )
+    found: list[Instance] = []
+    for rank in ranks:
+        fixed = {v.name: values[k] for v, values, k in zip(chosen, choices, rank, strict=True)}
+        if _all_hold(conditions, fixed):
+            instance = Instance(statement, fixed)
+            try:
+                if len(instance.plain.variables) <= (MOST_UNKNOWNS if len(found) < 2 else 10):
+                    found.append(instance)
+            except GroundingError:
+                continue
+            if len(found) == most:
+                break
+    return tuple(found)
+
+
+def without_conditions_on(statement: Statement, name: str) -> Statement:
+    kept = tuple(h for h in statement.hypotheses if name not in free_variables(h))
+    return replace(statement, hypotheses=kept)
+
+
+def _is_about(condition: Expr, names: set[str]) -> bool:
+    plain = all(node.op not in ("entry", "all", "sum", "prod") for node in walk(condition))
+    return plain and bool(free_variables(condition)) and free_variables(condition) <= names
+
+
+def _stated_numbers(conditions: list[Expr]) -> list[Fraction]:
+    return sorted({Fraction(n.name) for c in conditions for n in walk(c) if n.op == "num"})
+
+
+def _all_hold(conditions: list[Expr], point: Point) -> bool:
+    try:
+        return all(map(Valuation(point).holds, conditions))
+    except Rejected:
+        return False
+
+
+def values_tried(found: Iterable[Instance]) -> str:
+    """Such as "n = 2, 3, 4", or nothing where there is no parameter."""
+    values: dict[str, list[Expr]] = {}
+    for instance in found:
+        for name, value in instance.fixed.items():
+            values.setdefault(name, []).append(value)
+    return "; ".join(
+        f"{name} = {', '.join(dict.fromkeys(map(value_text, tried)))}"
+        for name, tried in values.items()
+    )

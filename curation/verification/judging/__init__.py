@@ -1,0 +1,1 @@
+"""From what was found to a verdict, in words. The rules are those of docs/verification.md."""

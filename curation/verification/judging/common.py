@@ -1,0 +1,100 @@
+"""What verdicts of every kind share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from curation.statement.codec import to_json
+from curation.statement.expr import Expr, compare, number, var
+from curation.statement.model import Question, Statement
+from curation.verification.checker import obligations
+from curation.verification.checker.replay import VERSION, recheck
+from curation.verification.holding import may_be_undefined, prove_defined
+from curation.verification.instances import MOST_UNKNOWNS, Instance, instances, values_tried
+from curation.verification.relations import domain_is_empty
+from curation.verification.verdict import Budget, Evidence, Outcome, Point, Verdict
+
+WHERE_DEFINED = "The sides are compared only where both are defined."
+# The rules that carry a proof. The others only prepare for them.
+_METHODS = ("sturm", "line", "cones", "cells", "uvw", "power", "holder", "boxes", "termwise", "z3")
+
+
+@dataclass(frozen=True)
+class Judge:
+    question: Question
+    budget: Budget
+
+    def say(
+        self, outcome: Outcome, evidence: Evidence | None, reason: str, message: str, **found: Any
+    ) -> Verdict:
+        assumptions = self.question.assumptions
+        if self.question.constant and obligations.assumed_positive(self.question):
+            assumptions += (f"The constant {self.question.constant} is taken to be positive.",)
+        return Verdict(outcome, evidence, reason, message, assumptions=assumptions, **found)
+
+    def undecided(self, reason: str, message: str, **found: Any) -> Verdict:
+        return self.say("undecided", None, reason, message, **found)
+
+    def certified(
+        self,
+        statement: Statement,
+        inside: Point | None,
+        message: str,
+        certificate: dict[str, Any],
+        cases: Iterable[Instance],
+        **found: Any,
+    ) -> Verdict:
+        """A confirmation. Its evidence is whatever the checker makes of the certificate."""
+        defined = None if inside is None else prove_defined(statement, inside, self.budget)
+        certificate = {"version": VERSION, **to_json(certificate), "defined": defined}
+        evidence = recheck(self.question, certificate).evidence
+        if evidence == "numeric":
+            tried = values_tried(cases)
+            message += f" Not proved: search found no exception{f' for {tried}' if tried else ''}."
+        rules = set(_rules(certificate["holds"]))
+        verdict = self.say(
+            "confirmed",
+            evidence,
+            "not_refuted" if evidence == "numeric" else "proved",
+            message,
+            certificate=certificate,
+            provers=tuple(name for name in _METHODS if name in rules),
+            **found,
+        )
+        if not defined and (inside is None or may_be_undefined(statement, inside, self.budget)):
+            return replace(verdict, assumptions=(*verdict.assumptions, WHERE_DEFINED))
+        return verdict
+
+    def without_a_point(self, statement: Statement) -> Verdict:
+        empty = domain_is_empty(statement, self.budget)
+        if empty.proved:
+            message = "No point satisfies the hypotheses with both sides defined."
+            return self.say("ill_posed", empty.evidence, "empty_domain", message)
+        if not instances(statement):
+            message = f"Search handles up to {MOST_UNKNOWNS} variables, at small sizes."
+            return self.undecided("too_large", message)
+        return self.undecided(
+            "no_point", "No exact point of the domain was found. It may be empty."
+        )
+
+
+def _rules(proofs: Iterable[Any]) -> Iterator[str]:
+    for proof in filter(None, proofs):
+        yield proof["rule"]
+        yield from _rules(proof.get("then", ()))
+
+
+def over_positives(question: Question) -> Question:
+    """The question with positive values for what was only assumed to be real."""
+    statement, conditions = question.statement, []
+    sequences = {sequence.name: sequence for sequence in statement.sequences}
+    for name in question.assumed_real:
+        if sequence := sequences.get(name):
+            each = compare(Expr("entry", (var("index"),), name), ">", 0)
+            conditions.append(Expr("all", (number(sequence.first), sequence.last, each), "index"))
+        else:
+            conditions.append(compare(var(name), ">", 0))
+    statement = replace(statement, hypotheses=(*statement.hypotheses, *conditions))
+    return replace(question, statement=statement, assumed_real=())

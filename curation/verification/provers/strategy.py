@@ -1,0 +1,83 @@
+"""Which provers run, in what order, and for how much work."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from curation.verification.checker.errors import Rejected
+from curation.verification.checker.goal import Goal, Step
+from curation.verification.checker.proofs import check_proof
+from curation.verification.provers import (
+    constraints,
+    decomposition,
+    differences,
+    holder,
+    margins,
+    radicals,
+    signs,
+    smt,
+    sos,
+    symmetric,
+    trigonometry,
+)
+from curation.verification.provers.attempt import Attempt, OutOfWork, Prover
+from curation.verification.verdict import Budget, Evidence, Point
+
+_PREPARE: tuple[Prover, ...] = (
+    signs.evident,
+    signs.branches,
+    trigonometry.trigonometry,
+)
+_OWN: tuple[Prover, ...] = (
+    *_PREPARE,
+    signs.absolute_values,
+    decomposition.one_variable,
+    signs.denominators,
+    differences.difference_substitution,
+    constraints.slack_variables,
+    radicals.raise_to_power,
+    symmetric.uvw,
+    holder.holder,
+    constraints.roots_of_variables,
+    constraints.worst_scale,
+    constraints.homogenise,
+    constraints.solve_equation,
+    decomposition.cells,
+    signs.orthants,
+    margins.margin,
+)
+_SQUARES: tuple[Prover, ...] = (
+    *_PREPARE,
+    signs.denominators,
+    sos.sum_of_squares,
+    signs.absolute_values,
+    radicals.raise_to_power,
+    holder.holder,
+    constraints.roots_of_variables,
+    margins.margin,
+)
+_SOLVER: tuple[Prover, ...] = (*_PREPARE, smt.z3_solver)
+
+# (provers, work, reach), cheapest first. z3 comes last, since it leaves no certificate.
+_ROUNDS = ((_OWN, 1500, 1), (_OWN, 4000, 3), (_SQUARES, 1000, 4), (_SOLVER, 500, 4))
+_QUICK = ((_OWN, 300, 1),)
+
+
+@dataclass(frozen=True)
+class Result:
+    proof: Step | None = None
+    evidence: Evidence = "numeric"
+    # Points where the goal may fail. They are unchecked.
+    leads: list[Point] = field(default_factory=list)
+
+
+def prove(goal: Goal, hints: list[Point], budget: Budget, quick: bool = False) -> Result:
+    leads: list[Point] = []
+    for provers, work, reach in _QUICK if quick else _ROUNDS:
+        reach = max(1, round(reach * budget.effort))
+        attempt = Attempt(provers, work * budget.effort, reach, [dict(h) for h in hints], leads)
+        with suppress(OutOfWork, Rejected):
+            if proof := attempt.prove(goal):
+                return Result(proof, check_proof(goal, proof))
+    return Result(leads=leads)

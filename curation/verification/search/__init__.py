@@ -1,0 +1,1 @@
+"""Numeric search. It proposes points, paths and constants, and is never trusted."""

@@ -1,0 +1,115 @@
+"""Solve a domain's equations in closed form, so that exact points of it can be written down."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from curation.statement.expr import ONE, ZERO, Expr, call, free_variables, sqrt, substitute, var
+from curation.verification.checker.algebra import Algebra, exponent_of
+from curation.verification.checker.errors import Rejected
+from curation.verification.checker.facts import coefficients
+from curation.verification.search.domain import Domain
+from curation.verification.search.program import Program
+
+_MOST_CHARTS = 16
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Every coordinate as a formula in the free ones."""
+
+    free: tuple[str, ...]
+    formulas: dict[str, Expr]
+
+    @cached_property
+    def program(self) -> Program:
+        return Program(list(self.formulas.values()), self.free)
+
+
+def charts_of(domain: Domain) -> list[Chart]:
+    """The first have only the domain's own variables free, and no radical that can be avoided."""
+    own = [name for name in domain.names if name not in domain.slacks]
+    whole = {axis.name for axis in domain.axes if axis.integer}
+    plain = domain.equations[:]
+    slack_free = [e for e in plain if not free_variables(e) & domain.slacks.keys()]
+    identity = {name: var(name) for name in own} | domain.slacks
+    found = list(islice(_solve(slack_free, identity, whole), _MOST_CHARTS // 2))
+    if domain.slacks:
+        everything = {name: var(name) for name in domain.names}
+        found += islice(_solve(plain, everything, whole), 3 * _MOST_CHARTS)
+    charts = {}
+    for formulas in found:
+        free = tuple(name for name in domain.names if formulas[name] == var(name))
+        ordered = {name: formulas[name] for name in domain.names}
+        charts.setdefault(
+            (free, sum(c.free == free for c in charts.values()) % 2), Chart(free, ordered)
+        )
+    return list(charts.values())[:_MOST_CHARTS]
+
+
+def _solve(
+    equations: list[Expr], formulas: dict[str, Expr], whole: set[str]
+) -> Iterator[dict[str, Expr]]:
+    if not equations:
+        yield formulas
+        return
+    first, *rest = equations
+    names = [name for name in reversed(formulas) if name in free_variables(first) - whole]
+    options = [(name, solutions(first, name)) for name in names]
+    for name, found in sorted(options, key=lambda option: len(option[1])):
+        for solution in found:
+            value = {name: solution}
+            solved = {key: substitute(formula, value) for key, formula in formulas.items()}
+            yield from _solve([substitute(e, value) for e in rest], solved, whole)
+
+
+def solutions(equation: Expr, name: str) -> list[Expr]:
+    if (isolated := _isolate(equation, ZERO, name)) is not None:
+        return isolated
+    try:
+        algebra = Algebra([], [equation])
+        layers = coefficients(algebra.ratio(equation).top, algebra.index(name))
+    except Rejected:
+        return []
+    terms = [algebra.expr(layer) for layer in layers]
+    if any(name in free_variables(term) for term in terms) or len(terms) not in (2, 3):
+        return []
+    if len(terms) == 2:
+        return [-terms[0] / terms[1]]
+    c, b, a = terms
+    root = sqrt(b**2 - a * c * 4)
+    return [(root - b) / (a * 2), (-root - b) / (a * 2)]
+
+
+def _isolate(side: Expr, value: Expr, name: str) -> list[Expr] | None:
+    """Undo one operation after another, for a variable that occurs once in `side` = `value`."""
+    if side.op == "var":
+        return [value]
+    holders = [k for k, arg in enumerate(side.args) if name in free_variables(arg)]
+    if len(holders) != 1:
+        return None
+    inner, others = side.args[holders[0]], [a for k, a in enumerate(side.args) if k != holders[0]]
+    if side.op in ("add", "mul"):
+        for other in others:
+            value = value - other if side.op == "add" else value / other
+        values = [value]
+    elif side.op == "div":
+        values = [others[0] / value if holders[0] else value * others[0]]
+    elif side.op in ("pow", "root") and not holders[0] and (exponent := exponent_of(side)):
+        base = value**exponent.denominator if exponent > 0 else ONE / value**exponent.denominator
+        root = call("root", base, abs(exponent.numerator)) if abs(exponent.numerator) > 1 else base
+        values = [root] if exponent.numerator % 2 else [root, -root]
+    elif side.op in ("neg", "abs"):
+        values = [-value] if side.op == "neg" else [value, -value]
+    elif side.op in _INVERSES:
+        values = [call(_INVERSES[side.op], value)]
+    else:
+        return None
+    found = [_isolate(inner, candidate, name) for candidate in values]
+    return None if None in found else [x for some in found for x in some or ()]
+
+
+_INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan", "exp": "ln", "ln": "exp"}
