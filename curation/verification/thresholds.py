@@ -122,6 +122,8 @@ def _crossings(question: Question, case: Instance, margin: Expr, thorough: bool)
         variables=(*case.plain.variables, letter.name),
         hypotheses=(*case.plain.hypotheses, *conditions),
     )
-    nudge = (call("abs", letter) + number(Fraction(1, 100))) * number(Fraction(direction, 1000))
+    nudge = (call("abs", letter) + number(Fraction(1, 100))) * number(Fraction(direction, 10**9))
     harm = -substitute(margin, {letter.name: letter + nudge})
-    return Survey(ExactPoints(Domain(plain)), letter * direction, harm, thorough=thorough)
+    return Survey(
+        ExactPoints(Domain(plain)), letter * direction, harm, thorough=thorough, tolerance=1e-8
+    )

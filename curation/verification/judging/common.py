@@ -18,7 +18,19 @@ from curation.verification.verdict import Budget, Evidence, Outcome, Point, Verd
 
 WHERE_DEFINED = "The sides are compared only where both are defined."
 # The rules that carry a proof. The others only prepare for them.
-_METHODS = ("sturm", "line", "cones", "cells", "uvw", "power", "holder", "boxes", "termwise", "z3")
+_METHODS = (
+    "sturm",
+    "line",
+    "cones",
+    "cells",
+    "uvw",
+    "power",
+    "holder",
+    "parts",
+    "boxes",
+    "termwise",
+    "z3",
+)
 
 
 @dataclass(frozen=True)

@@ -90,9 +90,7 @@ class Attempt:
         self._path.append(rule)
         try:
             for position, subgoal in enumerate(goals):
-                self.spend(
-                    sum(1 for f in (subgoal.target, *subgoal.hypotheses) for _ in walk(f)) / 25
-                )
+                self.spend(_weight(subgoal))
                 prover = then[position] if isinstance(then, Sequence) else then or any_prover
                 if not (proof := prover(subgoal, self)):
                     return None
@@ -111,6 +109,14 @@ class Attempt:
     def is_plausible(self, goal: Goal) -> bool:
         self.spend(80)
         return least_share(goal) > -1e-12
+
+
+def _weight(goal: Goal) -> float:
+    """What it costs to look a goal over: for its formulas, and for its polynomials."""
+    nodes = sum(1 for formula in (goal.target, *goal.hypotheses) for _ in walk(formula))
+    ratio = goal.algebra.ratio(goal.target) if not goal.algebra.facts.contradictory else None
+    terms = len(ratio.top) + len(ratio.bottom) if ratio else 0
+    return 2 + nodes / 25 + terms / 12 + 2 * len(goal.algebra.atoms)
 
 
 def least_share(goal: Goal) -> float:

@@ -51,7 +51,7 @@ def roots_of_variables(goal: Goal, attempt: Attempt) -> Step | None:
             for hint in attempt.hints:
                 if name in hint:
                     hint[new] = hint[name] ** number(Fraction(1, index))
-            return attempt.step(goal, "unroot", variable=name, name=new, index=index)
+            return attempt.commit(goal, "unroot", variable=name, name=new, index=index)
     return None
 
 

@@ -76,7 +76,7 @@ def _cut(
         if cone.is_settled():
             cuts.append(0)
             continue
-        cost = 0.4 + size / 60
+        cost = 0.4 + size * (4 + int(cone.target.total_degree())) / 500
         attempt.spend(cost)
         work -= cost
         ray = _at_known_zero(edges, zeros) or _choose(cone, edges, depth)

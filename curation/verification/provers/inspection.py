@@ -37,6 +37,7 @@ def side_conditions(goal: Goal) -> list[tuple[Poly, Signs]]:
         (poly, signs)
         for poly, signs in goal.algebra.facts.beyond_ranges()
         if signs not in (facts.NULL, facts.NONZERO)
+        and not goal.algebra.facts.by_coefficients(poly) <= signs | facts.NULL
         and free_variables(goal.algebra.expr(poly, True))
     ]
     return sorted(found, key=lambda fact: (fact[0].total_degree(), len(fact[0])))

@@ -15,8 +15,12 @@ from curation.verification.search.descent import Landscape
 from curation.verification.search.domain import terms_of
 
 
+# After these steps, the same room has been or will be looked for in a plainer goal.
+_TOO_LATE = ("margin", "solve", "homogenise", "holder", "power", "uvw")
+
+
 def margin(goal: Goal, attempt: Attempt) -> Step | None:
-    if not goal.strict or attempt.within("margin"):
+    if not goal.strict or any(map(attempt.within, _TOO_LATE)):
         return None
     for shape in _shapes(goal):
         attempt.spend(80)

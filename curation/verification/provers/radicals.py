@@ -11,18 +11,18 @@ from curation.verification.provers.attempt import Attempt, Prover, any_prover
 from curation.verification.provers.inspection import core, dimension, moving_atoms
 
 
-def raise_to_power(goal: Goal, attempt: Attempt) -> Step | None:
-    """Where the cleared target has few kinds of radical term, and their signs are plain."""
+def _kinds(goal: Goal) -> tuple[list[facts.Poly], int]:
+    """The cleared target's terms by their radicals, if they are few, and the power that helps."""
     algebra, target = goal.algebra, core(goal)
     atoms = [k for k in facts.used(target) if k in algebra.atoms]
-    if not atoms or not all(algebra.atoms[k].index for k in atoms) or attempt.within("power") > 3:
-        return None
+    indices = [algebra.atoms[k].index for k in atoms]
+    if not atoms or not all(indices) or len(target) > 1500:
+        return [], 0
     if not moving_atoms(goal, target) and dimension(goal) <= 2 and not goal.strict:
-        return None
+        return [], 0  # `cells` takes irrational coefficients as they are
     grouped: dict[tuple[int, ...], dict[object, object]] = {}
     for monomial, coefficient in target.terms():
         grouped.setdefault(tuple(int(monomial[k]) for k in atoms), {})[monomial] = coefficient
-    indices = [algebra.atoms[k].index for k in atoms]
     first = next(iter(grouped))
     exponent = math.lcm(
         *(
@@ -31,19 +31,30 @@ def raise_to_power(goal: Goal, attempt: Attempt) -> Step | None:
             for a, b, n in zip(key, first, indices, strict=True)
         )
     )
-    groups = [algebra.ring.from_dict(terms) for terms in grouped.values()]
-    if len(groups) < 2 or len(groups) > (4 if exponent == 2 else 2) or len(target) > 1500:
-        return None
-    signs = [algebra.poly_sign(group) for group in groups]
+    few = 2 <= len(grouped) <= (4 if exponent == 2 else 2)
+    return [algebra.ring.from_dict(terms) for terms in grouped.values()] * few, exponent
+
+
+def raise_to_power(goal: Goal, attempt: Attempt) -> Step | None:
+    """Where it is plain which side each kind of term belongs on."""
+    groups, exponent = _kinds(goal)
+    signs = [goal.algebra.poly_sign(group) for group in groups]
     larger = [g for g, s in zip(groups, signs, strict=True) if 1 in s]
-    unsure = [g for g, s in zip(groups, signs, strict=True) if s >= facts.NONZERO]
     if len(larger) == len(groups):
         larger = [g for g, s in zip(groups, signs, strict=True) if -1 not in s]
-    if not larger and unsure and not attempt.within("cases") > 3:
-        return attempt.step(goal, "cases", on=algebra.expr(unsure[0]), relations=[">=", "<="])
-    if not 0 < len(larger) <= 2 or len(groups) - len(larger) > 2:
+    if not 0 < len(larger) <= 2 or len(groups) - len(larger) > 2 or attempt.within("power") > 3:
         return None
-    return attempt.step(goal, "clear", _raising(total(map(algebra.expr, larger)), exponent))
+    return attempt.step(goal, "clear", _raising(total(map(goal.algebra.expr, larger)), exponent))
+
+
+def split_for_power(goal: Goal, attempt: Attempt) -> Step | None:
+    groups, _ = _kinds(goal)
+    unsure = [group for group in groups if goal.algebra.poly_sign(group) >= facts.NONZERO]
+    if len(groups) != 2 or len(unsure) != 2 or attempt.within("cases") > 2:
+        return None
+    return attempt.step(
+        goal, "cases", on=goal.algebra.expr(min(unsure, key=len)), relations=[">=", "<="]
+    )
 
 
 def _raising(larger: Expr, exponent: int) -> Prover:

@@ -18,18 +18,16 @@ from curation.verification.provers import (
     signs,
     smt,
     sos,
+    subdivision,
     symmetric,
+    tangents,
     trigonometry,
 )
 from curation.verification.provers.attempt import Attempt, OutOfWork, Prover
 from curation.verification.verdict import Budget, Evidence, Point
 
-_PREPARE: tuple[Prover, ...] = (
-    signs.evident,
-    signs.branches,
-    trigonometry.trigonometry,
-)
-_OWN: tuple[Prover, ...] = (
+_PREPARE: tuple[Prover, ...] = (signs.evident, signs.branches, trigonometry.trigonometry)
+_EXACT: tuple[Prover, ...] = (
     *_PREPARE,
     signs.absolute_values,
     decomposition.one_variable,
@@ -39,13 +37,22 @@ _OWN: tuple[Prover, ...] = (
     radicals.raise_to_power,
     symmetric.uvw,
     holder.holder,
-    constraints.roots_of_variables,
+    tangents.tangents,
     constraints.worst_scale,
+    constraints.roots_of_variables,
     constraints.homogenise,
     constraints.solve_equation,
     decomposition.cells,
     signs.orthants,
+    radicals.split_for_power,
     margins.margin,
+)
+_INTERVALS: tuple[Prover, ...] = (
+    subdivision.needs_room,
+    *_PREPARE,
+    constraints.slack_variables,
+    constraints.solve_equation,
+    subdivision.subdivide,
 )
 _SQUARES: tuple[Prover, ...] = (
     *_PREPARE,
@@ -60,8 +67,14 @@ _SQUARES: tuple[Prover, ...] = (
 _SOLVER: tuple[Prover, ...] = (*_PREPARE, smt.z3_solver)
 
 # (provers, work, reach), cheapest first. z3 comes last, since it leaves no certificate.
-_ROUNDS = ((_OWN, 1500, 1), (_OWN, 4000, 3), (_SQUARES, 1000, 4), (_SOLVER, 500, 4))
-_QUICK = ((_OWN, 300, 1),)
+_ROUNDS = (
+    (_EXACT, 1000, 1),
+    (_INTERVALS, 2500, 1),
+    (_EXACT, 3000, 3),
+    (_SQUARES, 1000, 4),
+    (_SOLVER, 500, 4),
+)
+_QUICK = ((_EXACT, 300, 1),)
 
 
 @dataclass(frozen=True)

@@ -104,7 +104,9 @@ class Program:
                 values.append(step(*[values[k] for k in slots]) if slots else step)
         return self._collect(values, points)
 
-    def values_and_errors(self, points: Floats, blur: Floats | float = 0.0) -> tuple[Floats, Floats]:
+    def values_and_errors(
+        self, points: Floats, blur: Floats | float = 0.0
+    ) -> tuple[Floats, Floats]:
         """With an estimate of the rounding error, for inputs that may be off by `blur`."""
         values, errors = list(points), list(np.abs(points) * _ROUNDING + blur)
         with np.errstate(all="ignore"):

@@ -56,10 +56,11 @@ class Survey:
         where: Expr | None = None,
         smooth: Expr | None = None,
         thorough: bool = False,
+        tolerance: float = 1e-11,
     ) -> None:
         """`smooth` has the same lowest points as `objective`, and suits Newton's method better."""
         self.points, self.domain, self.thorough = points, points.domain, thorough
-        self.objective, self.smooth = objective, smooth or objective
+        self.objective, self.smooth, self.tolerance = objective, smooth or objective, tolerance
         self.landscape = Landscape(self.domain, objective, where)
         self.scale_free = self.domain.scale_free and degree(objective) == 0
 
@@ -87,7 +88,9 @@ class Survey:
         return float(min(self.lows.values.min(initial=np.inf), self._on_grid.min(initial=np.inf)))
 
     def simple_points_at(self, level: float) -> Iterator[Point]:
-        return self.points.from_grid(np.abs(self._on_grid - level) <= 1e-11 * (abs(level) + 1e-2))
+        return self.points.from_grid(
+            np.abs(self._on_grid - level) <= self.tolerance * (abs(level) + 1e-2)
+        )
 
     def points_below(self, level: float) -> Iterator[Point]:
         """Exact points where the objective seems to be under `level`. Simple ones come first."""
@@ -115,7 +118,9 @@ class Survey:
                 for point, _ in polisher.exact_points(start):
                     with ctx.workprec(256):
                         value = self.landscape.program.balls([ball(x) for x in point])[0]
-                    if value.is_finite() and value <= self.least + 1e-11 * (abs(self.least) + 1e-2):
+                    if value.is_finite() and value <= self.least + self.tolerance * (
+                        abs(self.least) + 1e-2
+                    ):
                         found.append((point, float(value)))
         return sorted(found, key=lambda pair: (round(pair[1], 13), [-to_float(x) for x in pair[0]]))
 

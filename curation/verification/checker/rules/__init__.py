@@ -23,7 +23,7 @@ RULES: dict[str, Callable[[Goal, Step], list[Goal]]] = {
         *(logic.evident, logic.cases, logic.either, logic.lemma, logic.parts, logic.margin),
         logic.keep,
         *(substitution.define, substitution.unroot, substitution.solve),
-        *(substitution.homogenise, substitution.normalise),
+        *(substitution.homogenise, substitution.normalise, substitution.orderings),
         *(radicals.clear, radicals.multiply, radicals.power, radicals.holder),
         *(trigonometry.triangle, trigonometry.arccosines, trigonometry.circle),
         continuity.interior,

@@ -2,8 +2,21 @@
 
 from __future__ import annotations
 
-from curation.statement.expr import ONE, ZERO, call, compare, free_variables, sqrt, var
+from itertools import permutations
+
+from curation.statement.expr import (
+    ONE,
+    ZERO,
+    call,
+    compare,
+    free_variables,
+    number,
+    product,
+    sqrt,
+    var,
+)
 from curation.verification.checker import facts
+from curation.verification.checker.balls import as_fraction
 from curation.verification.checker.errors import require
 from curation.verification.checker.exact import ALLOWED_SIGNS
 from curation.verification.checker.goal import Goal, Step
@@ -69,3 +82,27 @@ def normalise(goal: Goal, step: Step) -> list[Goal]:
     require(degree(goal.target) is not None, "the target is not homogeneous")
     kept = tuple(h for h in goal.hypotheses if degree(h) is not None)
     return [Goal(kept, goal.target, goal.strict).substituted({name: ONE})]
+
+
+def orderings(goal: Goal, step: Step) -> list[Goal]:
+    """Sort the `variables`' distances from their one end, and the number 1, in every way.
+
+    In each order, the `ratios` of neighbours lie in [0, 1], and become the new unknowns.
+    """
+    names, ratios = step["variables"], [var(goal.fresh(name)) for name in step["ratios"]]
+    require(len({*names, *step["ratios"]}) == 2 * len(names) == 2 * len(ratios) <= 8, "bad names")
+    ranges = {name: goal.algebra.facts.ranges[goal.algebra.index(name)] for name in names}
+    require(facts.Range() not in ranges.values(), "a variable has no end")
+    goals = []
+    for order in permutations([*names, None]):
+        one, values = order.index(None), {}
+        for position, name in enumerate(order):
+            if name is not None:
+                distance = product(ratios[one:position]) / product(ratios[position:one])
+                low, high = ranges[name].low, ranges[name].high
+                end = number(as_fraction(high if low is None else low))
+                values[name] = end - distance if low is None else end + distance
+        bounds = [compare(r, ">" if k < one else ">=", 0) for k, r in enumerate(ratios)]
+        bounds += [compare(ratio, "<=", 1) for ratio in ratios]
+        goals.append(goal.substituted(values).assuming(*bounds))
+    return goals
