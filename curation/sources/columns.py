@@ -39,7 +39,7 @@ def plain(name: str) -> str:
 def columns_of(field: str, names: Iterable[str], mapping: Mapping[str, str]) -> list[str]:
     """Those of `names` that may hold `field`, the most specific first."""
     if field in mapping:
-        return [name for name in names if plain(name) == plain(mapping[field])]
+        return [name for name in names if name and plain(name) == plain(mapping[field])]
     taken = {plain(column) for column in mapping.values()}
     known = NAMES[field]
     ranked = []

@@ -14,11 +14,13 @@ _CERTAIN = re.compile(
     r"|\r(?:ight[a-z]*|ho|floor|ceil|angle|vert|Vert|brace|m)(?![a-zA-Z])"
     r"|\t(?:frac|binom|heta|riangle|herefore|ilde|extstyle|(?:ext[a-z]{0,2}|ag)(?=\s*\{)"
     r"|imes)(?![a-zA-Z])"
-    r"|\n(?:eq|leq|geq|less|gtr|mid|otin|abla|onumber|otag|oindent|ewline)(?![a-zA-Z.])"
+    r"|\n(?:eq|leq|geq|otin|abla|onumber|otag|oindent|ewline)(?![a-zA-Z.])"
 )
 # These are also a wrapped line that goes on with a word or a variable, so they count only inside
 # a formula and before an operand.
-_IN_FORMULA = re.compile(r"(?<![\n\t])(?:\t(?:an|o|au)|\n(?:e|ot))(?: *[\d\\(]| +[a-zA-Z]|\^)")
+_IN_FORMULA = re.compile(
+    r"(?<![\n\t$\\])(?:\t(?:an|o|au)|\n(?:e|ot))(?: *[\d(]| +[a-zA-Z]| *\\(?![gl]e|cdot|times))"
+)
 _FORMULA = re.compile(r"\$\$[^$]*\$\$|\$[^$]*\$")
 
 

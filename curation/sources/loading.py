@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from curation.records import Problem, SetAside
 from curation.sources.formats import FORMATS, SUFFIXES
+from curation.sources.hub import load_hub
 from curation.sources.rows import records
 from curation.sources.settings import Settings
 from curation.sources.source import Fault, Row, Source
@@ -30,8 +31,9 @@ def load_folder(root: Path, settings: Settings | None = None) -> Iterator[Proble
     """
     settings = settings or Settings()
     files = (load_file(path, settings, path.relative_to(root).as_posix()) for path in _walk(root))
+    datasets = (load_hub(entry, settings.defaults) for entry in settings.hub)
     taken: set[str] = set()
-    for record in chain.from_iterable(files):
+    for record in chain.from_iterable(chain(files, datasets)):
         if record.id in taken:
             record = replace(record, id=next(i for i in _other_ids(record) if i not in taken))
         taken.add(record.id)
@@ -46,7 +48,8 @@ def load_file(
     `name` is how places spell the file and what the settings' patterns see: by default, its own.
     """
     name = os.fsencode(name or path.name).decode("utf-8", "replace")
-    source = Source(path, (settings or Settings()).for_file(name))
+    root = path.absolute().parents[min(name.count("/"), len(path.absolute().parents) - 1)]
+    source = Source(path, (settings or Settings()).for_file(name), root.resolve())
     stem = name.removesuffix(PurePosixPath(name).suffix)
     return records(_rows(source), name, stem, source.settings)
 

@@ -50,7 +50,8 @@ def records(
             if isinstance(row, Fault):
                 yield set_aside(f"{stem}-{position}", name, row)
             else:
-                yield _record(row, name, stem if row.alone else f"{stem}-{position}", settings)
+                file = f"{name}[{row.sheet}]" if row.sheet else name
+                yield _record(row, file, stem if row.alone else f"{stem}-{position}", settings)
     except Fault as fault:
         yield set_aside(f"{stem}-{position + 1}" if position else stem, name, fault)
 

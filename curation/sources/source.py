@@ -31,6 +31,8 @@ Reason = Literal[
 class Source:
     path: Path
     settings: SourceSettings
+    # The sources' folder, resolved. A file may load macros from inside it only.
+    root: Path
 
     def require_size(self, limit: int) -> None:
         size = self.path.stat().st_size
@@ -50,6 +52,8 @@ class Row:
     cells: Mapping[str, object]
     # The file is this one problem, so the file's name alone identifies it.
     alone: bool = False
+    # In a workbook of several sheets, a line means nothing without its sheet.
+    sheet: str | None = None
 
 
 class Fault(Exception):

@@ -4,14 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from curation.sources.formats import json_document, json_lines, markdown
+from curation.sources.formats import (
+    delimited,
+    json_document,
+    json_lines,
+    markdown,
+    parquet,
+    tex,
+    xlsx,
+)
 from curation.sources.source import Fault, Row, Source
 
 FORMATS: dict[str, Callable[[Source], Iterator[Row | Fault]]] = {
     ".md": markdown.rows,
     ".markdown": markdown.rows,
+    ".tex": tex.rows,
     ".json": json_document.rows,
     ".jsonl": json_lines.rows,
     ".ndjson": json_lines.rows,
+    ".csv": delimited.rows,
+    ".tsv": delimited.rows,
+    ".xlsx": xlsx.rows,
+    ".parquet": parquet.rows,
 }
 SUFFIXES = tuple(FORMATS)

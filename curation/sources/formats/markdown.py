@@ -1,21 +1,103 @@
-"""Markdown with front matter."""
+"""Markdown: one problem or many, with front matter for the file or for each problem."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
-from curation.sources.decoding import whole_text
+from curation.sources.decoding import LineCounter, whole_text
 from curation.sources.formats import front_matter
+from curation.sources.formats.markdown_body import outline
+from curation.sources.handout.labels import compares
+from curation.sources.handout.pairing import paired
 from curation.sources.source import Fault, Row, Source
+
+_FENCE = re.compile(r"^(?:-{3,}|\.\.\.)[ \t]*$", re.MULTILINE)
+_KEY = re.compile(r"^[\"']?([\w-]+)[\"']?[ \t]*:", re.MULTILINE)
+_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
+_OF_ONE_PROBLEM = ("answer", "formal", "solution", "problem", "choices")
 
 
 def rows(source: Source) -> Iterator[Row | Fault]:
     text = whole_text(source)
-    cells: dict[str, object] = {}
-    if found := re.match(r"---\n(.*?)\n---\n", text, re.DOTALL):
-        cells = front_matter.parse(found[1], 2)
-    body = text[found.end() :] if found else text
-    problem, *solutions = re.split(r"(?im)^#+ *(?:solution|proof).*$", body)
-    problem = re.sub(r"(?m)^#+ .*$", "", problem)
-    yield Row(1, {"problem": problem, "solution": solutions, **cells}, alone=True)
+    counter = LineCounter(text)
+    parts = list(_parts(text))
+    for start, matter, body_start, end in parts:
+        line = counter.at(start)
+        try:
+            if matter is None:
+                raise Fault("broken_file", "The front matter has no closing `---` line.", line)
+            cells = front_matter.parse(matter, line)
+        except Fault as fault:
+            if len(parts) == 1:
+                raise
+            yield fault
+            continue
+        body = _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text[body_start:end])
+        found = list(paired(outline(body, counter.at(body_start))))
+        yield from _with_front_matter(found, cells, line, alone=len(parts) == 1)
+
+
+def _parts(text: str) -> Iterator[tuple[int, str | None, int, int]]:
+    """Each part's start, front matter (None if it never closes), and its body's start and end."""
+    fences = list(_FENCE.finditer(text))
+    top = len(text) - len(text.lstrip())
+    heads: list[tuple[int, str | None, int]] = []
+    for opening, closing in pairwise([*fences, None]):
+        if opening is None or (heads and opening.start() < heads[-1][2]):
+            continue
+        inside = text[opening.end() : closing.start() if closing else len(text)]
+        at_top = opening.start() == top
+        starts_with_key = _KEY.match(inside.lstrip() if at_top else inside[1:])
+        if at_top and (starts_with_key or (closing and _KEY.search(inside))):
+            heads.append((top, inside if closing else None, closing.end() if closing else top))
+        elif closing and starts_with_key and _is_front_matter(inside):
+            heads.append((opening.start(), inside, closing.end()))
+    if not heads or heads[0][0] > top:
+        heads.insert(0, (0, "", 0))
+    ends = [start for start, _, _ in heads[1:]] + [len(text)]
+    for (start, matter, body), end in zip(heads, ends, strict=True):
+        yield start, matter, body, end
+
+
+def _is_front_matter(text: str) -> bool:
+    """Further down a file, `---` is mostly a rule, and "Problem: ..." between two is no YAML."""
+    keys = [key for key in _KEY.findall(text) if front_matter.is_field(key)]
+    labels = ("Problem", "Question", "Exercise", "Solution", "Proof", "Answer", "Theorem")
+    return bool(keys) and not any(key in labels for key in keys)
+
+
+def _with_front_matter(
+    found: list[Row | Fault], cells: dict[str, object], line: int, alone: bool
+) -> Iterator[Row | Fault]:
+    problems = [row for row in found if isinstance(row, Row)]
+    stated = cells.get("problem")
+    if isinstance(stated, str) and problems and not compares(stated) and "$" not in stated:
+        del cells["problem"]  # A number or a name, as in `problem: 3`.
+    if not problems and (cells.keys() & {"problem", "formal"} or (cells and not found)):
+        yield Row(line, cells, alone)
+    count = 0
+    for row in found:
+        if isinstance(row, Fault):
+            yield row
+        elif len(problems) == 1:
+            twice = [key for key in _OF_ONE_PROBLEM if key in cells and key in row.cells]
+            if twice:
+                message = f"Both the front matter and the text give the {twice[0]}. Keep one."
+                yield Fault("bad_field", message, row.line)
+            else:
+                yield Row(row.line, {**row.cells, **cells}, alone)
+        elif misplaced := [key for key in _OF_ONE_PROBLEM if cells.get(key)]:
+            yield Fault(
+                "bad_field",
+                f"The front matter gives one `{misplaced[0]}` for {len(problems)} problems. "
+                "Give each problem its own front matter.",
+                row.line,
+            )
+        else:
+            count += 1
+            shared = {key: cell for key, cell in cells.items() if key != "title"}
+            if isinstance(shared.get("id"), str) and shared["id"]:
+                shared["id"] = f"{shared['id']}-{count}"
+            yield Row(row.line, {**shared, **row.cells})
