@@ -22,7 +22,7 @@ _VALUE = re.compile(
     rf"(?://[^\n]*\n\s*)*+(?:({_STRING})\s*:\s*)?([\[{{]|{_STRING}|[^\s,][^,\n\]}}]*)"
 )
 _BETWEEN = re.compile(r"[\s,\ufeff]*")
-_ROW_SEAM = re.compile(r'\}\s*,?\s*(?=\{\s*")')
+_ROW_SEAM = re.compile(r'(?:\}\s*+,?|,(?=[ \t]*+\n))\s*+(?=\{\s*")')
 _TRAILING_COMMA = re.compile(rf"({_STRING}?)|,(?=\s*[\]}}])")
 _OPENS_ROWS = re.compile(r"\[\s*\{")
 # Far deeper than any row, and reached at once by a file that is nothing but brackets.

@@ -1,0 +1,82 @@
+"""The real `datasets` client against a loopback Hub."""
+
+import io
+import json
+import subprocess
+import sys
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from tests.hub_server import Hub
+
+REPO = "lab/olympiad"
+LOAD = """
+import dataclasses, json, pathlib, sys
+from curation.sources import load_folder, parse_settings
+settings = parse_settings({"hub": json.loads(sys.argv[2])})
+print(json.dumps([dataclasses.asdict(r) for r in load_folder(pathlib.Path(sys.argv[1]), settings)]))
+"""
+
+
+def files(version):
+    table = {
+        "text": [f"Prove that $x^2 \\ge -{version}$.", "Count the primes."],
+        "solution": ["Squares.", "Sieve."],
+        "problem_type": ["Inequalities", "Number Theory"],
+        "split": ["test", "test"],
+    }
+    buffer = io.BytesIO()
+    pq.write_table(pa.table(table), buffer)
+    return {"data/train-00000-of-00001.parquet": buffer.getvalue()}
+
+
+def entry(revision, **more):
+    rules = {"columns": {"problem": "text"}, "where": {"problem_type": "inequalities"}}
+    return {"dataset": REPO, "revision": revision, "license": "MIT", **rules, **more}
+
+
+@pytest.fixture
+def hub():
+    with Hub() as server:
+        server.commit(REPO, files(1), tag="v1")
+        server.commit(REPO, files(2), tag="v2")
+        yield server
+
+
+def run(hub, tmp_path, code, *arguments, **variables):
+    environment = hub.environment(tmp_path / "cache") | variables
+    command = [sys.executable, "-c", code, *arguments]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def load(hub, tmp_path, entries, **variables):
+    (tmp_path / "raw").mkdir(exist_ok=True)
+    return json.loads(run(hub, tmp_path, LOAD, "raw", json.dumps(entries), **variables))
+
+
+def test_the_pinned_revision_is_read_mapped_and_filtered(hub, tmp_path):
+    wrong = [entry("v9"), entry("v1", dataset="lab/none"), entry("v2", hub_split="test")]
+    kept, filtered, *refused = load(hub, tmp_path, [entry("v1"), *wrong])
+    assert kept["text"] == "Prove that $x^2 \\ge -1$."
+    assert kept["place"] == {"file": f"hub:{REPO}/train@v1", "line": 1}
+    assert (kept["solutions"], kept["source"], kept["license"]) == (["Squares."], REPO, "MIT")
+    assert kept["split"] is None
+    assert (filtered["reason"], filtered["id"]) == ("filtered", f"{REPO}/train-2")
+    causes = ["no revision v9", "does not exist", "one of: train"]
+    for record, cause in zip(refused, causes, strict=True):
+        assert record["reason"] == "hub_unavailable"
+        assert cause in record["message"]
+
+
+@pytest.mark.slow
+def test_a_cached_copy_of_another_revision_is_never_used(hub, tmp_path):
+    run(hub, tmp_path, f"import datasets; datasets.load_dataset('{REPO}', revision='v2')")
+    (offline,) = load(hub, tmp_path, [entry("v1")], HF_HUB_OFFLINE="1")
+    hub.refuse = "/resolve/|/tree/"
+    (refused,) = load(hub, tmp_path, [entry("v1")])
+    assert offline["reason"] == refused["reason"] == "hub_unavailable"
+    assert "127.0.0.1" not in refused["message"]
