@@ -54,6 +54,10 @@ class Attempt:
         self._names += 1
         return f"new{self._names}"
 
+    @staticmethod
+    def is_new(name: str) -> bool:
+        return name.startswith("new")
+
     def within(self, rule: str) -> int:
         """How many steps of this rule lie between the first goal and the present one."""
         return self._path.count(rule)

@@ -58,27 +58,56 @@ def roots_of_variables(goal: Goal, attempt: Attempt) -> Step | None:
 def slack_variables(goal: Goal, attempt: Attempt) -> Step | None:
     """Take a side condition's slack as a variable. For a triangle, this is Ravi's substitution."""
     algebra = goal.algebra
-    for poly, signs in side_conditions(goal):
-        slack = poly if 1 in signs else -poly
-        linear = is_linear(algebra, poly)
-        if not linear and (dimension(goal) <= 2 or equations(goal)):
-            continue
-        options = []
-        for k in facts.used(slack):
-            layers = facts.coefficients(slack, k)
-            if k in algebra.atoms or len(layers) != 2 or 0 in algebra.poly_sign(layers[1]):
-                continue
-            # The old variable's own bound comes for free if it is the slack plus something.
-            free = algebra.poly_sign(layers[1]) == facts.POSITIVE and 1 not in algebra.poly_sign(
-                layers[0]
-            )
-            name = algebra.names[k]
-            if free or (linear and not name.startswith("new") and not equations(goal)):
-                options.append((not free, name))
-        homogeneous = degree(algebra.expr(poly)) is not None
-        if options and (homogeneous or not min(options)[0]) and attempt.within("define") < 8:
-            return replacing(goal, attempt, min(options)[1], algebra.expr(slack))
+    for slack, name, rest, lead in _linear_in_a_variable(goal, attempt):
+        # The old variable's own bound comes for free if it is the slack plus something.
+        free = algebra.poly_sign(lead) == facts.POSITIVE and 1 not in algebra.poly_sign(rest)
+        if free and (is_linear(algebra, slack) or not equations(goal)):
+            return replacing(goal, attempt, name, algebra.expr(slack))
+    for slack, name, _, _ in _linear_in_a_variable(goal, attempt):
+        cone = is_linear(algebra, slack) and degree(algebra.expr(slack)) is not None
+        if cone and not attempt.is_new(name) and len(side_conditions(goal)) > 1:
+            return replacing(goal, attempt, name, algebra.expr(slack))
     return None
+
+
+def shares(goal: Goal, attempt: Attempt) -> Step | None:
+    """Where 0 <= x <= u for some formula u in the other variables, take x / u as a variable."""
+    algebra = goal.algebra
+    if equations(goal) or (dimension(goal) <= 2 and not goal.strict):
+        return None
+    for _, name, rest, lead in _linear_in_a_variable(goal, attempt):
+        room, x = algebra.expr(rest) / algebra.expr(-lead), var(name)
+        if (
+            algebra.facts.ranges[algebra.index(name)].low == 0
+            and algebra.poly_sign(lead) == facts.NEGATIVE
+        ):
+
+            def replace(
+                goal: Goal, attempt: Attempt, x: Expr = x, room: Expr = room
+            ) -> Step | None:
+                return replacing(goal, attempt, x.name, x / room)
+
+            if algebra.sign(room) == facts.POSITIVE:
+                return replace(goal, attempt)
+            return attempt.step(
+                goal, "cases", [replace, any_prover], on=room, relations=[">", "<="]
+            )
+    return None
+
+
+def _linear_in_a_variable(goal: Goal, attempt: Attempt) -> Iterator[tuple[Poly, str, Poly, Poly]]:
+    """Each side condition as slack = rest + lead x >= 0, with the name of x."""
+    algebra = goal.algebra
+    for poly, signs in side_conditions(goal) if attempt.within("define") < 6 else ():
+        slack = poly if 1 in signs else -poly
+        for k in facts.used(slack) if not moving_atoms(goal, slack) else ():
+            layers = facts.coefficients(slack, k)
+            if (
+                k not in algebra.atoms
+                and len(layers) == 2
+                and 0 not in algebra.poly_sign(layers[1])
+            ):
+                yield slack, algebra.names[k], layers[0], layers[1]
 
 
 def _units(goal: Goal, poly: Poly) -> Iterator[tuple[Expr, Fraction]]:
@@ -103,7 +132,7 @@ def homogenise(goal: Goal, attempt: Attempt) -> Step | None:
 
 def worst_scale(goal: Goal, attempt: Attempt) -> Step | None:
     """Under a condition such as abc >= 1, compare with the goal's homogeneous form."""
-    if equations(goal) or attempt.within("parts"):
+    if equations(goal) or not attempt.at_start:
         return None
     terms = [(term, degree(term)) for term in terms_of(goal.target)]
     degrees = {d for _, d in terms}
@@ -128,6 +157,7 @@ def _without_scaled_conditions(goal: Goal, attempt: Attempt) -> Step | None:
 
 def solve_equation(goal: Goal, attempt: Attempt) -> Step | None:
     algebra, options = goal.algebra, []
+    monomials = core(goal).monoms() if equations(goal) else []
     for position, poly in enumerate(equations(goal)):
         trapped = [free_variables(algebra.atoms[k].expr) for k in moving_atoms(goal, poly)]
         for k in facts.used(poly):
@@ -136,7 +166,10 @@ def solve_equation(goal: Goal, attempt: Attempt) -> Step | None:
                 if len(lower) <= 2 or all(layer.is_zero() for layer in lower[1:]):
                     unsure = 0 in algebra.poly_sign(lead)
                     bounded = algebra.facts.ranges[k] != facts.Range()
-                    rank = (len(lower), unsure, position, bounded, len(lead), -k)
+                    # A pure power leaves no radical behind if the target has only that power.
+                    pure = all(layer.is_zero() for layer in lower[1:])
+                    clean = pure and all(m[k] % len(lower) == 0 for m in monomials)
+                    rank = (not clean, unsure, len(lower), position, bounded, len(lead), -k)
                     options.append((rank, poly, lead, algebra.names[k]))
     if not options:
         return None

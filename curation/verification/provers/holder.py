@@ -41,7 +41,12 @@ _COEFFICIENTS = (0, 1, 2, 3, 4, 5, 9)
 
 
 def holder(goal: Goal, attempt: Attempt) -> Step | None:
-    if attempt.within("holder") > 1 or attempt.within("solve") or len(goal.variables) < 2:
+    if (
+        attempt.within("holder") > 1
+        or attempt.within("solve")
+        or attempt.within("power")
+        or len(goal.variables) < 2
+    ):
         return None
     groups = radical_groups(goal, summands(goal.target))
     for below in (True, False):

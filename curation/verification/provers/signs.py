@@ -11,6 +11,7 @@ from curation.verification.checker import facts
 from curation.verification.checker.goal import Goal, Step
 from curation.verification.provers.attempt import Attempt, any_prover, domain_of
 from curation.verification.provers.inspection import core, dimension, equations, moving_atoms
+from curation.verification.provers.radicals import raise_to_power
 from curation.verification.search.program import Program
 
 
@@ -24,6 +25,9 @@ def branches(goal: Goal, attempt: Attempt) -> Step | None:
 
 
 def absolute_values(goal: Goal, attempt: Attempt) -> Step | None:
+    bars = [node for node in walk(goal.target) if node.op == "abs"]
+    if len(bars) == 1 and not attempt.within("power") and (proof := raise_to_power(goal, attempt)):
+        return proof
     for formula in (goal.target, *goal.hypotheses):
         for node in reversed(list(walk(formula))):
             if node.op in ("abs", "min", "max"):

@@ -19,7 +19,7 @@ def uvw(goal: Goal, attempt: Attempt) -> Step | None:
     for names in combinations(sorted(goal.variables), 3):
         if len({degrees[algebra.index(name)] for name in names}) > 1:
             continue
-        for free in (3, 2, 1):
+        for free in ([3], [2], [1], [2, 3]):
             data = {"variables": list(names), "free": free}
             try:
                 goals = apply_rule(goal, {"rule": "uvw", **data})

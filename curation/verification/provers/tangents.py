@@ -35,11 +35,17 @@ from curation.verification.search.survey import Survey, relative
 from curation.verification.verdict import Point
 
 
-def tangents(goal: Goal, attempt: Attempt) -> Step | None:
-    if not attempt.at_start:
-        return None
-    curved = _curved_terms(goal)
-    if len(curved) < 2 or not (len(goal.variables) > 3 or has_radical(goal.target)):
+def for_many_variables(goal: Goal, attempt: Attempt) -> Step | None:
+    return _tangents(goal, attempt) if attempt.at_start and len(goal.variables) > 3 else None
+
+
+def for_radicals(goal: Goal, attempt: Attempt) -> Step | None:
+    few = len(goal.variables) <= 3 and has_radical(goal.target)
+    return _tangents(goal, attempt) if attempt.at_start and few else None
+
+
+def _tangents(goal: Goal, attempt: Attempt) -> Step | None:
+    if len(curved := _curved_terms(goal)) < 2:
         return None
     for point in _touching_points(goal, attempt):
         for bounds in _bounds(goal, curved, point):

@@ -13,30 +13,33 @@ from curation.verification.checker.goal import Goal, Step
 
 
 def uvw(goal: Goal, step: Step) -> list[Goal]:
-    """Hold two of a+b+c, ab+bc+ca and abc still, and let the `free` one (1, 2 or 3) move.
+    """Of a+b+c, ab+bc+ca and abc (1, 2 and 3), hold all still but the `free` ones.
 
-    Three distinct, non-zero roots of a cubic survive any small change of one coefficient. So
-    the free one is extreme only where two of the `variables` are equal, or one is 0. A target
-    that is concave in it is least there. Conditions that would move with it are forgotten.
+    Three distinct, non-zero roots of a cubic survive any small change of its coefficients. So
+    along a line of coefficients, the ends are where two of the `variables` are equal, or one is
+    0, and a concave target is least there. The line is one free coefficient's, or else that of
+    an equation that is linear in the last two. Other conditions that would move are forgotten.
     """
-    algebra, names, free = goal.algebra, step["variables"], int(step["free"])
-    require(len(set(names)) == len(names) == 3 and 1 <= free <= 3, "it needs three variables")
+    algebra, names, free = goal.algebra, step["variables"], list(step["free"])
+    require(len(set(names)) == len(names) == 3, "it needs three variables")
+    require(free in ([1], [2], [3], [2, 3]), "these cannot be free")
     a, b, c = map(var, names)
     positive, nonnegative = (
         all(algebra.shows(compare(x, relation, 0)) for x in (a, b, c)) for relation in (">", ">=")
     )
-    require(positive or free == 3 or (nonnegative and free == 2), "the free one may be unbounded")
+    require(positive or free == [3] or (nonnegative and 2 in free), "the line may be endless")
 
     core = algebra.core(goal.target, goal.strict)
     layers = _layers(algebra, core, names, free)
-    require(0 < len(layers) <= 3, "the target is not symmetric, or its degree is too high")
-    kept = [
-        algebra.condition(poly, signs)
-        for poly, signs in list(algebra.facts.known.values())
-        if len(_layers(algebra, poly, names, free)) == 1
-    ]
-    # The product stays positive unless it is the one that moves.
-    open_orthant = positive and free != 3
+    require(0 < len(layers) <= 4 - len(free), "the target is not symmetric, or of too high degree")
+    kept, lines = [], len(free) - 1
+    for poly, signs in list(algebra.facts.known.values()):
+        size = len(_layers(algebra, poly, names, free))
+        if size == 1 or (size == 2 and signs == facts.NULL and lines):
+            kept.append(algebra.condition(poly, signs))
+            lines -= size - 1
+    # The product stays positive unless it moves.
+    open_orthant = positive and 3 not in free
     if nonnegative:
         kept += [compare(x, ">" if open_orthant else ">=", 0) for x in (a, b, c)]
     reduced = Goal(tuple(kept), algebra.expr(core), goal.strict)
@@ -47,8 +50,8 @@ def uvw(goal: Goal, step: Step) -> list[Goal]:
     return goals
 
 
-def _layers(algebra: Algebra, poly: Poly, names: list[str], free: int) -> list[Poly]:
-    """The coefficients of the powers of the free elementary function; none if not symmetric."""
+def _layers(algebra: Algebra, poly: Poly, names: list[str], free: list[int]) -> list[Poly]:
+    """Its coefficients by degree in the free functions; none if it is not symmetric."""
     atoms = (algebra.atoms[k].expr for k in facts.used(poly) if k in algebra.atoms)
     if any(free_variables(atom) & set(names) for atom in atoms):
         return []
@@ -64,4 +67,7 @@ def _layers(algebra: Algebra, poly: Poly, names: list[str], free: int) -> list[P
         return []
     x, y, z = (old[k] for k in positions)
     back = (x, y, z, x + y + z, x * y + y * z + z * x, x * y * z, *old)
-    return [layer.compose(*back) for layer in facts.coefficients(poly, 2 + free)]
+    if len(free) == 2:  # count powers of both, by way of the unused first generator
+        poly = poly.compose(a, b, c, p, a * q, a * r, *others)
+    layers = facts.coefficients(poly, 0 if len(free) == 2 else 2 + free[0])
+    return [layer.compose(*back) for layer in layers]
