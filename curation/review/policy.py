@@ -1,35 +1,56 @@
-"""What a family's decisions mean for its items."""
+"""What the ledger's decisions mean for each family's items."""
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from curation.items.records import Item, ReviewStatus
 from curation.params import Approvals
 from curation.records import SetAside
-from curation.review.ledger import Decision
+from curation.review.ledger import Decision, seen_hash
 
 
-def apply_decisions(
-    family: list[Item], decisions: Iterable[Decision], needed: Approvals
+def review(
+    families: Iterable[list[Item]], ledger: Iterable[Decision], needed: Approvals
 ) -> Iterator[Item | SetAside]:
-    """`decisions` are those on the family as it now stands. Each reviewer's latest counts."""
+    by_hash: dict[str, list[Decision]] = defaultdict(list)
+    by_problem: dict[str, list[Decision]] = defaultdict(list)
+    for decision in ledger:
+        by_hash[decision.seen].append(decision)
+        by_problem[decision.problem].append(decision)
+
+    for family in families:
+        credits = {credit.problem_id: credit for item in family for credit in item.credits}
+        seen = seen_hash(family)
+        current = _latest(by_hash[seen])
+        if reasons := [d.reason for d in current.values() if d.decision == "reject"]:
+            message = f"Rejected in review: {' '.join(reasons)}"
+            for credit in credits.values():
+                yield SetAside(credit.problem_id, credit.place, "review", "rejected", message)
+            continue
+
+        names = [credit.author or "" for credit in credits.values()]
+        authors = {_person(name) for joint in names for name in (joint, *joint.split(","))}
+        approvals = len(current.keys() - authors)
+        earlier = (d for problem in credits for d in by_problem[problem] if d.seen != seen)
+        stale = {} if approvals else _latest(earlier)
+        for old in stale.values():
+            message = f"It has changed since a decision to {old.decision} it, made {old.time}."
+            place = credits[old.problem].place
+            yield SetAside(old.problem, place, "review", "stale_decision", message)
+        # An edit may not have mended what a reviewer objected to.
+        doubted = any(old.decision == "reject" for old in stale.values())
+        for item in family:
+            status = "awaiting_review" if doubted else _status(item, approvals, needed)
+            yield replace(item, review_status=status)
+
+
+def _latest(decisions: Iterable[Decision]) -> dict[str, Decision]:
+    """Each reviewer's last word."""
     in_order = sorted(decisions, key=lambda d: (d.time, d.decision == "reject"))
-    latest = {_person(decision.reviewer): decision for decision in in_order}
-    credits = {credit.problem_id: credit for item in family for credit in item.credits}
-
-    if reasons := [d.reason for d in latest.values() if d.decision == "reject"]:
-        message = f"Rejected in review: {' '.join(reasons)}"
-        for credit in credits.values():
-            yield SetAside(credit.problem_id, credit.place, "review", "rejected", message)
-        return
-
-    names = [credit.author or "" for credit in credits.values()]
-    authors = {_person(name) for joint in names for name in (joint, *joint.split(","))}
-    approvals = len(latest.keys() - authors)
-    for item in family:
-        yield replace(item, review_status=_status(item, approvals, needed))
+    return {_person(decision.reviewer): decision for decision in in_order}
 
 
 def _person(name: str) -> str:

@@ -1,0 +1,88 @@
+"""The `curate` command.
+
+Each command imports what it needs when it runs, so that `--help` is quick and `recheck` works
+where no search library is installed.
+"""
+
+import json
+from collections import Counter
+from contextlib import closing
+from itertools import chain, islice
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from curation.terminal import counted, plain_errors, printable
+
+app = typer.Typer(
+    help="Check inequality problems and the datasets built from them.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+@app.command()
+def check(
+    problems: Annotated[
+        list[str], typer.Argument(metavar="TEXT_OR_FILE...", help="Problems, files or folders.")
+    ],
+    as_json: Annotated[bool, typer.Option("--json", help="One JSON line a problem.")] = False,
+    jobs: Annotated[int, typer.Option(min=0, help="Worker processes; 0 is one a core.")] = 0,
+    effort: Annotated[float, typer.Option(min=0.01, max=1000, help="Scales the search.")] = 1.0,
+    seconds: Annotated[float, typer.Option(min=0.01, help="Hard limit for a question.")] = 60.0,
+) -> None:
+    """Read and verify proofs, extremum problems or finished items.
+
+    Exits with 0 if all are confirmed, 1 if any is not, and 2 if it could not run.
+    """
+    with plain_errors():
+        from curation.check import display, inputs, results
+        from curation.errors import CannotRun
+        from curation.verification.verdict import Budget
+        from curation.verification.workers import Limits
+
+        found = inputs.problems_in(problems)
+        head = list(islice(found, display.MOST_IN_FULL + 1))
+        if not head:
+            raise CannotRun("There is nothing to check: the folder is empty.")
+        screen = display.Display(brief=len(head) > display.MOST_IN_FULL)
+        all_confirmed = True
+        checked = results.check(chain(head, found), Budget(effort), Limits(seconds), jobs)
+        with closing(checked):
+            for result in checked:
+                all_confirmed &= result["verdict"] == "confirmed"
+                if as_json:
+                    print(json.dumps(result), flush=True)
+                else:
+                    screen.show(result)
+        screen.summary()
+    raise typer.Exit(0 if all_confirmed else 1)
+
+
+@app.command()
+def recheck(release: Annotated[Path, typer.Argument(help="A release's folder.")]) -> None:
+    """Replay a release's certificates against its published texts and answers.
+
+    Exits with 0 if all stand, 1 if any does not, and 2 if it could not run.
+    """
+    with plain_errors():
+        from curation.release.recheck import recheck_release
+
+        tally: Counter[str | None] = Counter()
+        for replay in recheck_release(release):
+            tally["failed" if replay.fault else replay.evidence] += 1
+            if replay.fault:
+                print(printable(f"FAILED {replay.subject}: {replay.fault}"), flush=True)
+        print(f"{counted(tally['certificate'], 'item')} rechecked in full.")
+        for evidence, rest in (("solver", "a solver's word"), ("numeric", "a search, unproved")):
+            if count := tally[evidence]:
+                print(f"{counted(count, 'item')} rechecked in part; the rest is {rest}.")
+        print(f"{tally['failed']:,} failed.")
+    raise typer.Exit(1 if tally["failed"] else 0)
+
+
+def main() -> None:
+    app()

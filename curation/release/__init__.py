@@ -1,0 +1,1 @@
+"""The release folder: its rows, files and card, and the replay of its certificates."""

@@ -1,0 +1,75 @@
+"""The account of a run: DVC's metrics, and the same as text for the curator."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from typing import Any, get_args
+
+from curation.items.records import Item
+from curation.params import PROBLEMS
+from curation.records import SetAside, Split
+from curation.terminal import counted, printable
+from curation.verification.verdict import STRONGEST_FIRST
+
+
+def funnel(stages: dict[str, dict[str, Any]], items: list[Item]) -> dict[str, Any]:
+    """These figures are kept in git, so none may depend on a test item's answer or evidence."""
+    types: dict[str, set[str]] = defaultdict(set)
+    for item in items:
+        for credit in item.credits:
+            types[credit.problem_id].add(item.type)
+    published = [item for item in items if not item.held_back]
+    splits = Counter(item.split for item in published)
+    evidence = Counter(item.evidence for item in published if item.split != "test")
+    arrived = len(types)
+    return {
+        "stages": stages
+        | {"release": {"in": arrived, "kept": arrived, "set_aside": 0, "reasons": {}}},
+        "problems_with_a_pair": sum(len(kinds) == 2 for kinds in types.values()),
+        "families": len({item.family for item in items}),
+        "items": {split: splits[split] for split in get_args(Split)},
+        "held_back": len(items) - len(published),
+        "awaiting_review": sum(item.review_status == "awaiting_review" for item in published),
+        "evidence": {level: evidence[level] for level in STRONGEST_FIRST},
+    }
+
+
+def funnel_text(metrics: dict[str, Any]) -> str:
+    lines = [f"{'problems':<9}{'in':>8}{'kept':>8}{'set aside':>11}"]
+    for stage, counts in metrics["stages"].items():
+        lines.append(f"{stage:<9}{counts['in']:>8,}{counts['kept']:>8,}{counts['set_aside']:>11,}")
+        for reason, count in Counter(counts["reasons"]).most_common():
+            lines.append(f"{count:>36,}  {reason}")
+    kept, pairs = metrics["stages"]["release"]["kept"], metrics["problems_with_a_pair"]
+    families = counted(metrics["families"], "family", "families")
+    lines += [
+        "",
+        f"Kept: {counted(kept, 'problem')} in {families}; "
+        f"{pairs:,} with both items, {kept - pairs:,} with one.",
+        f"Released items: {_listed(metrics['items'])}. "
+        f"Held back as twins of dev and test items: {metrics['held_back']:,}.",
+        f"Evidence in train and dev: {_listed(metrics['evidence'])}.",
+    ]
+    if empty := [split for split, count in metrics["items"].items() if not count]:
+        lines.append(f"Left out of the release for want of items: {', '.join(empty)}.")
+    if awaiting := metrics["awaiting_review"]:
+        lines.append(f"The release is a draft, with {counted(awaiting, 'item')} awaiting review.")
+    return "\n".join(lines)
+
+
+def losses_text(heading: str, losses: list[SetAside]) -> str:
+    blocks = [f"== {heading}: {len(losses):,} =="]
+    for loss in losses:
+        # A Hub dataset's rows have no file here.
+        local = (PROBLEMS / loss.place.file).exists()
+        place = f"{PROBLEMS}/{loss.place}" if local else str(loss.place)
+        lines = [f"{place} {loss.id} [{loss.stage}: {loss.reason}]", loss.message]
+        if loss.witness:
+            point = ", ".join(f"{name} = {value}" for name, value in loss.witness.items())
+            lines.append(f"Counterexample: {point}")
+        blocks.append("\n    ".join(map(printable, lines)))
+    return "\n\n".join(blocks)
+
+
+def _listed(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items())

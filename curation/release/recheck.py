@@ -1,0 +1,91 @@
+"""Replaying a release's certificates. Nothing here needs a search library."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from curation.errors import CannotRun
+from curation.items.records import asked
+from curation.items.wording import misreading
+from curation.jsonl import read_lines
+from curation.release.rows import Row, rows_hash
+from curation.statement.codec import from_json
+from curation.statement.model import OPTION_SPELLINGS, Question
+from curation.validation import validate
+from curation.verification.checker.errors import Rejected
+from curation.verification.checker.replay import recheck
+from curation.verification.verdict import Evidence, weakest
+
+
+@dataclass(frozen=True, slots=True)
+class Replay:
+    """The outcome for one row, or for a file that is not as the manifest says."""
+
+    subject: str
+    evidence: Evidence | None = None
+    fault: str | None = None
+
+
+def recheck_release(folder: Path) -> Iterator[Replay]:
+    splits = _manifest(folder)["splits"]
+    for path in sorted((folder / "data").glob("*")):
+        if path.suffix != ".parquet" or path.stem not in splits:
+            yield Replay(f"data/{path.name}", fault="The manifest does not list this file.")
+    for split, expected in splits.items():
+        name = f"data/{split}.parquet"
+        try:
+            rows = pq.ParquetFile(folder / name).read().to_pylist()
+            for row in rows:
+                validate("row", row, f"The row {row.get('data_id')}")
+        except (OSError, pa.ArrowException, CannotRun) as error:
+            yield Replay(name, fault=f"It cannot be read. {error}")
+            continue
+        if rows_hash(rows) != expected["sha256"]:
+            yield Replay(name, fault="Its rows are not those that the manifest describes.")
+        if split != "test":
+            path = folder / "certificates" / f"{split}.jsonl"
+            lines = read_lines(path, "certificate") if path.exists() else ()
+            stored = {line["data_id"]: line for line in lines}
+            for row in rows:
+                fault = _fault(row, stored.get(row["data_id"]))
+                yield Replay(f"{split} {row['data_id']}", row["evidence"], fault)
+
+
+def _manifest(folder: Path) -> dict[str, Any]:
+    path = folder / "manifest.json"
+    if not path.is_file():
+        raise CannotRun(f"{folder} is no release: it has no manifest.json.")
+    try:
+        manifest: dict[str, Any] = json.loads(path.read_bytes())
+    except ValueError as error:
+        raise CannotRun(f"{path} is not valid JSON: {error}") from None
+    validate("manifest", manifest, str(path))
+    return manifest
+
+
+def _fault(row: Row, stored: dict[str, Any] | None) -> str | None:
+    if stored is None or stored["certificate"] is None:
+        return "It has no certificate."
+    try:
+        question = from_json(Question, stored["question"])
+    except (ValueError, TypeError, AttributeError, RecursionError) as error:
+        return f"Its stored question is damaged: {error}"
+    try:
+        conclusion = recheck(question, stored["certificate"])
+    except Rejected as error:
+        return f"Its certificate is rejected: {error}"
+    if weakest(conclusion.evidence, row["evidence"]) != row["evidence"]:
+        return f"It claims {row['evidence']} evidence, but has {conclusion.evidence}."
+    question = asked(question)
+    answer = conclusion.constant if question.kind == "bound" else conclusion.relation
+    options = list(OPTION_SPELLINGS.values()) if question.kind == "relation" else None
+    if answer is None or (row["type"], row["choices"]) != (question.kind, options):
+        return "Its certificate is for another kind of question."
+    return misreading(row["problem"], row["answer"], question, answer)

@@ -1,0 +1,39 @@
+"""Reviewed items -> the release, the key, and the account of the whole run."""
+
+from __future__ import annotations
+
+from curation.items.records import Item
+from curation.jsonl import read_lines, write_json, write_lines
+from curation.params import Params
+from curation.records import SetAside
+from curation.release.files import write_release
+from curation.release.funnel import funnel, funnel_text, losses_text
+from curation.stages import STAGES
+from curation.stages.store import PROCESSED, emptied, folder_of, load, load_counts
+from curation.statement.codec import from_json, to_json
+
+_NEXT = """\
+Where to look next
+  processed/report.txt   each problem that was set aside, with its place and the reason
+  processed/release/     the dataset: datasets.load_dataset("processed/release")
+  processed/key/         the test answers: keep them private
+  curate check FILE      how one file is read and judged"""
+
+
+def run(params: Params) -> None:
+    items = list(load("review", Item))
+    write_release(items, params.release, emptied(PROCESSED / "release"), emptied(PROCESSED / "key"))
+
+    metrics = funnel({stage: load_counts(stage) for stage in STAGES[:-1]}, items)
+    write_json(PROCESSED / "funnel.json", "funnel", metrics)
+    ended, notes = _losses("set_aside.jsonl"), _losses("notes.jsonl")
+    write_lines(PROCESSED / "set_aside.jsonl", "set_aside", map(to_json, ended))
+    summary = funnel_text(metrics)
+    sections = (summary, losses_text("Set aside", ended), losses_text("Notes", notes))
+    (PROCESSED / "report.txt").write_text("\n\n".join(sections) + "\n", "utf-8", newline="\n")
+    print(f"\n{summary}\n\n{_NEXT}\n")
+
+
+def _losses(name: str) -> list[SetAside]:
+    lines = (line for stage in STAGES[:-1] for line in read_lines(folder_of(stage) / name))
+    return [from_json(SetAside, line) for line in lines]

@@ -1,0 +1,90 @@
+"""A stage's folder under processed/, and the rule that no problem vanishes in it.
+
+kept.jsonl       the records that go on
+set_aside.jsonl  one line for each problem that ends here
+notes.jsonl      anything else that was lost or overruled: a part, one item of two, a pin
+counts.json      in = kept + set aside, in problems
+"""
+
+from __future__ import annotations
+
+import json
+import shutil
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+from curation.errors import CannotRun
+from curation.items.records import Item, Reading, Study
+from curation.jsonl import read_lines, write_json, write_lines
+from curation.records import Problem, SetAside
+from curation.stages import STAGES
+from curation.statement.codec import from_json, to_json
+from curation.terminal import counted
+
+PROCESSED = Path("processed")
+
+Record = Problem | Reading | Study | Item
+R = TypeVar("R", bound=Record)
+
+
+def folder_of(stage: str) -> Path:
+    return PROCESSED / "stages" / stage
+
+
+def emptied(folder: Path) -> Path:
+    if folder.exists():
+        shutil.rmtree(folder)
+    folder.mkdir(parents=True)
+    return folder
+
+
+def load_counts(stage: str) -> dict[str, Any]:
+    path = folder_of(stage) / "counts.json"
+    if not path.exists():  # It is written last, so the folder is whole if it is there.
+        raise CannotRun(f"The stage {stage} has not finished. Run `dvc repro`.")
+    counts: dict[str, Any] = json.loads(path.read_bytes())
+    return counts
+
+
+def load(stage: str, kind: type[R]) -> Iterator[R]:
+    load_counts(stage)
+    return (from_json(kind, line) for line in read_lines(folder_of(stage) / "kept.jsonl"))
+
+
+def store(stage: str, kind: type[R], results: Iterable[R | SetAside]) -> None:
+    """A problem is kept if any record carries it on. If none does, its first loss says why."""
+    folder = emptied(folder_of(stage))
+    kept: set[str] = set()
+    losses: list[SetAside] = []
+
+    def records() -> Iterator[dict[str, Any]]:
+        for result in results:
+            if isinstance(result, SetAside):
+                losses.append(result)
+            else:
+                kept.update(problem_ids(result))
+                yield to_json(result)
+
+    write_lines(folder / "kept.jsonl", kind.__name__.lower(), records())
+    ended: dict[str, SetAside] = {}
+    notes = [loss for loss in losses if loss.id in kept or ended.setdefault(loss.id, loss) != loss]
+    write_lines(folder / "set_aside.jsonl", "set_aside", map(to_json, ended.values()))
+    write_lines(folder / "notes.jsonl", "set_aside", map(to_json, notes))
+
+    out = len(kept) + len(ended)
+    position = STAGES.index(stage)
+    arrived = load_counts(STAGES[position - 1])["kept"] if position else out
+    if out != arrived:
+        raise CannotRun(f"{stage} took {arrived} problems, but accounts for {out}. This is a bug.")
+    reasons = dict(sorted(Counter(loss.reason for loss in ended.values()).items()))
+    counts = {"in": arrived, "kept": len(kept), "set_aside": len(ended), "reasons": reasons}
+    write_json(folder / "counts.json", "counts", counts)
+    print(f"{stage}: {counted(arrived, 'problem')} in, {len(kept):,} kept")
+
+
+def problem_ids(record: Record) -> list[str]:
+    if isinstance(record, Item):
+        return [credit.problem_id for credit in record.credits]
+    return [record.id if isinstance(record, Problem) else record.problem.id]

@@ -1,0 +1,170 @@
+# Data flows one way. Each stage lists the data, code and parameters that its output depends on.
+vars:
+  # Finds the project's environment whether or not it is activated.
+  - stage: PATH=".venv/bin:$PATH" python -m curation.stages
+
+stages:
+  ingest:
+    desc: Find the problems in the source files
+    cmd: ${stage} ingest
+    deps:
+      - raw/problems
+      - curation/stages/ingest.py
+      - curation/stages/store.py
+      - curation/jsonl.py
+      - curation/params.py
+      - curation/records.py
+      - curation/sources
+      - curation/statement/codec.py
+      - schemas/problem.schema.json
+    params:
+      - sources
+    outs:
+      - processed/stages/ingest
+
+  read:
+    desc: Turn each text into a formal question
+    cmd: ${stage} read
+    deps:
+      - processed/stages/ingest
+      - curation/stages/read.py
+      - curation/stages/store.py
+      - curation/jsonl.py
+      - curation/params.py
+      - curation/records.py
+      - curation/items/records.py
+      - curation/items/understanding.py
+      - curation/reading
+      - curation/statement
+      - schemas/reading.schema.json
+    outs:
+      - processed/stages/read
+
+  verify:
+    desc: Check each claim, and find its best constant and strongest relation
+    cmd: ${stage} verify
+    deps:
+      - processed/stages/read
+      - constraints.txt
+      - curation/stages/verify.py
+      - curation/stages/store.py
+      - curation/jsonl.py
+      - curation/params.py
+      - curation/records.py
+      - curation/items/records.py
+      - curation/items/constants.py
+      - curation/items/placement.py
+      - curation/items/study.py
+      - curation/verification
+      - curation/statement
+      - schemas/study.schema.json
+    params:
+      - verify.effort
+      - verify.seconds
+      - verify.memory_mb
+    outs:
+      - processed/stages/verify
+
+  items:
+    desc: Word the bound and relation items, and merge twins
+    cmd: ${stage} items
+    deps:
+      - processed/stages/verify
+      - curation/stages/items.py
+      - curation/stages/store.py
+      - curation/jsonl.py
+      - curation/params.py
+      - curation/records.py
+      - curation/items
+      - curation/reading
+      - curation/statement
+      - curation/verification/verdict.py
+      - schemas/item.schema.json
+    outs:
+      - processed/stages/items
+
+  tag:
+    desc: Tag items with the theorems that their solutions name
+    cmd: ${stage} tag
+    deps:
+      - processed/stages/items
+      - curation/stages/tag.py
+      - curation/stages/store.py
+      - curation/jsonl.py
+      - curation/params.py
+      - curation/records.py
+      - curation/items/records.py
+      - curation/tagging
+      - curation/statement/codec.py
+      - schemas/item.schema.json
+    outs:
+      - processed/stages/tag
+
+  split:
+    desc: Group items into families, and give each family a split
+    cmd: ${stage} split
+    deps:
+      - processed/stages/tag
+      - curation/stages/split.py
+      - curation/stages/store.py
+      - curation/jsonl.py
+      - curation/params.py
+      - curation/records.py
+      - curation/items/records.py
+      - curation/splitting
+      - curation/statement
+      - curation/verification/verdict.py
+      - schemas/item.schema.json
+    params:
+      - split
+    outs:
+      - processed/stages/split
+
+  review:
+    desc: Apply the ledger of reviewers' decisions
+    cmd: ${stage} review
+    deps:
+      - processed/stages/split
+      - raw/reviews
+      - curation/stages/review.py
+      - curation/stages/store.py
+      - curation/jsonl.py
+      - curation/params.py
+      - curation/records.py
+      - curation/items/records.py
+      - curation/review
+      - curation/statement
+      - schemas/item.schema.json
+      - schemas/decision.schema.json
+    params:
+      - review
+    outs:
+      - processed/stages/review
+
+  release:
+    desc: Write the dataset, the key and the account of the run
+    cmd: ${stage} release
+    deps:
+      - processed/stages
+      - curation/stages/release.py
+      - curation/stages/store.py
+      - curation/jsonl.py
+      - curation/params.py
+      - curation/records.py
+      - curation/items/records.py
+      - curation/release
+      - curation/tagging
+      - curation/statement
+      - curation/verification/verdict.py
+      - schemas/row.schema.json
+    params:
+      - release
+    outs:
+      - processed/release
+      - processed/key:
+          push: false
+      - processed/report.txt
+      - processed/set_aside.jsonl
+    metrics:
+      - processed/funnel.json:
+          cache: false

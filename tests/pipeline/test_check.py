@@ -1,0 +1,94 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from curation.validation import validate
+from tests.pipeline.support import MEANS, lines, run
+
+CASES = Path(__file__).with_name("statements.jsonl")
+
+
+@pytest.fixture(scope="module")
+def checked():
+    done = run("curate", "check", CASES, "--json")
+    assert (done.returncode, done.stderr) == (1, "")
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def test_one_valid_line_a_problem_in_order(checked):
+    assert [result["id"] for result in checked] == [case["id"] for case in lines(CASES)]
+    for result in checked:
+        validate("check", result, result["id"])
+
+
+@pytest.mark.parametrize("case", lines(CASES), ids=lambda case: case["id"])
+def test_known_traps(checked, case):
+    result, expect = next(r for r in checked if r["id"] == case["id"]), case["expect"]
+    assert result["verdict"] in expect["verdict"]
+    bound = relation = result
+    if result["kind"] == "proof" and result["verdict"] == "confirmed":
+        bound, relation = result["items"]
+    if "value" in expect:
+        assert bound["value"] == pytest.approx(expect["value"])
+    if "relation" in expect:
+        assert relation["answer"].startswith(f"({expect['relation']})")
+
+
+def test_a_chain_is_one_line_with_its_worst_verdict():
+    done = run("curate", "check", "--json", r"Let $x>0$. Prove that $x^2+1\ge2x\ge3x$.")
+    result = json.loads(done.stdout)
+    assert (result["verdict"], result["items"], list(result["witness"])) == ("wrong", [], ["x"])
+    assert [part["verdict"] for part in result["parts"]] == ["confirmed", "wrong"]
+
+
+def test_a_question_past_the_limit_is_undecided():
+    result = json.loads(run("curate", "check", "--json", "--seconds", "0.01", MEANS).stdout)
+    assert (result["verdict"], result["reason"]) == ("undecided", "time_limit")
+
+
+def test_a_confirmed_problem_shows_its_reading_and_items():
+    done = run("curate", "check", "Prove that $x^2+1\\ge2x$.")
+    assert done.returncode == 0
+    for shown in ("Read as", "Assuming", "$C = 2$", r"(B) $\geq$"):
+        assert shown in done.stdout
+
+
+def test_an_audit_gives_the_right_answer_then_a_summary(tmp_path):
+    text = r"Let $x>0$. Find the largest constant $C$ such that $x+\frac{4}{x}\geq C$."
+    rows = [
+        {"data_id": 7, "problem": text, "answer": "$$C = 5$$"},
+        {"data_id": "[/red]\x1b[2J", "problem": text, "answer": "$$C = 4$$"},
+        {"data_id": "[/bold]", "problem": "Let $a,b>0$ form a harmonious pair. Prove that $a>b$."},
+    ]
+    (tmp_path / "rows.json").write_text(json.dumps(rows))
+    done = run("curate", "check", "rows.json", cwd=tmp_path)
+    words = " ".join(done.stdout.split())
+    assert (done.returncode, done.stderr) == (1, "")
+    for shown in ("Right $C = 4$", "Witness x =", "[/bold]", "^^^", "Checked 3", "wrong 1: 7"):
+        assert shown in words
+    assert "\x1b" not in words
+
+
+def test_a_workspaces_file_is_read_with_its_settings(tmp_path):
+    (tmp_path / "raw/problems/notes").mkdir(parents=True)
+    (tmp_path / "raw/problems/notes/one.md").write_text(r"Prove that $x+\frac1x\ge2$.")
+    (tmp_path / "params.yaml").write_text("sources: {files: {notes: {default_domain: positive}}}")
+    done = run("curate", "check", "--json", "raw/problems/notes", cwd=tmp_path)
+    result = json.loads(done.stdout)
+    assert (result["verdict"], result["place"]) == ("confirmed", "raw/problems/notes/one.md:1")
+
+
+@pytest.mark.parametrize(
+    "arguments", [["check", MEANS, "lost.json"], ["check", "."], ["check"], ["recheck", "."]]
+)
+def test_it_exits_with_2_when_it_cannot_run(tmp_path, arguments):
+    done = run("curate", *arguments, cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "Error" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_help_imports_nothing_heavy():
+    script = "import sys, curation.cli; print({'sympy', 'numpy', 'jsonschema'} & set(sys.modules))"
+    assert run("python", "-c", script).stdout == "set()\n"

@@ -1,0 +1,148 @@
+import ast
+import json
+import shutil
+from contextlib import chdir
+from itertools import pairwise
+
+import pytest
+import yaml
+from jsonschema import Draft202012Validator
+
+from curation.errors import CannotRun
+from curation.params import Params, load_params
+from curation.records import Place, Problem
+from curation.stages import STAGES
+from curation.stages.schemas import RECORDS, schema_text
+from curation.stages.store import store
+from curation.validation import SCHEMAS
+from tests.pipeline.support import PROBLEMS, ROOT, lines, run, write_problems
+
+
+def test_the_funnel_accounts_for_every_problem(built):
+    metrics = json.loads((built / "processed/funnel.json").read_text())
+    stages = [metrics["stages"][stage] for stage in STAGES]
+    assert (stages[0]["in"], stages[-1]["kept"]) == (len(PROBLEMS) + 1, 5)
+    assert all(before["kept"] == after["in"] for before, after in pairwise(stages))
+    assert all(s["in"] == s["kept"] + sum(s["reasons"].values()) for s in stages)
+    assert (metrics["problems_with_a_pair"], metrics["families"]) == (5, 4)
+
+
+def test_what_is_set_aside_has_a_place_a_reason_and_a_counterexample(built):
+    broken, riddle, false = lines(built / "processed/set_aside.jsonl")
+    assert (broken["stage"], broken["place"]) == ("ingest", {"file": "set.jsonl", "line": 8})
+    assert (riddle["stage"], riddle["id"]) == ("read", "riddle")
+    assert "harmonious" in riddle["message"]
+    assert (false["reason"], list(false["witness"])) == ("wrong/counterexample", ["x"])
+    report = (built / "processed/report.txt").read_text()
+    assert "raw/problems/set.jsonl:6 false" in report
+    assert f"Counterexample: x = {false['witness']['x']}" in report
+
+
+def test_the_false_link_of_a_chain_is_noted_and_the_true_one_goes_on(built):
+    (note,) = lines(built / "processed/stages/verify/notes.jsonl")
+    assert (note["id"], note["message"][:7]) == ("chain", "Part 2:")
+
+
+def test_a_stage_that_loses_a_problem_fails(tmp_path):
+    with chdir(tmp_path):
+        store("ingest", Problem, [Problem("p", Place("p.md", 1), "text")])
+        with pytest.raises(CannotRun, match="took 1 problems, but accounts for 0"):
+            store("read", Problem, [])
+
+
+def test_a_record_that_breaks_its_schema_does_not_cross(tmp_path):
+    with chdir(tmp_path), pytest.raises(CannotRun, match="split"):
+        store("ingest", Problem, [Problem("p", Place("p.md", 1), "text", split="exam")])
+
+
+@pytest.mark.parametrize("name", RECORDS)
+def test_generated_schemas_are_current(name):
+    stored = (SCHEMAS / f"{name}.schema.json").read_text()
+    assert stored == schema_text(RECORDS[name]), "run `make schemas`"
+
+
+def test_every_schema_is_well_formed():
+    paths = sorted(SCHEMAS.glob("*.json"))
+    assert len(paths) > len(RECORDS)
+    for path in paths:
+        Draft202012Validator.check_schema(json.loads(path.read_text()))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("split: {sead: 1}", "split: There is no key `sead`. Did you mean `seed`?"),
+        ("verify: {seconds: soon}", "verify.seconds: 'soon' is not of type 'number'"),
+        ("split: {dev: 0.6, test: 0.6}", "more than 1"),
+        ("split: [", "not valid YAML"),
+        ("sources: {defaults: {licens: MIT}}", "Did you mean `license`?"),
+    ],
+)
+def test_bad_params_stop_the_run_with_one_sentence(tmp_path, text, message):
+    (tmp_path / "params.yaml").write_text(text)
+    done = run("python", "-m", "curation.stages", "ingest", cwd=tmp_path)
+    assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
+    assert message in done.stderr
+
+
+def test_the_shipped_limits_are_the_defaults():
+    assert load_params(ROOT / "params.yaml").verify == Params().verify
+
+
+# What a stage imports only to start, to report, or to decode records that are a dependency anyway.
+PLUMBING = {
+    *("errors.py", "terminal.py", "validation.py", "stages/store.py", "params.py"),
+    *("jsonl.py", "items/records.py", "statement/codec.py"),
+}
+
+
+def imported_files(path, seen):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("curation"):
+            base = ROOT / node.module.replace(".", "/")
+            modules = [base.with_suffix(".py"), *(base / f"{a.name}.py" for a in node.names)]
+            if node.module != "curation.stages":
+                modules.append(base / "__init__.py")
+            for module in modules:
+                name = module.relative_to(ROOT).as_posix()
+                plumbing = name.removeprefix("curation/") in PLUMBING
+                if module.exists() and name not in seen and not plumbing:
+                    seen.add(name)
+                    imported_files(module, seen)
+    return seen
+
+
+@pytest.mark.parametrize("stage", STAGES)
+def test_a_stage_depends_on_the_code_that_it_runs(stage):
+    deps = yaml.safe_load((ROOT / "dvc.yaml").read_text())["stages"][stage]["deps"]
+    used = imported_files(ROOT / f"curation/stages/{stage}.py", set())
+    assert used
+    assert [name for name in used if not any(name.startswith(dep) for dep in deps)] == []
+
+
+@pytest.mark.slow
+def test_dvc_builds_it_and_reruns_only_what_changed(tmp_path, built):
+    for name in ("curation", "schemas"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    (tmp_path / ".dvc").mkdir()
+    files = ("dvc.yaml", "params.yaml", "constraints.txt", ".gitignore", ".dvcignore")
+    for name in (*files, ".dvc/config", ".dvc/.gitignore"):
+        shutil.copy(ROOT / name, tmp_path / name)
+    write_problems(tmp_path)
+    run("git", "init", cwd=tmp_path)
+
+    def stages_run():
+        done = run("dvc", "repro", cwd=tmp_path)
+        assert done.returncode == 0, done.stderr
+        return [stage for stage in STAGES if f"Running stage '{stage}'" in done.stdout]
+
+    assert stages_run() == list(STAGES)
+    # Another folder and another number of workers give the same bytes.
+    for name in ("stages/verify/kept.jsonl", "release/data/train.parquet"):
+        ours, theirs = (place / "processed" / name for place in (tmp_path, built))
+        assert ours.read_bytes() == theirs.read_bytes()
+    assert "processed/key" not in run("git", "status", "-suall", cwd=tmp_path).stdout
+    assert stages_run() == []
+    params = tmp_path / "params.yaml"
+    params.write_text(params.read_text().replace("dev: 2", "dev: 0"))
+    assert stages_run() == ["review", "release"]
