@@ -28,7 +28,7 @@ def check_text(text: str, field: str) -> None:
     if found := _UNDECODED.search(text):
         raise Fault(
             "bad_encoding",
-            f"The {field} has bytes that are not UTF-8 text, after "
+            f"The {field} has a NUL or bytes that are not UTF-8, after "
             f"`{brief(text[max(found.start() - 30, 0) : found.start()])}`. Save the file as UTF-8, "
             "or name its `encoding` (such as gb18030 or big5) in params.yaml.",
         )

@@ -26,6 +26,8 @@ _MARKS = (
 _NOT_WESTERN = re.compile(
     rb"[\x81\x8d\x8f\x90\x9d\xa1\xa2\xa4-\xa6\xa8]|[\x80-\xff]{3}|\s[\xb2\xb3]|[\xb2\xb3]\d"
 )
+# Around data that was pasted from a chat or a web page.
+CODE_FENCE = re.compile(r"^```[a-z]*$", re.MULTILINE)
 _UNDECODED = "undecoded"
 codecs.register_error(_UNDECODED, lambda error: ("\udcff", getattr(error, "end", 0)))
 

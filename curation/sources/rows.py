@@ -113,7 +113,8 @@ def _clean(text: str, field: str) -> str:
     if len(text) > ROW_CHARACTERS:
         raise row_too_large(1)
     check_text(text, field)
-    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n")).strip()
+    lines = text.replace("\xa0", " ").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return unicodedata.normalize("NFC", "\n".join(line.rstrip() for line in lines)).strip()
 
 
 @lru_cache(maxsize=64)

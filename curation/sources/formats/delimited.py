@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 
-from curation.sources.decoding import lines
+from curation.sources.decoding import CODE_FENCE, lines
 from curation.sources.formats.table import HEADER_ROWS, Cells, is_header, named_rows
 from curation.sources.limits import ROW_CHARACTERS
 from curation.sources.source import Fault, Row, Source
@@ -57,7 +57,8 @@ def _table(stream: Iterator[str | Fault], separator: str) -> Iterator[Cells | Fa
             for cells in csv.reader(
                 feed(), delimiter=separator, strict=True, skipinitialspace=True
             ):
-                yield taken[0][0], cells
+                if len(cells) != 1 or not CODE_FENCE.fullmatch(cells[0]):
+                    yield taken[0][0], cells
                 taken.clear()
             return
         except csv.Error:

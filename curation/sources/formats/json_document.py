@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from curation.sources.columns import columns_of
-from curation.sources.decoding import LineCounter, whole_text
+from curation.sources.decoding import CODE_FENCE, LineCounter, whole_text
 from curation.sources.limits import ROW_CHARACTERS
 from curation.sources.source import Fault, Row, Source, brief, row_too_large
 
@@ -34,7 +34,7 @@ _Member = tuple[str | None, int, int]
 
 
 def rows(source: Source) -> Iterator[Row | Fault]:
-    document = _Document(whole_text(source), source.settings.columns)
+    document = _Document(CODE_FENCE.sub("", whole_text(source)), source.settings.columns)
     for _, start, end in document.members(0, len(document.text), closed=False):
         yield from document.rows(start, end)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from curation.sources.decoding import lines
+from curation.sources.decoding import CODE_FENCE, lines
 from curation.sources.formats import json_document
 from curation.sources.source import Fault, Row, Source
 
@@ -18,7 +18,7 @@ def rows(source: Source) -> Iterator[Row | Fault]:
     for number, line in enumerate(lines(source), 1):
         if isinstance(line, Fault):
             yield line
-        elif not line.strip():
+        elif not line.strip() or line.startswith("//") or CODE_FENCE.match(line):
             continue
         elif first and _DOCUMENT_START.match(line):
             yield from json_document.rows(source)

@@ -127,7 +127,7 @@ class _Scanner:
                 break
             ahead.append(text)
         before = self._outline.current
-        complete = before.kind != "prose" or compares(before.text)
+        complete = before.kind != "prose" or compares("".join(before.parts[-50:]))
         opening = "\n".join(ahead)
         in_proof = re.search(r"\b(?:we|suffices|remains)\b", opening, re.IGNORECASE)
         return complete and asks(opening) and compares(opening) and not in_proof

@@ -25,6 +25,7 @@ def named_rows(
     header: list[str] = []
     above: list[Cells] = []
     started = False
+    width = 0
     for entry in table:
         if isinstance(entry, Fault):
             yield entry
@@ -33,8 +34,9 @@ def named_rows(
         if all(map(_is_blank, cells)):
             continue
         # A title row may itself be the one word "Inequality"; the real header then follows it.
-        if is_header(cells, mapping) and (not started or _is_same(cells, header)):
-            header = _names(cells)
+        under_title = not started and width == 1 and _width(cells) > 1
+        if is_header(cells, mapping) and (not header or under_title or _is_same(cells, header)):
+            header, width = _names(cells), _width(cells)
         elif header:
             started = True
             yield _row(line, cells, header)
@@ -43,7 +45,7 @@ def named_rows(
         else:
             break
     if above and not header:
-        line, widest = max(above, key=lambda row: sum(not _is_blank(cell) for cell in row[1]))
+        line, widest = max(above, key=lambda row: _width(row[1]))
         shown = brief(", ".join(str(cell) for cell in widest if not _is_blank(cell)), 120)
         yield Fault(
             "no_problem",
@@ -55,6 +57,10 @@ def named_rows(
 
 def _is_blank(cell: object) -> bool:
     return cell is None or (isinstance(cell, str) and not cell.strip())
+
+
+def _width(cells: Sequence[object]) -> int:
+    return sum(not _is_blank(cell) for cell in cells)
 
 
 def _names(cells: Sequence[object]) -> list[str]:

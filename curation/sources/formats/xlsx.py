@@ -6,9 +6,11 @@ import datetime
 import warnings
 import zipfile
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
-from curation.sources.formats.table import Cells, named_rows
+from curation.sources.formats.table import HEADER_ROWS, Cells, is_header, named_rows
+from curation.sources.handout.labels import compares
 from curation.sources.limits import MB, UNPACKED_BYTES, WHOLE_FILE_BYTES
 from curation.sources.source import Fault, Row, Source, brief
 
@@ -45,12 +47,22 @@ def _sheets(source: Source) -> Iterator[Row | Fault]:
     with source.path.open("rb") as stream:
         with warnings.catch_warnings(action="ignore"):  # About styles, which we do not read.
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
-        for sheet in book.worksheets:
+        sheets = [sheet for sheet in book.worksheets if not _is_notes(sheet, source)]
+        for sheet in sheets or book.worksheets:
             name = f"The sheet `{brief(sheet.title)}`"
             for row in named_rows(_table(sheet), source.settings.columns, name):
                 if isinstance(row, Row) and len(book.worksheets) > 1:
                     row = Row(row.line, row.cells, sheet=sheet.title)
                 yield row
+
+
+def _is_notes(sheet: Any, source: Source) -> bool:
+    """A short sheet with neither a header nor mathematics is a cover page, like a title row."""
+    table = [cells for _, cells in islice(_table(sheet), HEADER_ROWS)]
+    return len(table) < HEADER_ROWS and not any(
+        is_header(cells, source.settings.columns) or any(compares(str(cell)) for cell in cells)
+        for cells in table
+    )
 
 
 def _table(sheet: Any) -> Iterator[Cells]:

@@ -160,7 +160,7 @@ class Outline:
 
     def lead_in(self) -> str:
         """The paragraph just before this point."""
-        return re.split(r"\n\s*\n", self.current.text)[-1]
+        return re.split(r"\n\s*\n", "".join(self.current.parts[-100:]).strip()[-5000:])[-1]
 
     def shared_hypotheses(self) -> str:
         """Take a list's lead-in for its items, if it may say something about their variables."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from curation.sources.limits import ROW_CHARACTERS
 
@@ -64,11 +65,25 @@ def group(text: str, position: int, opener: str = "{") -> tuple[str, int] | None
         return None
     depth = 0
     reach = ROW_CHARACTERS // 10 if opener == "{" else 1000
-    for found in _BRACKETS.finditer(text, start + 1, start + reach):
+    for count, found in enumerate(_BRACKETS.finditer(text, start + 1, start + reach)):
+        if count == 100 and start in _never_closed(text):
+            break
         if depth == 0 and found[0] == ("}" if opener == "{" else "]"):
             return text[start + 1 : found.start()], found.end()
         depth += (found[0] == "{") - (found[0] == "}")
     return None
+
+
+@lru_cache(maxsize=2)
+def _never_closed(text: str) -> frozenset[int]:
+    """Found in one pass, so that each of many stray braces does not cost a search to the end."""
+    opened = []
+    for found in _BRACKETS.finditer(text):
+        if found[0] == "{":
+            opened.append(found.start())
+        elif found[0] == "}" and opened:
+            opened.pop()
+    return frozenset(opened)
 
 
 def optional(text: str, position: int) -> tuple[str | None, int]:
