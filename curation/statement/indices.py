@@ -101,13 +101,13 @@ def overshoots(statement: Statement, sizes: Mapping[str, int]) -> Iterator[tuple
     """Each entry that leaves its sequence at these sizes, and by how many places."""
     spans = {s.name: (s.first, value_at(s.last, sizes)) for s in statement.sequences}
     for formula in formulas(statement):
-        for entry, index in _extreme_entries(formula, sizes):
+        for entry, index in extreme_entries(formula, sizes):
             first, last = spans[entry.name]
             if last is not None and not first <= index <= last:
                 yield entry, int(max(first - index, index - last))
 
 
-def _extreme_entries(expr: Expr, values: Mapping[str, int]) -> Iterator[tuple[Expr, Fraction]]:
+def extreme_entries(expr: Expr, values: Mapping[str, int]) -> Iterator[tuple[Expr, Fraction]]:
     """Indices are monotone in practice, so the ends of each range show how far they reach."""
     if expr.op == "entry":
         if (index := value_at(expr.args[0], values)) is not None:
@@ -116,10 +116,10 @@ def _extreme_entries(expr: Expr, values: Mapping[str, int]) -> Iterator[tuple[Ex
         first, last = (value_at(end, values) for end in expr.args[:2])
         if first is not None and last is not None and first <= last:
             for end in sorted({first, min(first + 1, last), max(last - 1, first), last}):
-                yield from _extreme_entries(expr.args[2], {**values, expr.name: int(end)})
+                yield from extreme_entries(expr.args[2], {**values, expr.name: int(end)})
     else:
         for arg in expr.args:
-            yield from _extreme_entries(arg, values)
+            yield from extreme_entries(arg, values)
 
 
 def wrapping_sequences(statement: Statement) -> list[str]:

@@ -1,0 +1,58 @@
+"""Text to questions. Every word is accounted for, or the text is refused.
+
+cleaning, lexer      characters -> tokens
+clauses              tokens -> facts, cues and requests (formulas: conditions, terms)
+roles                which facts are given, and which are claimed
+assembly             what each letter is -> questions, in canonical form
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from curation.reading import answers, limits
+from curation.reading.assembly import assemble
+from curation.reading.canonical import canonical
+from curation.reading.clauses import clauses
+from curation.reading.errors import Unreadable
+from curation.reading.lexer import tokenize
+from curation.reading.roles import tasks
+from curation.reading.tokens import Cursor
+from curation.records import Domain
+from curation.statement.model import Answer, Question
+from curation.statement.prose import question_text
+
+__all__ = ["Unreadable", "canonical", "read", "read_answer", "reads_back"]
+
+
+def _cursor(text: str) -> Cursor:
+    if len(text) > limits.MOST_CHARACTERS:
+        span = (limits.MOST_CHARACTERS, len(text))
+        raise limits.too_large("number of characters", limits.MOST_CHARACTERS, span)
+    return Cursor(text, tokenize(text))
+
+
+def read(text: str, *, default_domain: Domain | None = None) -> tuple[Question, ...]:
+    """The questions that a problem asks: several for a chain, or for a problem in parts."""
+    cursor = _cursor(text)
+    items, remarks = clauses(cursor)
+    found = tasks(cursor, items, remarks)
+    return tuple(q for task in found for q in assemble(cursor, task, remarks, default_domain))
+
+
+def read_answer(text: str, question: Question) -> Answer:
+    """A source's answer: an option for a relation or a proof, otherwise the constant."""
+    cursor = _cursor(text)
+    if question.kind in ("relation", "proof"):
+        return answers.option(cursor)
+    return answers.constant(cursor, question)
+
+
+def reads_back(question: Question) -> bool:
+    """Whether the question's published text says exactly that question."""
+    try:
+        readings = read(question_text(question))
+    except Unreadable:
+        return False
+    wanted = replace(canonical(question), assumptions=(), assumed_real=())
+    return [replace(found, assumptions=(), assumed_real=()) for found in readings] == [wanted]

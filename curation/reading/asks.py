@@ -1,0 +1,113 @@
+"""Requests for a value: "find the largest constant C", "what is the minimum of f"."""
+
+from __future__ import annotations
+
+from curation.reading.conditions import formula
+from curation.reading.facts import Ask, Fact, Item, related
+from curation.reading.nouns import describe, description
+from curation.reading.phrases import Phrase
+from curation.reading.terms import Terms
+from curation.statement.model import Sense
+
+_FIND = Phrase("(find [out] | determine | compute | calculate | give | what (is | are | ' s)) [:]")
+_THE = Phrase("the")
+_LARGEST = Phrase(
+    "largest | greatest | biggest | highest | maximum | maximal | max [.] | maximize | maximise"
+)
+_SMALLEST = Phrase("smallest | least | lowest | minimum | minimal | min [.] | minimize | minimise")
+_BEST = Phrase("best | optimal | sharpest")
+_VALUE_OF = Phrase(
+    "[possible] [value(s)] [possible] [of | for | (attained | taken) by] [the] [following]"
+)
+_THING = Phrase("[the] (expression | function | sum | product | quantity | fraction) [:] | :")
+_BOTH = Phrase("[value] and [the]")
+_IS_BLANK = Phrase("(is | be | equals | =) [equal to] [blank | what] | blank")
+_HAS_EXTREME = Phrase("[,] has (minimum | maximum)")
+
+
+def _sense(terms: Terms) -> Sense | None:
+    if terms.cursor.accept(_LARGEST):
+        return "largest"
+    return "smallest" if terms.cursor.accept(_SMALLEST) else None
+
+
+def ask(terms: Terms) -> list[Item]:
+    cursor, start = terms.cursor, terms.cursor.position
+    has_verb = cursor.accept(_FIND)
+    has_article = cursor.accept(_THE)
+    commands = cursor.token.text.endswith(("mize", "mise"))
+    senses: list[Sense] = []
+    if (has_verb or has_article or commands) and (sense := _sense(terms)):
+        senses.append(sense)
+        mark = cursor.position
+        if cursor.accept(_BOTH) and (other := _sense(terms)) not in (None, sense):
+            senses += [other] if other else []
+        else:
+            cursor.position = mark
+    elif not (has_verb and cursor.accept(_BEST)):
+        cursor.position = start
+        return _ask_after_target(terms)
+    cursor.accept(_VALUE_OF)
+    items = _target(terms, tuple(senses), start)
+    if items and (has_verb or commands or _ends_in_blank(terms)):
+        return items
+    cursor.position = start
+    return []
+
+
+def _ends_in_blank(terms: Terms) -> bool:
+    """As in "the minimum of f is ____"."""
+    return terms.cursor.accept(_IS_BLANK) and not terms.starts_term()
+
+
+def _ask_after_target(terms: Terms) -> list[Item]:
+    """Chinese puts the target first: "求 f 的最小值"."""
+    cursor, start = terms.cursor, terms.cursor.position
+    if "has" not in terms.words:
+        return []
+    cursor.accept(_FIND)
+    items = _target(terms, (), start)
+    if not items or not cursor.accept(_HAS_EXTREME):
+        cursor.position = start
+        return []
+    senses: list[Sense] = ["largest" if cursor.peek(-1).text == "maximum" else "smallest"]
+    mark = cursor.position
+    if cursor.accept(_BOTH) and (other := _sense(terms)):
+        senses.append(other)
+    else:
+        cursor.position = mark
+    if not _ends_in_blank(terms):
+        cursor.position = mark if len(senses) == 1 else cursor.position
+    *definitions, found = items
+    assert isinstance(found, Ask)
+    request = Ask(
+        cursor.span(start), tuple(senses), found.target, found.called_constant, found.description
+    )
+    return [*definitions, request]
+
+
+def _target(terms: Terms, senses: tuple[Sense, ...], start: int) -> list[Item]:
+    cursor = terms.cursor
+    cursor.accept(_THING)
+    found = description(terms)
+    if not terms.starts_term():
+        return []
+    mark = cursor.position
+    target = terms.sum()
+    items: list[Item] = []
+    about = None
+    if target.op in ("var", "apply") and cursor.at("=") and cursor.peek().key != "blank":
+        # "The minimum of P = x + y": the name is only a label, unless it is used elsewhere.
+        cursor.advance()
+        name, target = target, terms.sum()
+        items.append(Fact(cursor.span(mark), [related(name, "=", target)], declares=True))
+    elif target.op == "var" and cursor.at("<", "<=", ">", ">=", "∈"):
+        cursor.position = mark
+        about = formula(terms, most=1)
+    if found and target.op == "var":
+        about = about or Fact(cursor.span(mark))
+        describe(terms, about, found, [target])
+    elif found:
+        return []
+    constant = bool(found and found.constant)
+    return [*items, Ask(cursor.span(start), senses, target, constant, about)]

@@ -1,0 +1,198 @@
+"""From the facts of one task to its questions. Each step settles one kind of letter."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from curation.reading import limits, sizes, variables
+from curation.reading.abbreviations import find_definitions, write_out_functions
+from curation.reading.canonical import canonical
+from curation.reading.cycles import settle_cycles
+from curation.reading.draft import Draft
+from curation.reading.errors import RESTATE
+from curation.reading.facts import BLANK, Ask, Fact, Remarks
+from curation.reading.roles import Task
+from curation.reading.sequences import settle_sequences
+from curation.reading.tokens import Cursor
+from curation.reading.triangles import settle_triangle
+from curation.records import Domain
+from curation.statement.expr import (
+    BINDERS,
+    PERMUTED,
+    ZERO,
+    Expr,
+    call,
+    free_variables,
+    var,
+    walk,
+)
+from curation.statement.model import Question, Sense, Statement, Variable
+
+_INEQUALITIES = ("<", "<=", ">", ">=")
+
+
+def assemble(
+    cursor: Cursor, task: Task, remarks: Remarks, default: Domain | None
+) -> list[Question]:
+    draft = Draft.of(cursor, task, replace(remarks))
+    if task.ask:
+        _add_request(draft, task.ask)
+    for fact in draft.facts + draft.claims:
+        for formula in fact.conditions:
+            limits.check_size(formula, fact.span)
+    write_out_functions(draft)
+    settle_sequences(draft)
+    variables.check_quantifiers(draft)
+    variables.note_redeclarations(draft)
+    find_definitions(draft, {n for f in draft.facts for note in f.triangle for n in note.names})
+    settle_triangle(draft, {definition.name for definition in draft.definitions})
+    if "e" not in {definition.name for definition in draft.definitions}:
+        variables.settle_e(draft)
+    names = variables.unknowns(draft)
+    implied = settle_cycles(draft, [name for name in names if name not in draft.counters])
+    whole = variables.integers(draft, names)
+    variables.check_declared(draft, names, has_default=default is not None)
+    names += implied
+    _settle_square_brackets(draft, whole)
+    assumed_real = variables.apply_default(draft, [*names, *draft.sequences], default)
+    _check_shapes(draft)
+
+    lengths = variables.fixed_letters(draft, names, asks_value=False)
+    fixed = variables.fixed_letters(draft, names, asks_value=task.ask is not None)
+    links = [link for fact in draft.claims for link in fact.conditions]
+    domain = Statement(
+        Expr("and", tuple(links)),
+        ZERO,
+        tuple(Variable(name, name in whole, name in lengths) for name in names),
+        tuple(condition for fact in draft.facts for condition in fact.conditions),
+        tuple(draft.sequences.values()),
+        tuple(draft.definitions),
+        draft.triangle,
+    )
+    sizes.check_subscripts(draft, domain)
+    domain = replace(domain, hypotheses=(*domain.hypotheses, *sizes.lower_bounds(draft, domain)))
+    questions = [q for link in links for q in _questions(draft, domain, link, task.ask, fixed)]
+    notes = tuple(draft.assumptions)
+    return [canonical(replace(q, assumptions=notes, assumed_real=assumed_real)) for q in questions]
+
+
+def _add_request(draft: Draft, ask: Ask) -> None:
+    for fact in filter(None, [ask.description, *draft.remarks.constants]):
+        draft.add(*fact.conditions)
+        added = draft.facts[-1]
+        added.span, added.integer, added.real = fact.span, fact.integer, fact.real
+        added.subjects, added.simple, added.typed = fact.subjects, True, fact.typed
+    if draft.constant is None:
+        if not ask.senses:
+            problem = "does not say whether the largest or the smallest value is wanted"
+            raise draft.refuse("ambiguous", ask.span, problem, 'Say "largest" or "smallest".')
+        draft.claims = [Fact(ask.span, [Expr("extremum", (ask.target,))])]
+
+
+def _settle_square_brackets(draft: Draft, whole: set[str]) -> None:
+    whole = whole | {sequence.name for sequence in draft.sequences.values() if sequence.integer}
+
+    def settled(node: Expr) -> Expr:
+        if node.op != "square_bracket":
+            return node
+        fraction = node.args[0]
+        ops = {part.op for arg in fraction.args for part in walk(arg)}
+        polynomial = ops <= {"num", "var", "entry", "add", "neg", "mul", "pow"}
+        if not (polynomial and variables.names_in([fraction]) <= whole):
+            return fraction
+        draft.assume("Square brackets around a fraction of integers are its integer part.")
+        return call("floor", fraction)
+
+    if any(node.op == "square_bracket" for node in draft.nodes()):
+        draft.rewrite(settled)
+
+
+def _check_shapes(draft: Draft) -> None:
+    links = [(fact, link) for fact in draft.claims for link in fact.conditions]
+    if len(links) > limits.MOST_CLAIMS:
+        raise limits.too_large("number of claims", limits.MOST_CLAIMS, draft.claims[0].span)
+    for fact, link in links:
+        if link.op not in (*_INEQUALITIES, "=", BLANK, "extremum"):
+            problem = "does not claim one inequality between two sides"
+            raise draft.refuse("unsupported", fact.span, problem, RESTATE)
+    if all(link.op == "=" for _, link in links):
+        span = draft.claims[0].span
+        raise draft.refuse("no_claim", span, "is not an inequality", "Claim an inequality.")
+    if len(links) > 1 and any(link.op == BLANK for _, link in links):
+        problem = "has more than one relation, and a blank among them"
+        raise draft.refuse("unsupported", links[-1][0].span, problem, "Compare just two sides.")
+    for fact in draft.facts + draft.claims:
+        for condition in fact.conditions:
+            blank = fact not in draft.claims and any(n.op == BLANK for n in walk(condition))
+            if blank or any(n.op in ("each", "dots", "first", "last") for n in walk(condition)):
+                raise draft.refuse(
+                    "unsupported", fact.span, "has a list where a number belongs", RESTATE
+                )
+            if _nested_ranges(condition) > limits.MOST_NESTED_RANGES:
+                raise limits.too_large("depth of sums", limits.MOST_NESTED_RANGES, fact.span)
+
+
+def _nested_ranges(expr: Expr) -> int:
+    inner = max(map(_nested_ranges, expr.args), default=0)
+    return inner + (expr.op in BINDERS or expr.op in PERMUTED)
+
+
+def _questions(
+    draft: Draft, domain: Statement, link: Expr, ask: Ask | None, fixed: set[str]
+) -> list[Question]:
+    with_fixed = tuple(replace(v, given=v.name in fixed) for v in domain.variables)
+    if ask and link.op == "extremum":
+        taken = draft.letters() | draft.sequences.keys() | variables.triangle_letters(draft)
+        name = next(n for n in ("C", "K", "M", "lambda", "mu", "C_0", "C'") if n not in taken)
+        statement = replace(domain, left=link.args[0], right=var(name), variables=with_fixed)
+        # The minimum of f is the largest C with f >= C.
+        return [
+            Question("extremum", statement, ">=", name, "largest")
+            if sense == "smallest"
+            else Question("extremum", statement, "<=", name, "smallest")
+            for sense in ask.senses
+        ]
+    statement = replace(domain, left=link.args[0], right=link.args[1])
+    if link.op == BLANK:
+        if ask:
+            raise draft.refuse("unsupported", ask.span, "is a second request", "Drop one of them.")
+        return [Question("relation", statement)]
+    constant = draft.constant
+    if ask is None or constant not in free_variables(link):
+        others = tuple(h for h in statement.hypotheses if constant not in free_variables(h))
+        return [Question("proof", replace(statement, hypotheses=others), link.op)]
+    _check_constant(draft, ask, link)
+    statement = replace(statement, variables=with_fixed)
+    senses = ask.senses or (_best_sense(draft, ask, link),)
+    return [Question("bound", statement, link.op, constant, sense) for sense in senses]
+
+
+def _check_constant(draft: Draft, ask: Ask, link: Expr) -> None:
+    constant = draft.constant
+    links = [c for fact in draft.claims for c in fact.conditions if constant in free_variables(c)]
+    if len(links) > 1 or link.op == "=":
+        problem = "asks for a constant that does not stand in exactly one inequality"
+        raise draft.refuse("unsupported", ask.span, problem, "Ask about one inequality at a time.")
+    elsewhere = [definition.value for definition in draft.definitions]
+    elsewhere += [c for f in draft.facts for c in f.conditions if len(variables.names_in([c])) > 1]
+    shared = any(len(f.subjects) > 1 and var(constant or "") in f.subjects for f in draft.facts)
+    if shared or any(constant in free_variables(formula) for formula in elsewhere):
+        problem = "asks for a constant whose letter also stands among the conditions"
+        raise draft.refuse("unsupported", ask.span, problem, "Give the constant its own letter.")
+
+
+def _best_sense(draft: Draft, ask: Ask, link: Expr) -> Sense:
+    """The best constant makes the inequality tightest, which is plain where it is a factor."""
+    constant = var(draft.constant or "")
+    smaller, larger = link.args if link.op[0] == "<" else link.args[::-1]
+    choices: list[tuple[Expr, Expr, Sense]] = [
+        (smaller, larger, "largest"),
+        (larger, smaller, "smallest"),
+    ]
+    for side, other, sense in choices:
+        factors = side.args if side.op == "mul" else side.args[:1] if side.op == "div" else [side]
+        if constant in factors and sum(n == constant for n in walk(side + other)) == 1:
+            draft.assume(f"The best constant is the {sense} one.")
+            return sense
+    problem = "does not say whether the largest or the smallest value is best"
+    raise draft.refuse("ambiguous", ask.span, problem, 'Say "largest" or "smallest".')

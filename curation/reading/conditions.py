@@ -1,0 +1,200 @@
+"""The grammar of formulas: chains of relations, whose members may be lists.
+
+The work is in the commas. "a, b > 0" shares a bound, "a > 0, b > 0" is two formulas, and
+"0 < a, b < 1" could be either.
+"""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from curation.reading.facts import BLANK, Fact, is_name, related
+from curation.reading.phrases import Phrase
+from curation.reading.sets import NumberSet, enumeration, number_set, starts_set
+from curation.reading.terms import DOTS, Terms
+from curation.statement.bounds import is_constant
+from curation.statement.expr import RELATIONS, Expr, free_variables, var
+from curation.statement.indices import at_index, shifted
+
+SEPARATOR = Phrase(", | ; | [,] and")
+_COMMA = Phrase(", | ;")
+_MEMBER = Phrase("∈ | [is | are | be | lie(s) | lying] in")
+_SINGULAR = Phrase("is | be (a | an) | a | an")
+_RISING = ("<", "<=")
+
+
+def at_relation(terms: Terms) -> bool:
+    return terms.cursor.at(*RELATIONS, "blank", "∈")
+
+
+def formula(terms: Terms, *, most: int | None = None) -> Fact:
+    """A list of terms, with the relations or the set that follow it, if any."""
+    cursor, start = terms.cursor, terms.cursor.position
+    terms.related = False
+    heads = term_list(terms, most)
+    mark = cursor.position
+    if cursor.accept(_MEMBER) and (starts_set(terms) or cursor.peek(-1).key == "∈"):
+        return _membership(terms, heads, number_set(terms), start)
+    cursor.position = mark
+    if not at_relation(terms):
+        return Fact(cursor.span(start), subjects=heads, simple=all(map(is_name, heads)))
+    if all(head.op == "var" for head in heads) and (values := _listed_values(terms, start)):
+        return _membership(terms, heads, values, start)
+    return _chain(terms, heads, start)
+
+
+def term_list(terms: Terms, most: int | None = None) -> list[Expr]:
+    cursor, start = terms.cursor, terms.cursor.position
+    items = [terms.sum()]
+    seen, names_only = set(items), is_name(items[0])
+    while len(items) != most:
+        mark = cursor.position
+        separated = cursor.accept(SEPARATOR)
+        if (separated or items[-1].op == "entry") and cursor.take("dots"):
+            items.append(DOTS)
+            continue
+        if not (separated or (items[-1] == DOTS and not cursor.token.apart)):
+            break
+        item = terms.sum() if terms.starts_term() else None
+        # "For all x, y, x + y > 0" and "for all x, y, x > y - 1": the formula starts here.
+        if item is None or (names_only and (not is_name(item) or item in seen)):
+            cursor.position = mark
+            break
+        items.append(item)
+        seen.add(item)
+    return _with_runs(terms, items, start)
+
+
+def _with_runs(terms: Terms, items: list[Expr], start: int) -> list[Expr]:
+    if items[-1] == DOTS:
+        advice = "Give it a last term, as in a_1, ..., a_n."
+        raise terms.cursor.refuse("unsupported", start, "is a list without an end", advice)
+    return terms.collapse(items, "each", start)
+
+
+def _membership(terms: Terms, heads: list[Expr], found: NumberSet, start: int) -> Fact:
+    conditions = [condition for head in heads for condition in found.conditions(head)]
+    named = all(map(is_name, heads))
+    if found.integer and not named:
+        advice = "Only a variable can be required to be an integer."
+        raise terms.cursor.refuse("unsupported", start, "asks a formula to be whole", advice)
+    span = terms.cursor.span(start)
+    real = named and not found.integer
+    return Fact(span, conditions, heads, named, named, found.integer, real)
+
+
+def _listed_values(terms: Terms, start: int) -> NumberSet | None:
+    r"""As in "i = 1, 2, ..., n" and "i = \overline{1, n}"."""
+    cursor, mark = terms.cursor, terms.cursor.position
+    if not cursor.take("="):
+        return None
+    if cursor.take("overline"):
+        cursor.expect("{")
+        ends = terms.listed("}")
+        if len(ends) == 2:
+            return NumberSet([(">=", ends[0]), ("<=", ends[1])], integer=True)
+    elif cursor.token.kind == "digit" and cursor.peek().key in (",", "dots"):
+        found = enumeration(terms, [terms.number()], start)
+        if found.integer:
+            return found
+    cursor.position = mark
+    return None
+
+
+def _chain(terms: Terms, heads: list[Expr], start: int) -> Fact:
+    cursor = terms.cursor
+    members: list[list[Expr]] = [heads]
+    relations: list[str] = []
+    while sign := cursor.take(*RELATIONS, "blank"):
+        terms.related = True
+        if cursor.token.apart and cursor.peek(-1).key == cursor.token.key:
+            cursor.advance()  # A sign repeated after a line break.
+        relations.append(BLANK if sign == "blank" else sign)
+        members.append([DOTS if cursor.take("dots") else terms.sum()])
+        if len(members) == 2 and len(heads) == 1 and is_constant(heads[0]) and sign != "=":
+            members[1] = _sharing_a_bound(terms, members[1][0], sign, start)
+    conditions, subjects = _links(terms, members, relations, start)
+    operands = [item for member in members for item in member if item != DOTS]
+    simple = bool(subjects) and not {"=", BLANK} & set(relations)
+    simple &= all(is_name(item) or is_constant(item) for item in operands)
+    if "!=" in relations and len(relations) > 1:
+        advice = 'Say "distinct", or compare two at a time.'
+        raise cursor.refuse("ambiguous", start, "may or may not compare its two ends", advice)
+    return Fact(cursor.span(start), conditions, subjects, simple=simple)
+
+
+def _sharing_a_bound(terms: Terms, first: Expr, sign: str, start: int) -> list[Expr]:
+    """After "0 < a", the rest of the list in "0 < a, b, c < 1" or "0 < a, b, c"."""
+    cursor, mark = terms.cursor, terms.cursor.position
+    if not is_name(first):
+        return [first]
+    items, end = [first], mark
+    while cursor.accept(_COMMA) and (cursor.token.kind == "letter" or cursor.at("dots")):
+        item = DOTS if cursor.take("dots") else terms.sum()
+        if item in items[:1] or not (item == DOTS or is_name(item)) or cursor.sees(_SINGULAR):
+            break
+        if at_relation(terms):
+            if _continues_chain(terms, sign, [*items, item], start):
+                return _with_runs(terms, [*items, item], start)
+            break
+        items.append(item)
+        end = cursor.position
+    cursor.position = end
+    return _with_runs(terms, items, start)
+
+
+def _continues_chain(terms: Terms, sign: str, names: list[Expr], start: int) -> bool:
+    cursor, mark = terms.cursor, terms.cursor.position
+    following = cursor.advance().text
+    onward = following in ("<", "<=", ">", ">=") and (following in _RISING) == (sign in _RISING)
+    if not onward and len(names) == 2:
+        return False
+    bound = terms.sum() if onward else None
+    indices = all(name.name in "ijkl" for name in names)
+    closed = bound is not None and not at_relation(terms)
+    if bound is None or not closed or not (len(names) > 2 or is_constant(bound) or indices):
+        problem = "may be one chain with shared bounds, or separate conditions"
+        advice = 'Write each condition in full, as in "0 < a < c and 0 < b < c".'
+        raise cursor.refuse("ambiguous", start, problem, advice)
+    if len(names) == 2 and not indices:
+        cursor.assume(f"In {cursor.quote(cursor.span(start))}, both bounds apply to both letters.")
+    cursor.position = mark
+    return True
+
+
+def _links(
+    terms: Terms, members: list[list[Expr]], relations: list[str], start: int
+) -> tuple[list[Expr], list[Expr]]:
+    """The comparisons that a chain makes, and the names in it."""
+    if [DOTS] not in members:
+        links = [
+            related(left, relation, right)
+            for relation, (lefts, rights) in zip(relations, pairwise(members), strict=True)
+            for left in lefts
+            for right in rights
+        ]
+        return links, _names(members)
+    place = members.index([DOTS])
+    if any(len(member) > 1 for member in members):
+        raise terms.no_pattern(start)
+    flat = [member[0] for member in members]
+    run = terms.progression(flat[:place], flat[place + 1 :], start)
+    low, high = place - run.before, place + run.after
+    if len(set(relations[low:high])) > 1 or run.wraps:
+        raise terms.no_pattern(start)
+    step = related(run.body, relations[low], at_index(run.body, run.index, var(run.index) + 1))
+    before, named = _links(terms, members[: low + 1], relations[:low], start)
+    after, later = _links(terms, members[high:], relations[high:], start)
+    ordered = Expr("all", (run.first, shifted(run.last, -1), step), run.index)
+    subjects = [*named, run.node("each"), *later]
+    ends = (flat[low], flat[high])
+    return [*before, ordered, *after], [s for s in subjects if is_name(s) and s not in ends]
+
+
+def _names(members: list[list[Expr]]) -> list[Expr]:
+    names = [item for member in members for item in member if is_name(item)]
+    # "x > e" does not declare e, but "e > 0" and "d > e" do.
+    letters = frozenset().union(*map(free_variables, names))
+    if [var("e")] in members[1:] and "d" not in letters:
+        names.remove(var("e"))
+    return names

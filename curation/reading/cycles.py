@@ -1,0 +1,111 @@
+"""Which letters move under a cyclic or symmetric sum."""
+
+from __future__ import annotations
+
+from curation.reading import limits
+from curation.reading.draft import Draft
+from curation.reading.errors import Unreadable
+from curation.reading.geometry import TRIPLES
+from curation.statement.expr import PERMUTED, Expr, free_variables, var
+from curation.statement.model import Triangle
+
+_ALPHABETS = (
+    [*"abcdefghijklmnopqrstuvwxyz"],
+    [*"ABCDEFGHIJKLMNOPQRSTUVWXYZ"],
+    ["alpha", "beta", "gamma", "delta"],
+)
+_USUAL = (("a", "b", "c"), ("x", "y", "z"))
+_Letters = tuple[str, ...]
+
+
+def settle_cycles(draft: Draft, variables: list[str]) -> list[str]:
+    """Fill in the moving letters. Returns those that only the sums bring in, as c in Σ ab."""
+    sums = [node for node in draft.nodes() if node.op in PERMUTED]
+    if not sums:
+        return []
+    used = frozenset().union(*map(free_variables, sums))
+    stated = [tuple(letter.name for letter in letters) for letters in draft.remarks.moving]
+    lists = list(dict.fromkeys(stated)) or _by_convention(draft, variables, used)
+    moving = [name for letters in lists for name in letters]
+    if len({len(letters) for letters in lists}) != 1 or len(set(moving)) != len(moving):
+        raise _unclear(draft)
+    if len(lists[0]) < 2 or not all(free_variables(node) & set(moving) for node in sums):
+        raise _unclear(draft)
+    order = draft.remarks.bare_sums or "cyc"
+    symmetric = order == "sym" or any(node.op.startswith("sym") for node in sums)
+    if symmetric and len(lists[0]) > limits.MOST_SYMMETRIC_LETTERS:
+        span = draft.span_of(lambda node: node.op in PERMUTED)
+        raise limits.too_large("length of a symmetric sum", limits.MOST_SYMMETRIC_LETTERS, span)
+    if not stated:
+        over = " and in step over ".join(", ".join(letters) for letters in lists)
+        if any(node.style == "bare" for node in sums) and not draft.remarks.bare_sums:
+            draft.assume("A sum or product with no range is cyclic.")
+        kind = (
+            "Symmetric sums run over all permutations of" if symmetric else "Cyclic sums run over"
+        )
+        draft.assume(f"{kind} {over}.")
+
+    def filled(node: Expr) -> Expr:
+        if node.op not in PERMUTED:
+            return node
+        op = order + node.op[3:] if node.style == "bare" else node.op
+        size = str(len(lists[0])) if len(lists) > 1 else ""
+        return Expr(op, (node.args[0], *map(var, moving)), size)
+
+    draft.rewrite(filled)
+    return [] if draft.triangle else [name for name in moving if name not in variables]
+
+
+def _unclear(draft: Draft) -> Unreadable:
+    span = draft.span_of(lambda node: node.op in PERMUTED)
+    advice = 'Add "where the sum is cyclic over a, b, c", or write the sum out.'
+    return draft.refuse("ambiguous", span, "does not show which letters the sum runs over", advice)
+
+
+def _by_convention(draft: Draft, variables: list[str], used: frozenset[str]) -> list[_Letters]:
+    lists = _triangle_lists(draft.triangle) if draft.triangle else []
+    lists += [run for run in _runs(variables) if len(run) > 1]
+    declared = draft.declared()
+    for usual in _USUAL:
+        # Σ ab names only two of its three letters.
+        if not declared & set(usual) and not draft.triangle and used & set(usual):
+            if not any(set(usual) < set(run) for run in lists):
+                lists = [run for run in lists if not set(run) & set(usual)] + [usual]
+    touched = [letters for letters in lists if used & set(letters)]
+    if not touched:
+        # Letters that are not neighbours in the alphabet, declared together.
+        together = [[s.name for s in f.subjects] for f in draft.facts if f.simple]
+        touched = [tuple(names) for names in together if used & set(variables) <= set(names)][:1]
+    for fact in draft.facts:
+        names = {subject.name for subject in fact.subjects} if fact.simple else set()
+        moving = {name for letters in touched for name in letters}
+        # With "a, b, d > 0", d may well be the third letter.
+        if len(names) == 3 and len(names & moving) == 2:
+            raise _unclear(draft)
+    return touched
+
+
+def _triangle_lists(triangle: Triangle) -> list[_Letters]:
+    measures = [tuple(m.name for m in triangle.measures if m.role == role) for role in TRIPLES]
+    return [letters for letters in (triangle.sides, triangle.angles, *measures) if letters]
+
+
+def _runs(names: list[str]) -> list[_Letters]:
+    """Neighbours in an alphabet, or x_1, x_2, x_3."""
+    runs: list[list[str]] = []
+    for alphabet in _ALPHABETS:
+        runs.append([])
+        for letter in alphabet:
+            if letter in names:
+                runs[-1].append(letter)
+            else:
+                runs.append([])
+    for run in runs:
+        if run == [*"wxyz"] and names.index("w") > names.index("z"):
+            run[:] = "xyzw"
+        elif run == [*"xyz"] and names[names.index("z") + 1 :][:1] == ["t"]:
+            run.append("t")
+    for letter in sorted({name.partition("_")[0] for name in names if "_" in name}):
+        indexed = [name for name in names if name.startswith(f"{letter}_")]
+        runs.append(sorted(indexed, key=lambda name: (len(name), name)))
+    return [tuple(run) for run in runs if run]

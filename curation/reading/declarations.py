@@ -1,0 +1,206 @@
+"""A formula or a list of names, together with the words that describe it on either side."""
+
+from __future__ import annotations
+
+from curation.reading import geometry
+from curation.reading.conditions import SEPARATOR, at_relation, formula, term_list
+from curation.reading.facts import EVERY_LETTER, Cue, Fact, Item, is_name
+from curation.reading.nouns import Description, describe, description
+from curation.reading.phrases import Phrase
+from curation.reading.predicates import predicate
+from curation.reading.terms import Terms
+from curation.statement.expr import Expr
+
+_COPULA = Phrase("[,] [all | both | each] (be | are | is | being | denote(s) | represent(s)) [all]")
+_AND_MORE = Phrase(
+    "[, | '('] [and | but | with | such that | where] [which | that | they | who]"
+    " [(all | each | both) [of (which | them)]] [are | is | be | being] [all | also | both]"
+)
+_EVERYTHING = Phrase("all [of] [the] (variables | letters | numbers | unknowns) (are | be)")
+_NEXT_DESCRIPTION = Phrase("is | be (a | an) | a | an")
+
+
+def declaration(terms: Terms, earlier: list[Item]) -> list[Fact]:
+    cursor, start = terms.cursor, terms.cursor.position
+    if cursor.accept(_EVERYTHING) and (found := description(terms)):
+        facts = [Fact(cursor.span(start))]
+        describe(terms, facts[0], found, [EVERY_LETTER])
+        return facts
+    cursor.position = start
+    if found := description(terms):
+        facts = _described_first(terms, found, earlier)
+    elif terms.starts_term():
+        facts = _named_first(terms, earlier)
+    else:
+        return []
+    if not facts:
+        cursor.position = start
+        return []
+    _further_descriptions(terms, facts, earlier)
+    facts[-1].span = (facts[-1].span[0], cursor.span(start)[1])
+    return facts
+
+
+def _described_first(terms: Terms, found: Description, earlier: list[Item]) -> list[Fact]:
+    """As in "positive reals a, b" and "an integer n > 1"."""
+    cursor = terms.cursor
+    if not terms.starts_term() or (cursor.token.kind == "symbol" and not cursor.at("-", "frac")):
+        quantified = earlier and isinstance(earlier[-1], Cue) and earlier[-1].kind == "for all"
+        if not (quantified and found.plural):
+            return []
+        fact = Fact(cursor.span(found.start))
+        describe(terms, fact, found, [EVERY_LETTER])
+        return [fact]
+    fact = formula(terms, most=_list_length(terms, found))
+    subjects = fact.subjects
+    if not found.plural and len(subjects) > 1 and found.integer and _is_ordering(fact):
+        subjects = subjects[:1]  # "An integer k <= n" says nothing of n.
+    if not all(map(is_name, subjects)):
+        return []
+    describe(terms, fact, found, subjects)
+    fact.span, fact.declares = cursor.span(found.start), True
+    facts = [fact]
+    # "Real numbers x > 1 and y > 1": the plural covers them all.
+    while found.plural and len(subjects) == 1 and subjects[0].op == "var" and not found.distinct:
+        mark = cursor.position
+        more = formula(terms) if cursor.accept(SEPARATOR) and terms.starts_term() else None
+        if (
+            not more
+            or not more.simple
+            or more.typed
+            or len(more.subjects) != 1
+            or (more.subjects == subjects or cursor.sees(_COPULA))
+        ):
+            cursor.position = mark
+            break
+        describe(terms, more, found, more.subjects)
+        facts.append(more)
+    return facts
+
+
+def _is_ordering(fact: Fact) -> bool:
+    return any(all(map(is_name, condition.args)) for condition in fact.conditions)
+
+
+def _list_length(terms: Terms, found: Description) -> int | None:
+    """Where the names that a description covers stop, if before the end of the list."""
+    cursor, start = terms.cursor, terms.cursor.position
+    items = term_list(terms)
+    keys = cursor.keys[start : cursor.position]
+    commas = [k for k, key in enumerate(keys) if key in (",", "and") and keys[k - 1] != ","]
+    length: int | None = None
+    if len(items) > 1 and cursor.sees(_NEXT_DESCRIPTION):
+        length = len(commas)  # "Reals a, b and n an integer"
+    elif len(items) > 1 and "and" in keys and (cursor.sees(_COPULA) or at_relation(terms)):
+        before_and = sum(k <= keys.index("and") for k in commas)
+        length = before_and if before_and < len(commas) else None  # "Reals a, b and m, n > 1"
+    if len(items) > 1 and not found.plural and items[0].op == "var":
+        others_differ = items[1].op != "var" or cursor.sees(_COPULA) or at_relation(terms)
+        if found.article or (found.integer and others_differ):
+            length = 1  # "An integer n, x, y > 0"
+    cursor.position = start
+    return length
+
+
+def _named_first(terms: Terms, earlier: list[Item]) -> list[Fact]:
+    """As in "a, b > 0", "a, b are positive" and "a, b, c be the sides of a triangle"."""
+    cursor, start = terms.cursor, terms.cursor.position
+    fact = formula(terms)
+    mark = cursor.position
+    has_copula = cursor.accept(_COPULA)
+    if terms.about_triangle and (has_copula or cursor.token.key != "with") and fact.subjects:
+        could_name = has_copula or cursor.token.key in ("form", "can", "the", "sides")
+        if could_name and (notes := geometry.named_parts(terms, fact.subjects)):
+            fact.triangle, fact.declares = notes, True
+            return [fact]
+    facts = [fact]
+    count = _count(terms) if has_copula else None
+    if found := description(terms):
+        if terms.starts_term() and not has_copula:
+            return _counted(terms, fact, found, mark, earlier)
+        if count:
+            found.count = count.subjects[0]
+            facts = [count, fact] if count.conditions else facts
+        subjects = fact.subjects
+        if found.article and len(subjects) > 1 and found.integer:
+            if not _is_ordering(fact):
+                problem = "has several letters but describes one number"
+                raise cursor.refuse("ambiguous", start, problem, "Describe each letter in turn.")
+            subjects = subjects[:1]
+        if len(subjects) == 1 and subjects[0].op != "each" and found.plural:
+            subjects = _with_earlier_subjects(subjects, earlier)
+        describe(terms, fact, found, subjects)
+        fact.declares |= found.noun
+    elif count or not (has_copula and predicate(terms, fact, fact.subjects)):
+        cursor.position = mark
+    return facts
+
+
+def _count(terms: Terms) -> Fact | None:
+    """The "n" or "n > 2" of "be n > 2 positive numbers"."""
+    if terms.cursor.token.kind not in ("letter", "digit"):
+        return None
+    count = formula(terms, most=1)
+    return count if count.subjects else None
+
+
+def _counted(
+    terms: Terms, count: Fact, found: Description, mark: int, earlier: list[Item]
+) -> list[Fact]:
+    """As in "n positive numbers a_1, ..., a_n". Otherwise the description starts a new clause."""
+    cursor, names = terms.cursor, terms.cursor.position
+    single = len(count.subjects) == 1
+    is_number = single and count.subjects[0].op in ("num", "mul", "add")
+    if is_number or (single and any(item.op == "each" for item in term_list(terms))):
+        cursor.position, found.count, found.plural = names, count.subjects[0], True
+        facts = _described_first(terms, found, earlier)
+        return [count, *facts] if count.conditions and facts else facts
+    cursor.position = names
+    if count.is_bare and found.noun | bool(found.bounds) and cursor.token.apart:
+        # "For x real $x^2 \ge 0$".
+        describe(terms, count, found, count.subjects)
+    else:
+        cursor.position = mark
+    return [count]
+
+
+def _with_earlier_subjects(subjects: list[Expr], earlier: list[Item]) -> list[Expr]:
+    """In "a > 0, b > 0 and c > 0 are integers", the plural reaches back."""
+    for item in reversed(earlier[-40:]):
+        if isinstance(item, Cue) and item.kind in ("comma", "and"):
+            continue
+        if not (isinstance(item, Fact) and item.simple and not item.typed):
+            break
+        if len(item.subjects) != 1 or item.subjects[0].op != subjects[0].op:
+            break
+        subjects = [*(s for s in item.subjects if s not in subjects), *subjects]
+    return subjects
+
+
+def _further_descriptions(terms: Terms, facts: list[Fact], earlier: list[Item]) -> None:
+    """As in ", all less than 1", "which are distinct" and "with sum 3"."""
+    cursor, fact = terms.cursor, facts[-1]
+    subjects = [
+        subject for each in facts for subject in each.subjects if each.simple or each is fact
+    ]
+    if not (fact.simple or fact.is_bare or fact.triangle):
+        return
+    if len(facts) == 1 and len(subjects) == 1 and subjects[0].op != "each" and not fact.typed:
+        several = _with_earlier_subjects(subjects, earlier)
+    else:
+        several = subjects
+    while True:
+        mark = cursor.position
+        if not predicate(terms, fact, several if cursor.token.key == "with" else subjects):
+            cursor.accept(_AND_MORE)
+            plural = {"are", "all", "each", "both", "they"} & set(
+                cursor.keys[mark : cursor.position]
+            )
+            if not predicate(terms, fact, several if plural else subjects):
+                found = description(terms)
+                if not found or cursor.token.kind in ("letter", "digit") or fact.triangle:
+                    cursor.position = mark
+                    return
+                describe(terms, fact, found, several if plural or found.plural else subjects)
+        if cursor.keys[mark] == "(" and cursor.token.key == ")":
+            cursor.advance()

@@ -1,0 +1,343 @@
+"""Which facts are given and which are claimed, going by the cues between them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from curation.reading import limits
+from curation.reading.errors import Reason, Span, Unreadable
+from curation.reading.facts import BLANK, GIVING, Ask, Cue, CueKind, Fact, Item, Remarks
+from curation.reading.tokens import Cursor
+from curation.statement.bounds import is_constant
+from curation.statement.expr import Expr, free_variables, walk
+
+
+@dataclass(slots=True)
+class Placed:
+    """A fact, with what the cues before it say."""
+
+    fact: Fact
+    # A loose fact follows only a comma or a full stop, so it could be either.
+    role: Literal["given", "claim", "loose"]
+    # The cue that opened its clause, the one before that if nothing stood between them,
+    # and the one just before the fact.
+    opener: CueKind | None
+    outer: CueKind | None
+    joiner: CueKind | None
+    after_verb: bool
+    after_ask: bool
+    sentence: int
+    holds: bool = False
+
+
+@dataclass(slots=True)
+class Task:
+    """One part of a problem, with all that is given for it."""
+
+    facts: list[Placed]
+    ask: Ask | None = None
+    # The letter whose best value is asked for, if the request is for one.
+    constant: str | None = None
+    assumptions: list[str] = field(default_factory=list)
+
+    @property
+    def given(self) -> list[Placed]:
+        return [placed for placed in self.facts if placed.role != "claim"]
+
+    @property
+    def claims(self) -> list[Fact]:
+        return [placed.fact for placed in self.facts if placed.role == "claim"]
+
+
+def refusal(cursor: Cursor, reason: Reason, span: Span, problem: str, advice: str) -> Unreadable:
+    return Unreadable(reason, f"{cursor.quote(span)} {problem}.", span, advice)
+
+
+def tasks(cursor: Cursor, items: list[Item], remarks: Remarks) -> list[Task]:
+    parts: list[list[Item]] = [[]]
+    for item in items:
+        if isinstance(item, Cue) and item.kind == "part":
+            parts.append([])
+        else:
+            parts[-1].append(item)
+    preamble, *rest = parts
+    rest = [part for part in rest if any(not isinstance(item, Cue) for item in part)]
+    if len(rest) > limits.MOST_CLAIMS:
+        raise limits.too_large("number of parts", limits.MOST_CLAIMS, (0, len(cursor.text)))
+    comma = Cue("comma", (0, 0))
+    # Markers before any verb number the conditions or the formulas, not parts of the problem.
+    while len(rest) > 1 and not _has_verb(preamble + rest[0]) and any(map(_has_verb, rest[1:])):
+        preamble = [*preamble, comma, *rest.pop(0)]
+    if len(rest) < 2 or _is_complete(preamble):
+        joined = [item for part in parts for item in (*part, comma)]
+        return [_task(cursor, joined, remarks)]
+    found = [_task(cursor, preamble + part, remarks) for part in rest]
+    _share_closing_conditions(found)
+    return found
+
+
+def _has_verb(items: list[Item]) -> bool:
+    return any(isinstance(i, Ask) or (isinstance(i, Cue) and i.kind == "prove") for i in items)
+
+
+def _is_complete(items: list[Item]) -> bool:
+    return any(placed.role == "claim" for placed in _place(items))
+
+
+def _share_closing_conditions(found: list[Task]) -> None:
+    """In "(a) ..., (b) ..., where x > 0", the condition is for every part."""
+
+    def closing(task: Task) -> list[Placed]:
+        last = max((k for k, p in enumerate(task.facts) if p.role == "claim"), default=None)
+        return [] if last is None else task.facts[last + 1 :]
+
+    if (shared := closing(found[-1])) and not any(map(closing, found[:-1])):
+        for task in found[:-1]:
+            task.facts += shared
+            task.assumptions.append("The conditions after the last part apply to every part.")
+
+
+def _place(items: list[Item]) -> list[Placed]:
+    placed: list[Placed] = []
+    opener: CueKind | None = None
+    outer: CueKind | None = None
+    joiner: CueKind | None = None
+    verb = asked = False
+    sentence = 0
+    for item in items:
+        if isinstance(item, Ask):
+            asked, opener, outer, joiner = True, None, None, None
+        elif isinstance(item, Fact):
+            firm = joiner == opener or (
+                joiner == "and" and placed[-1:] and placed[-1].role == "given"
+            )
+            role: Literal["given", "claim", "loose"] = "loose"
+            if opener in ("prove", "then") and not item.declares:
+                role = "claim"
+            elif (opener in GIVING and firm) or item.declares or item.is_bare:
+                role = "given"
+            placed.append(Placed(item, role, opener, outer, joiner, verb, asked, sentence))
+            joiner = None
+        elif item.kind == "holds":
+            for last in placed[-1:]:
+                last.holds = True
+        elif item.kind == "stop":
+            sentence += 1
+            # "Prove the following inequality." still awaits its formula.
+            if joiner != opener or opener not in ("prove", "then"):
+                opener = outer = joiner = None
+        elif item.kind in ("and", "comma"):
+            if joiner is None or joiner == "comma":
+                joiner = item.kind
+        elif item.kind == "then" and joiner == opener and opener in GIVING and not asked:
+            pass  # "Such that the following inequality holds" gives a hypothesis.
+        else:
+            outer = opener if joiner == opener else None
+            opener = joiner = item.kind
+            verb |= item.kind in ("prove", "then")
+    return placed
+
+
+def _task(cursor: Cursor, items: list[Item], remarks: Remarks) -> Task:
+    task = Task(_place(items))
+    asks = [item for item in items if isinstance(item, Ask)]
+    for other in asks[1:]:
+        if (other.target, other.senses) != (asks[0].target, asks[0].senses):
+            advice = "Mark the parts (a), (b), or make them separate problems."
+            raise refusal(cursor, "unsupported", other.span, "is a second request", advice)
+    task.ask = asks[0] if asks else None
+    for fact in remarks.constants:
+        if task.ask is None or [task.ask.target] != fact.subjects:
+            advice = "Ask for the best constant, or give its value."
+            raise refusal(cursor, "unsupported", fact.span, "claims that something exists", advice)
+    blanks = [p for p in task.facts if any(c.op == BLANK for c in p.fact.conditions)]
+    if task.ask:
+        _settle_request(cursor, task, task.ask, remarks)
+    elif blanks:
+        for placed in blanks:
+            placed.role = "claim"
+    else:
+        _settle_proof(cursor, task)
+    _check(cursor, task)
+    return task
+
+
+def _mentions(condition: Expr, letter: str) -> bool:
+    """Whether it compares the letter with more than a number."""
+    if letter not in free_variables(condition):
+        return False
+    return not (
+        any(a.op == "var" for a in condition.args) and any(map(is_constant, condition.args))
+    )
+
+
+def _settle_request(cursor: Cursor, task: Task, ask: Ask, remarks: Remarks) -> None:
+    """Is it the best constant of an inequality, or the extreme value of a formula?"""
+    letter = ask.target.name if ask.target.op == "var" else ""
+    uses = [p for p in task.facts if any(_mentions(c, letter) for c in p.fact.conditions)]
+    compared = [p for p in uses if any(c.op != "=" for c in p.fact.conditions)]
+    declared = any(
+        ask.target in p.fact.subjects and p.fact.simple and len(p.fact.subjects) > 1
+        for p in task.facts
+        if p not in uses
+    )
+    others = {
+        node
+        for p in uses
+        for c in p.fact.conditions
+        for node in walk(c)
+        if node.op in ("var", "entry")
+    }
+    universal = ask.called_constant or bool(remarks.constants)
+    universal |= any(p.holds or p.role == "claim" for p in uses)
+    universal |= any(
+        p.opener == "for all" and (p.after_ask or p.outer or not declared) for p in task.facts
+    )
+    if compared and len(others) > 1 and (universal or (compared[-1].after_ask and not declared)):
+        task.constant = letter
+        for placed in compared if not declared or not ask.called_constant else compared[-1:]:
+            placed.role = "claim"
+        return
+    if (
+        compared
+        and len(others) > 1
+        and not any(ask.target in p.fact.subjects and p.fact.simple for p in task.facts)
+    ):
+        problem = "does not say whether the inequality must hold for all values or for some"
+        raise refusal(cursor, "ambiguous", ask.span, problem, 'Add "for all ...".')
+    for placed in task.facts:
+        if placed.role == "claim":
+            if not placed.after_ask and placed.opener == "prove":
+                advice = "Mark the parts (a), (b), or make them separate problems."
+                raise refusal(cursor, "unsupported", ask.span, "is a second request", advice)
+            if (
+                placed.outer is None
+                and placed.sentence == task.facts[0].sentence != -1
+                and (task.facts[0].opener == "if")
+            ):
+                raise refusal(
+                    cursor, "unsupported", placed.fact.span, "is a consequence", "Drop it."
+                )
+            placed.role = "given"
+
+
+def _is_inequality(fact: Fact) -> bool:
+    return any(condition.op in ("<", "<=", ">", ">=") for condition in fact.conditions)
+
+
+def _settle_proof(cursor: Cursor, task: Task) -> None:
+    claims = [placed for placed in task.facts if placed.role == "claim"]
+    if claims and not claims[0].fact.simple:
+        for placed in claims[1:]:
+            # "Prove that f(x) > 0, x > 1."
+            earlier = task.facts[task.facts.index(placed) - 1]
+            if (placed.fact.simple and placed.joiner != "and") or earlier.role == "given":
+                placed.role = "given"
+                quoted = cursor.quote(placed.fact.span)
+                task.assumptions.append(f"{quoted} is a condition, not a second claim.")
+    if claims:
+        return
+    has_verb = any(placed.after_verb for placed in task.facts)
+    loose = [p for p in task.facts if p.role == "loose" and p.after_verb == has_verb]
+    loose = [p for p in loose if _is_inequality(p.fact) and not p.fact.typed]
+    candidates = [p for p in loose if not p.fact.simple] or (loose if has_verb else [])
+    if not has_verb:
+        candidates = [
+            p
+            for p in candidates
+            if p.opener not in ("let", "where") or (p is task.facts[-1] and p.joiner is None)
+        ] or candidates[:0]
+    if not candidates:
+        advice = 'Say what to do, as in "Prove that ..." or "Find the minimum of ...".'
+        raise Unreadable("no_claim", "No inequality is claimed.", (0, len(cursor.text)), advice)
+    leads = candidates[0] is task.facts[0] and any(p.opener in GIVING for p in task.facts)
+    first = last = task.facts.index(candidates[0] if leads else candidates[-1])
+    # Formulas side by side, or joined by "and", are claimed together.
+    while (
+        first and task.facts[first].joiner in (None, "and") and task.facts[first - 1] in candidates
+    ):
+        first -= 1
+    for placed in task.facts[first : last + 1]:
+        placed.role = "claim"
+    for placed in candidates:
+        if placed.role != "claim" and not leads:
+            task.assumptions.append(
+                f"{cursor.quote(placed.fact.span)} is a condition, not a claim."
+            )
+
+
+def _check(cursor: Cursor, task: Task) -> None:
+    facts = task.facts
+    claimed = [k for k, placed in enumerate(facts) if placed.role == "claim"]
+    for k, placed in enumerate(facts):
+        fact, span = placed.fact, placed.fact.span
+        if fact.is_bare and (not fact.simple or placed.opener not in GIVING):
+            raise refusal(
+                cursor,
+                "bad_formula",
+                span,
+                "is not compared with anything",
+                "Complete it, or drop it.",
+            )
+        if placed.role == "claim":
+            if fact.integer or not fact.conditions:
+                raise refusal(
+                    cursor, "unsupported", span, "is not an inequality", "Claim an inequality."
+                )
+            if (
+                k > claimed[0]
+                and placed.opener == "prove"
+                and facts[claimed[0]].opener == "then"
+                and not facts[claimed[0]].outer
+                and placed.joiner == "prove"
+            ):
+                problem = "may be given or claimed"
+                raise refusal(
+                    cursor,
+                    "ambiguous",
+                    facts[claimed[0]].fact.span,
+                    problem,
+                    'Start it with "Suppose that".',
+                )
+            continue
+        following = facts[k + 1] if k + 1 < len(facts) else None
+        if claimed and claimed[0] < k < claimed[-1]:
+            problem = "stands between two claims, and may be meant for one or for both"
+            raise refusal(cursor, "ambiguous", span, problem, "Mark the parts (a), (b).")
+        if (
+            placed.opener in ("prove", "then")
+            and not (claimed and claimed[0] < k)
+            and not task.ask
+            and placed.joiner == placed.opener
+            and not fact.triangle
+            and not (following and following.opener in GIVING)
+        ):
+            raise refusal(
+                cursor, "unsupported", span, "is not an inequality", "Claim an inequality."
+            )
+        if (
+            placed.role == "loose"
+            and placed.opener is None
+            and claimed
+            and k > claimed[-1]
+            and not fact.simple
+            and placed.sentence > facts[claimed[-1]].sentence
+        ):
+            raise refusal(
+                cursor, "ambiguous", span, "may be given or claimed", 'Start it with "where".'
+            )
+        if (
+            fact.is_bare
+            and following
+            and following.role != "claim"
+            and following.joiner == "comma"
+            and following.opener == placed.opener
+            and not following.fact.declares
+            and not following.fact.simple
+        ):
+            problem = "may share the condition that follows it"
+            raise refusal(cursor, "ambiguous", span, problem, 'Put "with" between the two.')
+        if placed.opener == "for some" and (placed.after_verb or not fact.integer):
+            advice = "Only a claim about all values can be read."
+            raise refusal(cursor, "unsupported", span, "is said only of some values", advice)

@@ -1,0 +1,134 @@
+"""What can follow "in": a set of numbers, an interval, or a list of values."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from curation.reading.errors import RESTATE
+from curation.reading.facts import related
+from curation.reading.phrases import Phrase
+from curation.reading.terms import DOTS, Terms
+from curation.statement.expr import ONE, ZERO, Expr
+from curation.statement.indices import affine, shifted
+
+NATURALS_START_AT_ONE = "Natural numbers start at 1."
+
+
+@dataclass(slots=True)
+class NumberSet:
+    bounds: list[tuple[str, Expr]] = field(default_factory=list)
+    integer: bool = False
+    # A finite set of values that are not consecutive.
+    values: list[Expr] = field(default_factory=list)
+
+    def conditions(self, subject: Expr) -> list[Expr]:
+        found = [related(subject, relation, bound) for relation, bound in self.bounds]
+        if self.values:
+            inner = subject.args[2] if subject.op == "each" else subject
+            choice = Expr("or", tuple(related(inner, "=", value) for value in self.values))
+            choice = choice if len(self.values) > 1 else choice.args[0]
+            each = subject.op == "each"
+            found.append(Expr("all", (*subject.args[:2], choice), subject.name) if each else choice)
+        return found
+
+
+_INFINITY = Phrase("[+ | -] infinity | [+ | -] (inf | oo)")
+_MARKS = {
+    "": [],
+    "+": [(">", ZERO)],
+    ">0": [(">", ZERO)],
+    "*+": [(">", ZERO)],
+    "+*": [(">", ZERO)],
+    "++": [(">", ZERO)],
+    "-": [("<", ZERO)],
+    "<0": [("<", ZERO)],
+    "*": [("!=", ZERO)],
+    ">=0": [(">=", ZERO)],
+    "0+": [(">=", ZERO)],
+    "+0": [(">=", ZERO)],
+    ">=1": [(">=", ONE)],
+}
+
+
+def starts_set(terms: Terms) -> bool:
+    token = terms.cursor.token
+    return token.text in ("R", "N", "Z", "(", "[", "]", "\\{", "{") and token.kind != "word"
+
+
+def number_set(terms: Terms) -> NumberSet:
+    cursor, start = terms.cursor, terms.cursor.position
+    if not starts_set(terms):
+        cursor.advance()
+        raise cursor.refuse("unsupported", start, "is not a set that is understood", RESTATE)
+    if cursor.at("(", "[", "]"):
+        found = _interval(terms)
+    elif opening := cursor.take("\\{", "{"):
+        found = enumeration(terms, [terms.enclosed()], start)
+        cursor.expect("}" if opening == "{" else "\\}")
+    else:
+        found = _named_set(terms)
+    if cursor.at("setminus", "-") and cursor.peek().key == "\\{":
+        cursor.position += 2
+        found.bounds += [("!=", value) for value in terms.listed("\\}")]
+    return found
+
+
+def _interval(terms: Terms) -> NumberSet:
+    cursor = terms.cursor
+    opening = cursor.advance().text
+    low = None if cursor.accept(_INFINITY) else terms.enclosed()
+    if not cursor.take(",", ";"):
+        raise cursor.bad_formula("an interval needs two ends")
+    high = None if cursor.accept(_INFINITY) else terms.enclosed()
+    if not (closing := cursor.take(")", "]")):
+        raise cursor.bad_formula("the interval is not closed")
+    ends = [(">=" if opening == "[" else ">", low), ("<=" if closing == "]" else "<", high)]
+    return NumberSet([(relation, end) for relation, end in ends if end is not None])
+
+
+def _named_set(terms: Terms) -> NumberSet:
+    cursor, start = terms.cursor, terms.cursor.position
+    name, marks = cursor.advance().text, ""
+    while cursor.take("^", "_"):
+        if not cursor.take("{"):
+            marks += cursor.advance().text
+            continue
+        while not cursor.take("}") and cursor.token.kind != "end":
+            marks += cursor.advance().text
+    if cursor.at("+", "*") and not (cursor.token.spaced or cursor.token.apart):
+        marks += cursor.advance().text
+    if name == "N" and marks == "0":
+        marks = ">=0"
+    if marks not in _MARKS:
+        raise cursor.refuse("unsupported", start, "is not a set that is understood", RESTATE)
+    if name == "N" and not marks:
+        cursor.assume(NATURALS_START_AT_ONE)
+    bounds = [(">", ZERO)] if name == "N" and marks in ("", "*") else _MARKS[marks]
+    return NumberSet(list(bounds), integer=name != "R")
+
+
+def enumeration(terms: Terms, values: list[Expr], start: int) -> NumberSet:
+    """The rest of "1, 2, ..., n", "2, 3, ..." or "1, 2, 3", after its first value."""
+    cursor = terms.cursor
+    while cursor.at(",", "dots") or (values[-1] == DOTS and terms.multiplies()):
+        mark = cursor.position
+        cursor.take(",")
+        if cursor.take("dots"):
+            values.append(DOTS)
+            continue
+        wanted = cursor.token.kind == "digit" or cursor.at("-") or values[-1] == DOTS
+        value = terms.sum() if wanted and terms.starts_term() else None
+        if value is None or cursor.at("<", "<=", "=", ">=", ">", "∈", "!="):
+            cursor.position = mark
+            break
+        values.append(value)
+    heads = values[: values.index(DOTS)] if DOTS in values else values
+    tails = values[len(heads) + 1 :]
+    consecutive = all(shifted(heads[0], k) == shifted(head, 0) for k, head in enumerate(heads))
+    whole = affine(heads[0]) is not None
+    if DOTS not in values and not (consecutive and whole and len(values) > 1):
+        return NumberSet(values=values)
+    if not consecutive or not whole or len(tails) > 1 or DOTS in tails:
+        raise terms.no_pattern(start)
+    last = tails if DOTS in values else heads[-1:]
+    return NumberSet([(">=", heads[0]), *(("<=", end) for end in last)], integer=True)
