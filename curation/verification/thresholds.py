@@ -35,7 +35,7 @@ from curation.verification.verdict import Point
 
 @dataclass(frozen=True)
 class Threshold:
-    """The checker has confirmed that `constant` is tight at `point`, or that none holds along it."""
+    """The checker has seen that `constant` is tight at `point`, or that none holds along it."""
 
     # The search's own figure, times -1 where the smallest constant is wanted.
     height: float

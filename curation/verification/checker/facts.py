@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import math
 from dataclasses import dataclass
 from itertools import product
+from typing import TypeAlias
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from curation.verification.checker.exact import ALLOWED_SIGNS, Signs
 
-Poly = fmpq_mpoly
+Poly: TypeAlias = fmpq_mpoly
 Factors = list[tuple[Poly, int]]
 
 NEGATIVE, NONPOSITIVE, NULL, NONZERO, NONNEGATIVE, POSITIVE = ALLOWED_SIGNS.values()
@@ -197,10 +198,8 @@ class Facts:
         if shifted == generators:
             return poly
         degrees = poly.degrees()
-        if (
-            _box_size(degrees[k] for k in used(poly) if len(shifted[k]) > 1 or k in bounded)
-            > _LARGE
-        ):
+        spreading = (k for k in used(poly) if len(shifted[k]) > 1 or k in bounded)
+        if math.prod(int(degrees[k]) + 1 for k in spreading) > _LARGE:
             return None
         flipped = {
             tuple(degrees[k] - e if k in bounded else e for k, e in enumerate(monomial)): c
@@ -211,10 +210,3 @@ class Facts:
     def beyond_ranges(self) -> list[tuple[Poly, Signs]]:
         """The known facts that the ranges do not imply."""
         return [(p, s) for p, s in self.known.values() if not self.by_coefficients(p) <= s]
-
-
-def _box_size(degrees: Iterable[int]) -> int:
-    size = 1
-    for degree in degrees:
-        size *= int(degree) + 1
-    return size

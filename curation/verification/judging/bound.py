@@ -8,7 +8,8 @@ from fractions import Fraction
 from itertools import chain
 from typing import Any
 
-from curation.statement.expr import ZERO, Expr, free_variables, number, substitute, walk
+from curation.statement.expr import ONE, ZERO, Expr, free_variables, number, substitute, walk
+from curation.statement.model import Question, Statement
 from curation.verification.bounds import (
     WEAK,
     Best,
@@ -47,25 +48,20 @@ def judge_bound(judge: Judge, given: Expr | None) -> Verdict:
         wrong := _fails(judge, best, given) or _not_sharp(judge, best, given)
     ):
         return wrong
-    if not best.samples:
-        return (
-            judge.without_a_point(settled(question, ZERO + 1))
-            if _no_point(judge)
-            else judge.undecided(
-                "not_settled", "Search found no point where a better constant fails."
-            )
-        )
-    return judge.undecided(
-        "likely_other_answer" if best.constant else "no_closed_form", _likely(judge, best)
-    )
+    if best.samples:
+        reason = "likely_other_answer" if best.constant else "no_closed_form"
+        return judge.undecided(reason, _likely(judge, best))
+    domain = replace(_open_to_any(question, ONE), left=ZERO, right=ONE)
+    if next(counterexamples(domain, ">="), None) is None:
+        return judge.without_a_point(domain)
+    return judge.undecided("not_settled", "Search found no point where a better constant fails.")
 
 
-def _no_point(judge: Judge) -> bool:
-    statement = without_conditions_on(judge.question.statement, str(judge.question.constant))
-    statement = obligations.with_values(statement, {str(judge.question.constant): ZERO + 1})
-    return all(
-        next(counterexamples(replace(statement, left=ZERO, right=ZERO + 1), r), None) is None
-        for r in (">=",)
+def _open_to_any(question: Question, constant: Expr) -> Statement:
+    """The statement at this constant, whether or not a hypothesis allows the value."""
+    name = str(question.constant)
+    return obligations.with_values(
+        without_conditions_on(question.statement, name), {name: constant}
     )
 
 
@@ -154,16 +150,19 @@ def _account(judge: Judge, best: Best) -> str:
 
 
 def _likely(judge: Judge, best: Best) -> str:
-    question = judge.question
+    wanted = f"{judge.question.sense} {judge.question.constant}"
     if best.constant is not None:
-        return f"The {question.sense} {question.constant} seems to be {describe(best.constant)}, but that is not proved."
-    direction = 1 if question.sense == "largest" else -1
-    figures = [
-        (describe(t.constant) if t.constant else f"about {direction * t.height:.6g}")
-        + (f" {at(values)}" if values else "")
-        for values, t in best.samples[:4]
-    ]
-    return f"No exact best constant was found. Search suggests {'; '.join(figures)}."
+        return f"The {wanted} seems to be {describe(best.constant)}, but that is not proved."
+    figures = []
+    for values, threshold in best.samples[:4]:
+        rough = f"about {_direction(judge) * threshold.height:.6g}"
+        figure = describe(threshold.constant) if threshold.constant else rough
+        figures.append(f"{figure} {at(values)}" if values else figure)
+    return f"No exact {wanted} was found. Search suggests {'; '.join(figures)}."
+
+
+def _direction(judge: Judge) -> int:
+    return 1 if judge.question.sense == "largest" else -1
 
 
 def _along(best: Best) -> Iterator[Point]:
@@ -179,10 +178,7 @@ def _along(best: Best) -> Iterator[Point]:
 
 def _failing_points(judge: Judge, best: Best, constant: Expr) -> Iterator[Point]:
     question = judge.question
-    statement = obligations.with_values(
-        without_conditions_on(question.statement, str(question.constant)),
-        {str(question.constant): constant},
-    )
+    statement = _open_to_any(question, constant)
     allowed = ALLOWED_SIGNS[str(question.relation)]
     known = (
         p for p, sign in Instance(statement, {}).checked(_along(best), 30) if sign not in allowed
@@ -191,68 +187,53 @@ def _failing_points(judge: Judge, best: Best, constant: Expr) -> Iterator[Point]
     return chain(found, known) if best.samples and best.last.moving else chain(known, found)
 
 
-def _proved_fields(best: Best) -> dict[str, Any]:
+def _found(best: Best) -> dict[str, Any]:
     return _fields(best) if best.constant is not None else {}
 
 
 def _fails(judge: Judge, best: Best, given: Expr) -> Verdict | None:
     if (witness := next(_failing_points(judge, best, given), None)) is None:
         return None
-    statement = settled(judge.question, given)
+    statement = _open_to_any(judge.question, given)
     message = f"{judge.question.constant} = {describe(given)} fails {sides_at(statement, witness)}."
     if best.constant is not None and best.holds.proved:
         message += f" {_account(judge, best)}"
     elif best.samples:
         message += f" {_likely(judge, best)}"
     return judge.say(
-        "wrong", "certificate", "counterexample", message, witness=witness, **_proved_fields(best)
+        "wrong", "certificate", "counterexample", message, witness=witness, **_found(best)
     )
 
 
 def _not_sharp(judge: Judge, best: Best, given: Expr) -> Verdict | None:
     """A better constant that provably holds: the best one, or a simple one on the way to it."""
-    question, direction = judge.question, 1 if judge.question.sense == "largest" else -1
+    question = judge.question
+    varies = best.constant is None or free_variables(best.constant)
+    if obligations.given_names(question.statement) and varies and not free_variables(given):
+        return None  # It may be meant as the best for all values of the parameter together.
     opening = f"{question.constant} = {describe(given)} is not the {question.sense}."
     for values, threshold in best.samples:
-        # One number for all values of a parameter may be meant as the best for all of them together.
-        if (
-            values
-            and not free_variables(given)
-            and (best.constant is None or free_variables(best.constant))
-        ):
-            return None
-        if best.constant is not None and best.holds.proved and question.relation in WEAK.values():
-            if compare_constants(best.constant, given, values) == direction:
-                witness = None if threshold.moving else threshold.point
-                message = f"{opening} {_account(judge, best)}"
-                return judge.say(
-                    "wrong",
-                    best.holds.evidence,
-                    "not_sharp",
-                    message,
-                    witness=witness,
-                    **_fields(best),
-                )
-        start, end = to_float(substitute(given, values)), direction * threshold.height
-        if (end - start) * direction > 1e-9 * (1 + abs(start)):
-            rounded = (
-                Fraction(0.7 * start + 0.3 * end).limit_denominator(10**k) for k in range(14)
-            )
-            better = number(next(x for x in rounded if 0 < (x - start) / (end - start) < 0.7))
+        proved = best.constant if best.holds.proved and question.relation in WEAK.values() else None
+        if proved and compare_constants(proved, given, values) == _direction(judge):
+            fields = _fields(best) | {"witness": None if threshold.moving else threshold.point}
+            message = f"{opening} {_account(judge, best)}"
+            return judge.say("wrong", best.holds.evidence, "not_sharp", message, **fields)
+        if better := _simple_improvement(judge, substitute(given, values), threshold.height):
             statement = obligations.with_values(settled(question, better), values)
-            allowed = next(Instance(statement, {}).checked(_along(best), 30), None) is not None
-            limited = any(
-                question.constant in free_variables(h) for h in question.statement.hypotheses
-            )
             holds = settle(statement, str(question.relation), [], judge.budget)
-            if (
-                holds.proved
-                and (allowed or not limited)
-                and compare_constants(better, given, values) == direction
-            ):
-                where = f" {at(values)}" if values else ""
-                message = f"{opening} {describe(better)} also works{where}. {_likely(judge, best)}"
-                return judge.say(
-                    "wrong", holds.evidence, "not_sharp", message, **_proved_fields(best)
-                )
+            # With a value that a hypothesis forbids, it would hold for want of any point.
+            domain = replace(statement, left=ZERO, right=ONE)
+            if holds.proved and next(counterexamples(domain, ">="), None) is not None:
+                works = f"{describe(better)} also works{f' {at(values)}' if values else ''}."
+                message = f"{opening} {works} {_likely(judge, best)}"
+                return judge.say("wrong", holds.evidence, "not_sharp", message, **_found(best))
     return None
+
+
+def _simple_improvement(judge: Judge, given: Expr, height: float) -> Expr | None:
+    start, end = to_float(given), _direction(judge) * height
+    if not (end - start) * _direction(judge) > 1e-9 * (1 + abs(start)):
+        return None
+    rounded = (Fraction(0.7 * start + 0.3 * end).limit_denominator(10**k) for k in range(14))
+    better = number(next(x for x in rounded if 0.01 < (x - start) / (end - start) < 0.7))
+    return better if compare_constants(better, given, {}) == _direction(judge) else None

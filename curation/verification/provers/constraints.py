@@ -39,7 +39,8 @@ def replacing(
 
 
 def roots_of_variables(goal: Goal, attempt: Attempt) -> Step | None:
-    algebra, indices = goal.algebra, {}
+    algebra = goal.algebra
+    indices: dict[str, int] = {}
     polys = [core(goal), *(poly for poly, _ in algebra.facts.known.values() if len(poly) > 1)]
     atoms = {k for poly in polys for k in moving_atoms(goal, poly)}
     for atom in (algebra.atoms[k] for k in sorted(atoms)):

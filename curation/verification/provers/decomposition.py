@@ -60,9 +60,9 @@ def in_interior(goal: Goal, attempt: Attempt, then: Prover) -> Step | None:
 
 
 def _open_cells(goal: Goal, attempt: Attempt) -> Step | None:
-    if is_homogeneous(goal) and len(goal.variables) > 1 and not attempt.within("normalise"):
-        if any(goal.algebra.shows(compare(var(n), ">", 0)) for n in goal.variables):
-            return normalise(goal, attempt, _open_cells)
+    signed = any(goal.algebra.shows(compare(var(name), ">", 0)) for name in goal.variables)
+    if signed and len(goal.variables) > 1 and is_homogeneous(goal):
+        return normalise(goal, attempt, _open_cells)
     if not goal.variables:
         return attempt.step(goal, "evident")
     degrees = core(goal).degrees()

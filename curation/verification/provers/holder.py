@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import permutations, product
 
 import numpy as np
+from numpy.typing import NDArray
 
 from curation.statement.codec import to_json
 from curation.statement.expr import ONE, Expr, number, total, var
@@ -38,13 +39,14 @@ _RECIPES: tuple[Callable[[int, int], int], ...] = (
     lambda e, k: int(e < 0),
 )
 _COEFFICIENTS = (0, 1, 2, 3, 4, 5, 9)
+# These steps spoil the symmetry that weights are chosen by.
+_TOO_LATE = ("solve", "power", "unroot", "homogenise")
 
 
 def holder(goal: Goal, attempt: Attempt) -> Step | None:
     if (
         attempt.within("holder") > 1
-        or attempt.within("solve")
-        or attempt.within("power")
+        or any(map(attempt.within, _TOO_LATE))
         or len(goal.variables) < 2
     ):
         return None
@@ -59,7 +61,7 @@ def holder(goal: Goal, attempt: Attempt) -> Step | None:
         k = math.lcm(*(k for _, k in chosen))
         tries = 0
         for weights in _promising(goal, attempt, terms, rest, k, below):
-            data = {
+            data: Step = {
                 "terms": terms,
                 "weights": weights,
                 "rest": rest,
@@ -108,7 +110,8 @@ def _promising(
     linear = (
         np.array([forms @ np.concatenate([points[o], ones]) for o in orders]) if orders else 1.0
     )
-    ranked, seen = [], []
+    ranked: list[tuple[int, int, list[Expr], NDArray[np.int_]]] = []
+    seen = []
     for position, recipe in enumerate(_RECIPES):
         bases = [_base(goal, term, k, recipe) for term in terms]
         if bases in seen:
@@ -166,7 +169,7 @@ def _symmetries(terms: list[Expr], names: tuple[str, ...]) -> list[list[int]]:
     return [orders[match[0]] for match in matches] if all(map(len, matches)) else []
 
 
-def _linear_forms(n: int, with_constant: bool) -> np.ndarray[tuple[int, int], np.dtype[np.int_]]:
+def _linear_forms(n: int, with_constant: bool) -> NDArray[np.int_]:
     """Rows of coefficients: one for each variable, then a constant term."""
     choices = _COEFFICIENTS[: 7 if n < 4 else 4]
     rows = [

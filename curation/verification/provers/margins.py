@@ -1,4 +1,4 @@
-"""Prove a strict goal by finding room in it: a positive formula that the target never goes under."""
+"""Prove a strict goal by finding room in it: a positive formula that the target stays above."""
 
 from __future__ import annotations
 
@@ -13,7 +13,6 @@ from curation.verification.provers.attempt import Attempt, domain_of
 from curation.verification.provers.inspection import is_homogeneous
 from curation.verification.search.descent import Landscape
 from curation.verification.search.domain import terms_of
-
 
 # After these steps, the same room has been or will be looked for in a plainer goal.
 _TOO_LATE = ("margin", "solve", "homogenise", "holder", "power", "uvw")

@@ -6,7 +6,7 @@ Its answer is rewritten as steps of our own, so it counts only if the checker ac
 from __future__ import annotations
 
 import warnings
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import sympy as sp
@@ -54,10 +54,9 @@ def sum_of_squares(goal: Goal, attempt: Attempt) -> Step | None:
         return attempt.step(goal, "multiply", [any_prover, identity], by=bottom, dense=dense)
 
     def cleared(goal: Goal, attempt: Attempt) -> Step | None:
-        if not equations(goal) and free_variables(bottom):
-            if proof := in_interior(goal, attempt, lambda g, a: multiply(g, a, dense=True)):
-                return proof
-        return multiply(goal, attempt)
+        dense = not equations(goal) and free_variables(bottom)
+        proof = in_interior(goal, attempt, partial(multiply, dense=True)) if dense else None
+        return proof or multiply(goal, attempt)
 
     return attempt.step(goal, "clear", cleared)
 
@@ -71,7 +70,8 @@ def _decompose(goal: Goal, target: facts.Poly) -> tuple[Expr, Expr] | None:
         terms = {tuple(map(int, m)): sp.Rational(int(c.p), int(c.q)) for m, c in poly.terms()}
         return sp.Poly.from_dict(terms, *symbols).as_expr()
 
-    at_least_zero, zero = {}, {}
+    at_least_zero: dict[Any, Any] = {}
+    zero: dict[Any, Any] = {}
     for position, (poly, signs) in enumerate(algebra.facts.known.values()):
         if signs != facts.NONZERO and not any(k in algebra.atoms for k in facts.used(poly)):
             name = sp.Symbol(f"h{position}")

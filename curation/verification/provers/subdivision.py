@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from curation.statement.expr import ONE, compare, free_variables, total, var
+from curation.statement.expr import ONE, compare, free_variables, total, var, walk
 from curation.verification.checker import facts
 from curation.verification.checker.goal import Goal, Step
 from curation.verification.checker.intervals import Box
@@ -65,10 +65,11 @@ def _tidied(goal: Goal, attempt: Attempt) -> Step | None:
 
 def _boxes(goal: Goal, attempt: Attempt) -> Step | None:
     division = Subdivision(goal)
+    cost = sum(1 for f in (goal.target, *goal.hypotheses) for _ in walk(f)) / 700
     cuts, pending = [], [(division.whole, 0)]
     while pending:
         box, depth = pending.pop()
-        attempt.spend(0.25)
+        attempt.spend(cost)
         if division.is_settled(box):
             cuts.append(SETTLED)
             continue

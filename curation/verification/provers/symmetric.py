@@ -20,7 +20,7 @@ def uvw(goal: Goal, attempt: Attempt) -> Step | None:
         if len({degrees[algebra.index(name)] for name in names}) > 1:
             continue
         for free in ([3], [2], [1], [2, 3]):
-            data = {"variables": list(names), "free": free}
+            data: Step = {"variables": list(names), "free": free}
             try:
                 goals = apply_rule(goal, {"rule": "uvw", **data})
             except Rejected:

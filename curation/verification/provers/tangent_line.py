@@ -115,8 +115,7 @@ class _Tangents:
         lemma: Step = {"weights": dict(weights)}
         if self.next in free_variables(term):
             # Hand the next entry's share of the slope on to the next term.
-            power = number(degree(term) or 1) if base is None else ONE
-            shape = sums.terms.get(base or "", var(self.x) ** power)
+            shape = sums.terms.get(base or "", var(self.x) ** number(degree(term) or 1))
             share = self._at(_slope(term, self.next) / _slope(shape, self.x), t)
             lemma["carry"] = _tidy(share) * shape
         if base in sums.terms:

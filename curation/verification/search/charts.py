@@ -40,14 +40,12 @@ def charts_of(domain: Domain) -> list[Chart]:
     if domain.slacks:
         everything = {name: var(name) for name in domain.names}
         found += islice(_solve(plain, everything, whole), 3 * _MOST_CHARTS)
-    charts = {}
+    charts: list[Chart] = []
     for formulas in found:
         free = tuple(name for name in domain.names if formulas[name] == var(name))
-        ordered = {name: formulas[name] for name in domain.names}
-        charts.setdefault(
-            (free, sum(c.free == free for c in charts.values()) % 2), Chart(free, ordered)
-        )
-    return list(charts.values())[:_MOST_CHARTS]
+        if sum(chart.free == free for chart in charts) < 2:  # the two roots of a quadratic
+            charts.append(Chart(free, {name: formulas[name] for name in domain.names}))
+    return charts[:_MOST_CHARTS]
 
 
 def _solve(

@@ -86,9 +86,9 @@ def _in_radicals(coefficients: list[int], x: arb) -> Expr | None:
     centred = sp.Poly(coefficients[::-1], sp.Symbol("x")).shift(shift).clear_denoms()[1]
     inner = fmpz_poly([int(c) for c in centred.all_coeffs()[::-1]])
     if shift and inner.deflation()[1] > 1:
-        root = _root_near(inner, x - arb(shift.p) / shift.q)
-        if root and has_closed_form(root):
-            return tidy(root + from_sympy(shift))
+        pure = _root_near(inner, x - arb(shift.p) / shift.q)
+        if pure and has_closed_form(pure):
+            return tidy(pure + from_sympy(shift))
     return None
 
 

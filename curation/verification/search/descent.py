@@ -58,7 +58,8 @@ class Landscape:
         """All walkers at once try random steps of many sizes, and keep the best."""
         n, walkers = u.shape
         shape, everyone = (n, walkers, _TRIALS), np.arange(walkers)
-        reach, trend = np.full(walkers, 0.7), np.zeros_like(u)
+        reach: Floats = np.full(walkers, 0.7)
+        trend = np.zeros_like(u)
         for _ in range(rounds):
             sizes = reach[:, None] * np.exp(rng.normal(0, 1.0, shape[1:]))
             steps = rng.normal(0, 1, shape) * sizes * (rng.random(shape) < 0.7)

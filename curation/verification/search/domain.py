@@ -144,7 +144,7 @@ class Domain:
             return np.zeros_like(sizes)
         # Around 0, a coordinate with no ends is only as exact as the largest one.
         endless = np.array([axis.low is None and axis.high is None for axis in self.axes])
-        return 4 * _TOLERANCE * np.where(endless[:, None], sizes.max(axis=0), sizes)
+        return np.asarray(4 * _TOLERANCE * np.where(endless[:, None], sizes.max(axis=0), sizes))
 
     def points(self, u: Floats) -> Floats:
         with np.errstate(all="ignore"):
@@ -186,7 +186,7 @@ class Domain:
                 break
             here = u[:, active]
             around = (here[:, None, :] + nudges).reshape(n, -1)
-            found = self.residuals(self.points(around)).reshape(-1, n + 1, len(active))
+            found: Floats = self.residuals(self.points(around)).reshape(-1, n + 1, len(active))
             miss = np.abs(found[:, 0]).max(axis=0)
             # Where an equation is flat, a tiny miss does not mean that a solution is near.
             steep = np.abs(found[:, 1:] - found[:, :1]).max(axis=1).min(axis=0) > 1e-13

@@ -9,6 +9,7 @@ from itertools import combinations, islice
 
 import numpy as np
 from flint import arb, ctx
+from numpy.typing import NDArray
 
 from curation.statement.expr import (
     PI,
@@ -31,7 +32,7 @@ from curation.verification.verdict import Point
 _NUMBERS = "1 0 2 1/2 -1 3 1/3 4 1/4 -2 -1/2 3/2 2/3 5 6 3/4 -3 1/5 1/6 8 9 10 1/10 100 1/100"
 _ANGLES = "1/3 1/2 1/4 1/6 0 2/3 1 -1/2 -1/4 3/4 -1/3 -1/6 5/6"
 _GRID_SIZE = 4000
-# Marks, among points as columns and given their coordinates' errors, the ones that are wanted.
+# Marks, among points as columns, the ones that are wanted.
 Wanted = Callable[[Floats], Mask]
 
 
@@ -41,7 +42,7 @@ def is_angle(plain: Plain, name: str) -> bool:
 
 
 @lru_cache(maxsize=64)
-def _ranks(sizes: tuple[int, ...]) -> np.ndarray[tuple[int, int], np.dtype[np.intp]]:
+def _ranks(sizes: tuple[int, ...]) -> NDArray[np.intp]:
     """Choices of a value for each coordinate, as columns, with the simplest values first."""
     most = max(2, int(_GRID_SIZE ** (1 / max(len(sizes), 1))))
     if most ** len(sizes) > 2 * _GRID_SIZE:
@@ -52,7 +53,8 @@ def _ranks(sizes: tuple[int, ...]) -> np.ndarray[tuple[int, int], np.dtype[np.in
         )
     ties = np.tile(np.arange(max(sizes, default=1)), (len(sizes), 1))
     grid = np.concatenate([ties, grid], axis=1) % np.array(sizes, dtype=int)[:, None]
-    return grid[:, np.argsort(grid.max(axis=0, initial=0) * 2 + grid.sum(axis=0), kind="stable")]
+    cost = grid.max(axis=0, initial=0) * 2 + grid.sum(axis=0)
+    return np.asarray(grid[:, np.argsort(cost, kind="stable")])
 
 
 class ExactPoints:
@@ -84,7 +86,8 @@ class ExactPoints:
         """Points in floats, and how to write the one in a given column exactly."""
         values = {name: self.simple_values(axis) for name, axis in self.axes.items()}
         floats = {name: np.array([to_float(v) for v in values[name]]) for name in values}
-        blocks, origins = [np.empty((len(self.axes), 0))], []
+        blocks: list[Floats] = [np.empty((len(self.axes), 0))]
+        origins = []
         for chart in self.charts[:4]:
             ranks = _ranks(tuple(len(values[name]) for name in chart.free))
             rows = [floats[name][row] for name, row in zip(chart.free, ranks, strict=True)]

@@ -109,7 +109,8 @@ class Survey:
     @cached_property
     def _polished(self) -> list[tuple[list[Expr], float]]:
         """Exact stationary points of the closure, near the lowest walkers, lowest first."""
-        polisher, found, tried = Polisher(self.domain, self.smooth, self.scale_free), [], []
+        polisher, found = Polisher(self.domain, self.smooth, self.scale_free), []
+        tried: list[Floats] = []
         ceiling = self.least + 2e-3 * abs(self.least) + 1e-4
         for start in self.lows.points.T[self.lows.values <= ceiling]:
             shape = np.sort(start)

@@ -146,7 +146,7 @@ def boundaries(goal: Goal, most: int) -> list[Poly]:
 
 
 def _irreducible(polys: Iterable[Poly]) -> list[Poly]:
-    found = {}
+    found: dict[str, Poly] = {}
     for poly in polys:
         require(not poly.is_zero(), "a boundary vanishes identically")
         found |= {str(f): f for f, _ in poly.factor()[1]}

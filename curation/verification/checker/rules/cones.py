@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 from flint import fmpq_mpoly_ctx
 
 from curation.verification.checker import facts
-from curation.verification.checker.errors import require
+from curation.verification.checker.errors import Rejected, require
 from curation.verification.checker.exact import Signs
 from curation.verification.checker.facts import Poly
 from curation.verification.checker.goal import Goal, Step
@@ -63,13 +62,12 @@ class Cone:
         if (not self.conditions and not self.strict) or len(faces) > _MOST_FACES:
             return False
         wanted = facts.POSITIVE if self.strict else facts.NONNEGATIVE
-        left = faces[::-1]
         conditions = [(_supports(poly), signs) for poly, signs in self.conditions]
         target = _supports(self.target)
         return all(
             _sign_on(face, target) <= wanted
             or any(not _sign_on(face, supports) & signs for supports, signs in conditions)
-            for face in left
+            for face in reversed(faces)
         )
 
 
@@ -93,10 +91,11 @@ def first_cone(goal: Goal, use_conditions: bool) -> tuple[Cone, list[int]]:
     known = goal.algebra.facts
     core = goal.algebra.core(goal.target, goal.strict)
     target = known.to_orthant(core)
-    require(target is not None, "the variables do not range over an orthant")
+    if target is None:
+        raise Rejected("the variables do not range over an orthant")
     generators = facts.used(core)
     require(generators, "the target is constant")
-    conditions = []
+    conditions: list[tuple[Poly, Signs]] = []
     if use_conditions or goal.strict:
         for k in generators:
             low, high = known.ranges[k].low, known.ranges[k].high
@@ -131,7 +130,6 @@ def cones(goal: Goal, step: Step) -> list[Goal]:
         require(cone.is_symmetric(len(generators)), "the goal is not symmetric")
         cone = cone.sorted(len(generators))
     pending = [cone]
-    cut: Any
     for cut in step["cuts"]:
         require(pending, "there are more cuts than cones")
         cone = pending.pop()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from curation.statement.expr import ZERO, compare, total
 from curation.verification.checker import facts
-from curation.verification.checker.errors import require
+from curation.verification.checker.errors import Rejected, require
 from curation.verification.checker.exact import ALLOWED_SIGNS
 from curation.verification.checker.goal import Goal, Step
 
@@ -28,8 +28,8 @@ def cases(goal: Goal, step: Step) -> list[Goal]:
 def either(goal: Goal, step: Step) -> list[Goal]:
     """One goal for each branch of the first hypothesis that is an `or`."""
     choice = next((h for h in goal.hypotheses if h.op == "or"), None)
-    require(choice is not None, "no hypothesis has branches")
-    assert choice is not None
+    if choice is None:
+        raise Rejected("no hypothesis has branches")
     rest = Goal(tuple(h for h in goal.hypotheses if h != choice), goal.target, goal.strict)
     return [rest.assuming(*(b.args if b.op == "and" else (b,))) for b in choice.args]
 
