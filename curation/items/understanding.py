@@ -64,6 +64,6 @@ def _answer(text: str, question: Question) -> Answer:
         return read_answer(text, question)
     # The author of a proof may state the answer of either item.
     try:
-        return read_answer(text, replace(question, kind="relation", relation=None))
+        return read_answer(text, question)
     except Unreadable:
         return read_answer(text, replace(question, kind="bound", constant="C", sense="largest"))

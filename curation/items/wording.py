@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from curation.items.placement import settled
 from curation.items.records import Credit, Finding, Gap, Item, ItemType, Part, asked
-from curation.reading import Unreadable, read, read_answer
+from curation.reading import Unreadable, canonical, read, read_answer
 from curation.records import Problem
 from curation.statement.codec import to_json
 from curation.statement.expr import Expr
@@ -38,14 +39,9 @@ def misreading(problem: str, answer: str, question: Question, expected: Answer) 
     return None if found == expected else "The answer is not the one that was verified."
 
 
-def _meaning(question: Question) -> object:
-    """All that matters of a question. The order of the declarations does not."""
-    statement = question.statement
-    return (
-        (question.kind, question.relation, question.constant, question.sense),
-        (statement.left, statement.right, statement.definitions, statement.triangle),
-        (set(statement.variables), set(statement.sequences), set(statement.hypotheses)),
-    )
+def _meaning(question: Question) -> Question:
+    """How a question came to be read so is no part of what it asks."""
+    return replace(canonical(question), assumptions=(), assumed_real=())
 
 
 def items_of(problem: Problem, part: Part) -> Iterator[Item | Gap]:
