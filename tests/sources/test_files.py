@@ -107,6 +107,14 @@ def zip_bomb():
     return buffer.getvalue()
 
 
+def repeated_value():
+    buffer = io.BytesIO()
+    column = pa.DictionaryArray.from_arrays([0] * 1000, ["x" * 20_000_000])
+    table = pa.table({"problem": column})
+    pq.write_table(table, buffer, store_schema=False, dictionary_pagesize_limit=1 << 30)
+    return buffer.getvalue()
+
+
 def problems(*bodies):
     return "".join(f"\n\\begin{{problem}}{body}\\end{{problem}}" for body in bodies)
 
@@ -159,6 +167,7 @@ BAD = {
     "large.tex": (lambda: b"x" * (limits.WHOLE_FILE_BYTES + 1), "too_large@1"),
     "bomb.xlsx": (zip_bomb, "too_large@1"),
     "bomb.parquet": (lambda: parquet([{"problem": "x" * 20_000_000}]), "too_large@1"),
+    "repeated.parquet": (repeated_value, "too_large@1"),
     "loop.tex": (r"\def\a{\a}" + problems(r"\a", "$x>0$"), "too_large@2 ok@3"),
     "doubling.tex": (DOUBLING + problems(r"\a", "$x>0$"), "too_large@2 ok@3"),
     "growing.tex": (r"\def\a#1{\a{#1#1#1#1}}" + problems(r"\a x", "$x>0$"), "broken_row@2 ok@3"),

@@ -10,8 +10,8 @@ from curation.sources.limits import MB, ROW_CHARACTERS, STREAMED_FILE_BYTES, UNP
 from curation.sources.settings import SourceSettings
 from curation.sources.source import Fault, Row, Source, brief
 
-# Batches are small because one long value, stored once, may be repeated in every row.
 _BATCH_ROWS = 64
+_ROW_BYTES = 8 * ROW_CHARACTERS
 _VALUES_PER_GROUP = 10_000_000
 
 
@@ -32,8 +32,16 @@ def rows(source: Source) -> Iterator[Row | Fault]:
             after = first + file.metadata.row_group(index).num_rows
             line = first
             try:
-                _require_modest(file.metadata.row_group(index), columns, first)
-                for batch in file.iter_batches(_BATCH_ROWS, [index], columns, use_threads=False):
+                size = _checked_size(file.metadata.row_group(index), columns, first)
+                # One value that fills the group may be stored once and repeated in every row.
+                step = max(1, min(_BATCH_ROWS, 32 * MB // max(size, 1)))
+                for batch in file.iter_batches(step, [index], columns, use_threads=False):
+                    if batch.nbytes > _ROW_BYTES * batch.num_rows:
+                        message = (
+                            f"Rows {line:,} to {after - 1:,} are not read: they start with rows "
+                            f"of far more than {ROW_CHARACTERS:,} characters."
+                        )
+                        raise Fault("too_large", message, line)
                     for cells in batch.to_pylist():
                         yield Row(line, cells)
                         line += 1
@@ -58,12 +66,12 @@ def used_columns(names: list[str], settings: SourceSettings) -> list[str]:
     return [name for name in names if name in used or plain(name) in filtered]
 
 
-def _require_modest(group: Any, columns: list[str], first: int) -> None:
+def _checked_size(group: Any, columns: list[str], first: int) -> int:
     chunks = (group.column(index) for index in range(group.num_columns))
     used = [chunk for chunk in chunks if chunk.path_in_schema.split(".")[0] in columns]
     size = sum(chunk.total_uncompressed_size for chunk in used)
     values = max((chunk.num_values for chunk in used), default=0)
-    if size > min(UNPACKED_BYTES, 8 * ROW_CHARACTERS * max(group.num_rows, 1)) or (
+    if size > min(UNPACKED_BYTES, _ROW_BYTES * max(group.num_rows, 1)) or (
         values > _VALUES_PER_GROUP
     ):
         raise Fault(
@@ -73,3 +81,4 @@ def _require_modest(group: Any, columns: list[str], first: int) -> None:
             f"{_VALUES_PER_GROUP:,} values, and a row may have {ROW_CHARACTERS:,} characters.",
             first,
         )
+    return int(size)

@@ -11,8 +11,8 @@ from typing import Any
 
 from curation.sources.formats.table import HEADER_ROWS, Cells, is_header, named_rows
 from curation.sources.handout.labels import compares
-from curation.sources.limits import MB, UNPACKED_BYTES, WHOLE_FILE_BYTES
-from curation.sources.source import Fault, Row, Source, brief
+from curation.sources.limits import MB, ROW_CHARACTERS, UNPACKED_BYTES, WHOLE_FILE_BYTES
+from curation.sources.source import Fault, Row, Source, brief, row_too_large
 
 # Excel's own limit. A file can claim a later row, and the rows between would be made up one by one.
 _LAST_ROW = 1_048_576
@@ -89,4 +89,6 @@ def _value(cell: Any) -> object:
             f"Cell {cell.coordinate} holds the error {brief(value)}. Excel takes text that starts "
             "with =, + or - for a formula: put ' before it.",
         )
+    if isinstance(value, str) and len(value) > ROW_CHARACTERS:
+        return row_too_large(cell.row)
     return unescape(value) if isinstance(value, str) else value
