@@ -18,7 +18,17 @@ _NAMED = Phrase("inequality | lemma | theorem")
 _LABEL_WORDS = frozenset(
     {"problem", "example", "exercise", "question", "inequality", "theorem", "lemma", "of", "the"}
     | {"from", "by", "and", "s", "a", "day", "round", "no", "points", "point", "marks", "pts"}
-    | {"test", "shortlist", "proposed", "adapted", "modified", "grade", "version", "classic"}
+    | {
+        "final",
+        "test",
+        "shortlist",
+        "proposed",
+        "adapted",
+        "modified",
+        "grade",
+        "version",
+        "classic",
+    }
 )
 _LABEL_SYMBOLS = frozenset(",.-/'#:;\\&()·—") | {'\\"', "\\'", "\\#", "\\&", "*", "{", "}"}
 _CLOSING = {"[": "]", "(": ")"}

@@ -18,6 +18,7 @@ from curation.statement.expr import (
     product,
     rational_value,
     var,
+    walk,
 )
 from curation.statement.indices import affine, formulas, from_affine
 from curation.statement.latex import latex
@@ -65,7 +66,11 @@ def _tidy(expr: Expr, indices: dict[str, str], spare: list[str]) -> Expr:
         first, last = (_index(_tidy(end, indices, spare)) for end in expr.args[:2])
         name = spare[0]
         body = _tidy(expr.args[2], {**indices, expr.name: name}, spare[1:])
-        return Expr(expr.op, (first, last, body), name, expr.style)
+        # Dots cannot show a term whose own length grows from one to the next.
+        grows = any(
+            name in free_variables(n) for b in walk(body) if b.op in BINDERS for n in b.args[:2]
+        )
+        return Expr(expr.op, (first, last, body), name, "" if grows else expr.style)
     args = [_tidy(arg, indices, spare) for arg in expr.args]
     if expr.op == "entry":
         args = [_index(args[0])]

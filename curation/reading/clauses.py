@@ -18,7 +18,7 @@ from curation.reading.nouns import describe, description
 from curation.reading.phrases import VOCABULARY, Phrase
 from curation.reading.terms import Terms
 from curation.reading.tokens import Cursor
-from curation.statement.expr import Expr, free_variables
+from curation.statement.expr import Expr
 
 _CONDITIONS = (
     "(condition(s) | constraint(s) | relation(s) | equation(s) | equality | equalities | property"
@@ -26,44 +26,45 @@ _CONDITIONS = (
 )
 _SATISFY = "(satisfy | satisfies | satisfying | fulfil(s) | fulfill(s) | fulfilling | verifying)"
 _INEQUALITY = "(inequality | inequalities | expression(s) | relation | estimate | statement)"
-_HOLDS = (
-    "[always] (hold(s) [true] | (is | are) [always] (true | valid | satisfied)) [simultaneously]"
-)
-_CUES: list[tuple[CueKind, Phrase]] = [
-    (kind, Phrase(pattern))
-    for kind, pattern in (
-        ("let", "[now | also] (let [be] | (suppose | assume | assuming) [also | further] [that])"),
-        ("let", "given [that] | consider | define | set | put | denote [by] | fix | take"),
-        ("let", "(we are | it is) given [that] | (it is known | we know | knowing) that | in"),
-        ("if", "if | when | whenever | provided [that] | as long as"),
-        (
-            "where",
-            "where | here | (such | so) that | s . t . | st | with | for which | has | having",
-        ),
-        ("where", f"[which | that] {_SATISFY} [the] [following] [{_CONDITIONS}] [that]"),
-        ("where", f"(with | under | subject to) the [following] {_CONDITIONS} [that] | subject to"),
-        ("where", "(be | are | is) such that"),
-        ("for", "for | over | on"),
-        ("for all", "(for | over | among) (all | any | every | each | arbitrary) | and all"),
-        ("for some", "for some"),
-        ("prove", "[please] (prove | show | demonstrate | verify | establish | deduce) [that]"),
-        ("prove", "prove or disprove [that] | is it true that | explain why | to prove [that]"),
-        ("then", "then | implies | [then] (we [always] (have | get | obtain) | one has) [that]"),
-        ("then", "it (holds | follows) that | there holds"),
-        ("then", f"[consider] [the] [following] {_INEQUALITY} [below] [{_HOLDS}]"),
-        ("then", f"the following [{_HOLDS}]"),
-        ("holds", _HOLDS),
-        ("and", "and [also | that] | as well as | while"),
-        ("comma", ", | ; | : | respectively"),
-        # These only point back at what is already given.
-        (
-            "comma",
-            f"""([which | that] {_SATISFY} | under | subject to | with | in)
-            (the (given | above | stated) | these | this) ({_CONDITIONS} | domain | range | interval)""",
-        ),
-        ("stop", ". | ? | !"),
-    )
+_HOLDS = "[always] ([is] hold(s) [true] | (is | are) [always] (true | valid | satisfied)) [simultaneously]"
+_CUE_PATTERNS: list[tuple[CueKind, str]] = [
+    ("let", "[now | also] (let [be] | (suppose | assume | assuming) [also | further] [that])"),
+    ("let", "given [that] | consider | define | set | put | denote [by] | fix | take"),
+    ("let", "(we are | it is) given [that] | (it is known | we know | knowing) that | in"),
+    ("if", "if | when | whenever | provided [that] | as long as"),
+    (
+        "where",
+        "where | here | (such | so) that | s . t . | st | with | for which | has | having",
+    ),
+    ("where", f"[which | that] {_SATISFY} [the] [following] [{_CONDITIONS}] [that]"),
+    ("where", f"(with | under | subject to) the [following] {_CONDITIONS} [that] | subject to"),
+    ("where", "(be | are | is) such that"),
+    ("for", "for | over | on"),
+    ("for all", "(for | over | among) (all | any | every | each | arbitrary) | and all"),
+    ("for some", "for some"),
+    ("prove", "[please] (prove | show | demonstrate | verify | establish | deduce) [that]"),
+    (
+        "prove",
+        "prove or disprove [that] | is (it | this) true [that] | explain why | to prove [that]",
+    ),
+    ("prove", "we [just | only] (have | need | want) to (prove | show) [that]"),
+    ("then", "then | implies | [then] (we [always] (have | get | obtain) | one has) [that]"),
+    ("then", "it (holds | follows) that | there holds"),
+    ("then", f"[consider] [the] [following] {_INEQUALITY} [below] [{_HOLDS}]"),
+    ("then", f"the following [{_HOLDS}]"),
+    ("holds", _HOLDS),
+    ("and", "and [also | that] | as well as | while"),
+    ("comma", ", | ; | : | respectively"),
+    # These only point back at what is already given.
+    (
+        "comma",
+        f"""([which | that] {_SATISFY} | under | subject to | with | in)
+            (the (given | above | stated) | these | this)
+            ({_CONDITIONS} | domain | range | interval)""",
+    ),
+    ("stop", ". | ? | !"),
 ]
+_CUES = [(kind, Phrase(pattern)) for kind, pattern in _CUE_PATTERNS]
 _EITHER, _OR = Phrase("either"), Phrase("[,] or")
 _EXISTS = Phrase("there (exists | is)")
 _VARIES = Phrase("as")
@@ -285,9 +286,9 @@ class _Clauses:
             if cursor.peek(-1).text.startswith("mod"):
                 remarks.modulus = self.terms.sum()
         elif cursor.accept(_DEPENDS) and self.terms.starts_term():
-            remarks.depends_on += [n for s in self._names(start) for n in free_variables(s)]
+            remarks.depends_on += map(geometry.name_of, self._names(start))
         elif cursor.accept(_INDEPENDENT) and self.terms.starts_term():
-            remarks.independent_of += [n for s in self._names(start) for n in free_variables(s)]
+            remarks.independent_of += map(geometry.name_of, self._names(start))
         else:
             return False
         if self._last_cue() == "where":
@@ -296,7 +297,7 @@ class _Clauses:
 
     def _names(self, start: int) -> list[Expr]:
         names = term_list(self.terms)
-        if not all(map(is_name, names)):
+        if not all(is_name(name) and name.op != "each" for name in names):
             raise self.cursor.refuse("unsupported", start, "should list letters", RESTATE)
         return names
 

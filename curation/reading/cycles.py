@@ -5,7 +5,7 @@ from __future__ import annotations
 from curation.reading import limits
 from curation.reading.draft import Draft
 from curation.reading.errors import Unreadable
-from curation.reading.geometry import TRIPLES
+from curation.reading.geometry import TRIPLES, name_of
 from curation.statement.expr import PERMUTED, Expr, free_variables, var
 from curation.statement.model import Triangle
 
@@ -24,7 +24,7 @@ def settle_cycles(draft: Draft, variables: list[str]) -> list[str]:
     if not sums:
         return []
     used = frozenset().union(*map(free_variables, sums))
-    stated = [tuple(letter.name for letter in letters) for letters in draft.remarks.moving]
+    stated = [tuple(map(name_of, letters)) for letters in draft.remarks.moving]
     lists = list(dict.fromkeys(stated)) or _by_convention(draft, variables, used)
     moving = [name for letters in lists for name in letters]
     if len({len(letters) for letters in lists}) != 1 or len(set(moving)) != len(moving):
@@ -68,9 +68,9 @@ def _by_convention(draft: Draft, variables: list[str], used: frozenset[str]) -> 
     declared = draft.declared()
     for usual in _USUAL:
         # Σ ab names only two of its three letters.
-        if not declared & set(usual) and not draft.triangle and used & set(usual):
-            if not any(set(usual) < set(run) for run in lists):
-                lists = [run for run in lists if not set(run) & set(usual)] + [usual]
+        undeclared = used & set(usual) and not declared & set(usual) and not draft.triangle
+        if undeclared and not any(set(usual) < set(run) for run in lists):
+            lists = [run for run in lists if not set(run) & set(usual)] + [usual]
     touched = [letters for letters in lists if used & set(letters)]
     if not touched:
         # Letters that are not neighbours in the alphabet, declared together.

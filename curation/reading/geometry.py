@@ -10,7 +10,7 @@ from curation.reading.terms import Terms
 from curation.statement.bounds import is_constant
 from curation.statement.expr import Expr, var
 
-_SOME = "[a | an | the | any | every | each | all | some | this | that | its] [given | arbitrary | such]"
+_SOME = "[a | an | the | any | every | each | all | this | that | its] [given | arbitrary | such]"
 _TRIANGLE = Phrase(
     f"{_SOME} [nondegenerate | non degenerate]"
     " [(acute | obtuse | right | non obtuse | nonobtuse) [angled]] triangle(s) [triangle]"
@@ -28,7 +28,7 @@ _ROLES = {
         "semiperimeter": "semiperimeter | (semi | half [the]) perimeter",
         "perimeter": "perimeter",
         "area": "area",
-        "circumradius": "circumradius | radius of (the | its) (circumcircle | circumscribed circle)",
+        "circumradius": "circumradius| radius of [the | its] (circumcircle | circumscribed circle)",
         "inradius": "inradius | radius of (the | its) (incircle | inscribed circle)",
     }.items()
 }

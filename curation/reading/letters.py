@@ -19,7 +19,7 @@ _LONGEST_PRODUCT = 6
 # After these, "a" is a variable. Before any other word it is the article.
 _FOLLOW_A_VARIABLE = re.compile(
     r"(be|is|are|and|or|such|so|with|show|prove|we|then|if|for|where|when|that|in|satisf\w+|holds"
-    r"|denotes?|find|given|the|determine|over|subject|provided|whenever|has|an?|s)\b",
+    r"|denotes?|find|the|determine|over|subject|provided|whenever|has|an?|s)\b",
     re.IGNORECASE,
 )
 _NEXT_WORD = re.compile(r"\s+([A-Za-z]{2,})")
@@ -48,7 +48,7 @@ class LetterRuns:
     ) -> Iterator[tuple[TokenKind, str, int, int]]:
         run = self.text[start:end]
         before, after = self._neighbours(start, end)
-        if run in _ORDERS and (before in "_{(" or len(run) == 3):
+        if run in _ORDERS and (before in "_{(" or len(run) == 3 or math):
             yield "word", _ORDERS[run], start, end
         elif run in GREEK and not math:
             yield "letter", run, start, end
@@ -109,6 +109,8 @@ class LetterRuns:
         if self._neighbours(start, end)[0] in _OPERATORS | {"-"}:
             return False
         glued = self.text[start - 1 : start].isdigit()
+        if following[1] == "given":
+            return self._neighbours(start, end)[0].isalpha() or self.text[start] == "A"
         return not glued and not _FOLLOW_A_VARIABLE.match(following[1])
 
     def _neighbours(self, start: int, end: int) -> tuple[str, str]:

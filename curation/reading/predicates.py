@@ -88,8 +88,9 @@ def _value(terms: Terms) -> Expr | None:
 def _comparison(terms: Terms, _: Fact, subjects: list[Expr]) -> list[Expr] | None:
     for phrase, relation in _COMPARISONS:
         if terms.cursor.accept(phrase):
-            bound = _value(terms)
-            return bound and [related(subject, relation, bound) for subject in subjects]
+            if (bound := _value(terms)) is None:
+                return None
+            return [related(subject, relation, bound) for subject in subjects]
     return None
 
 
@@ -122,10 +123,9 @@ def _aggregate(terms: Terms, _: Fact, subjects: list[Expr]) -> list[Expr] | None
         if cursor.accept(phrase):
             relation = next((r for p, r in _COMPARISONS if cursor.accept(p)), "=")
             cursor.take("=")
-            value = _value(terms)
-            return value and [
-                related(aggregated(op, several(terms, subjects, start)), relation, value)
-            ]
+            if (value := _value(terms)) is None:
+                return None
+            return [related(aggregated(op, several(terms, subjects, start)), relation, value)]
     return None
 
 

@@ -267,6 +267,16 @@ def _settle_proof(cursor: Cursor, task: Task) -> None:
             )
 
 
+def _may_be_another_claim(placed: Placed, following: Placed | None, *, after_claim: bool) -> bool:
+    """The B of "prove A for x > 0 and B for x < 0", or of "prove that for x > 0, B, and for ..."."""
+    fact = placed.fact
+    if not following or fact.simple or not _is_inequality(fact) or placed.joiner in GIVING:
+        return False
+    indexed = any(node.op == "entry" for c in fact.conditions for node in walk(c))
+    opens = following.joiner in ("for", "for all", "if") and not (indexed and following.fact.simple)
+    return opens and (after_claim or (placed.role == "loose" and placed.after_verb))
+
+
 def _check(cursor: Cursor, task: Task) -> None:
     facts = task.facts
     claimed = [k for k, placed in enumerate(facts) if placed.role == "claim"]
@@ -302,6 +312,9 @@ def _check(cursor: Cursor, task: Task) -> None:
                 )
             continue
         following = facts[k + 1] if k + 1 < len(facts) else None
+        if _may_be_another_claim(placed, following, after_claim=bool(claimed) and k > claimed[0]):
+            problem = "may be a condition, or another claim with conditions of its own"
+            raise refusal(cursor, "ambiguous", span, problem, "Mark the parts (a), (b).")
         if claimed and claimed[0] < k < claimed[-1]:
             problem = "stands between two claims, and may be meant for one or for both"
             raise refusal(cursor, "ambiguous", span, problem, "Mark the parts (a), (b).")

@@ -22,7 +22,7 @@ from curation.statement.expr import (
     walk,
 )
 from curation.statement.indices import affine, combine, from_affine, shifted
-from curation.statement.latex import pair_range
+from curation.statement.latex import runs_over_pairs
 from curation.statement.model import Sequence
 
 _RANGES = BINDERS | {"each"}
@@ -222,12 +222,16 @@ def _index_ranges(
     return [outer_range, (inner, shifted(var(f"#{outer}"), gap), last)], order == "!="
 
 
+def _is_stated(*ends: Expr) -> bool:
+    """Whether the ends are in the author's own letters."""
+    parts = (part for end in ends for part in walk(end))
+    return not any(part in (FIRST, LAST) or part.name[:1] == "#" for part in parts)
+
+
 def _reach(node: Expr) -> list[tuple[str, _Extent]]:
     """The subscripts that a range's own index takes each sequence through."""
     first, last, body = node.args
-    if any(
-        part in (FIRST, LAST) or part.name[:1] == "#" for end in (first, last) for part in walk(end)
-    ):
+    if not _is_stated(first, last):
         return []
     found = []
     for entry in entries(body):
@@ -253,7 +257,7 @@ def _find_extents(draft: Draft) -> None:
         for name, extent in _reach(node) if node.op in _RANGES else []:
             plain = Expr("entry", (var(node.name),), name) in entries(node)
             used.setdefault(name, []).append((node.args[0], node.args[1]) if plain else extent)
-        if node.op in BINDERS and pair_range(node):
+        if node.op in BINDERS and runs_over_pairs(node) and _is_stated(*node.args[:2]):
             for entry in entries(node):
                 used.setdefault(entry.name, []).append((node.args[0], node.args[2].args[1]))
     for name in sorted({node.name for node in draft.nodes() if node.op == "entry"}):

@@ -49,9 +49,9 @@ def _stated_least(statement: Statement, name: str) -> int | None:
     values = []
     for hypothesis in statement.hypotheses:
         bound = simple_bound(hypothesis, statement.sequences)
-        if bound and bound.name == name and bound.relation in (">", ">="):
-            if (value := rational_value(bound.value)) is not None:
-                values.append(value // 1 + 1 if bound.relation == ">" else -(-value // 1))
+        is_lower = bound and bound.name == name and bound.relation in (">", ">=")
+        if bound and is_lower and (value := rational_value(bound.value)) is not None:
+            values.append(value // 1 + 1 if bound.relation == ">" else -(-value // 1))
     return max(values, default=None)
 
 

@@ -100,9 +100,9 @@ def _check_facing(
         shuffled = set(labels) == set(sides) and labels != sides
         if shuffled or (note.facing and note.facing not in (sides, angles, ("A", "B", "C"))):
             raise _refuse(draft, "lists the parts of the triangle in another order than its sides")
-    if sides and sorted(angles) == sorted(map(str.upper, sides)) != list(map(str.upper, sides)):
-        if angles != tuple(map(str.upper, sides)):
-            raise _refuse(draft, "lists the parts of the triangle in another order than its sides")
+    usual = tuple(map(str.upper, sides))
+    if sorted(angles) == sorted(usual) and angles != usual:
+        raise _refuse(draft, "lists the angles of the triangle in another order than its sides")
 
 
 def _letter_valued_measures(

@@ -65,7 +65,7 @@ def unknowns(draft: Draft) -> list[str]:
 def check_declared(draft: Draft, variables: list[str], *, has_default: bool) -> None:
     """A letter that was never introduced, beside others that were, is most likely a slip."""
     declared = (draft.declared() | triangle_letters(draft)) - {draft.constant}
-    for name in sorted(draft.sequences.keys() & set(variables) - declared):
+    for name in sorted(draft.sequences.keys() & set(variables)):
         problem = "is both a sequence and a number"
         raise draft.refuse("garbled", draft.span_of_letter(name), problem, _DECLARE)
     if not declared - draft.counters or EVERY_LETTER.name in declared:

@@ -112,13 +112,18 @@ def index_range(binder: Expr) -> str:
     return rf"{latex(first)} \leq {name_latex(binder.name)} \leq {latex(last)}"
 
 
-def pair_range(binder: Expr) -> str | None:
-    """`1 <= i < j <= n`, where this binder and the one inside it run over such pairs."""
-    first, last, inner = binder.args
+def runs_over_pairs(binder: Expr) -> bool:
+    """Whether this binder and the one inside it run over all i < j."""
+    _, last, inner = binder.args
     if inner.op != binder.op or inner.style in DOTTED:
+        return False
+    return inner.args[0] == var(binder.name) + 1 and shifted(inner.args[1], -1) == last
+
+
+def pair_range(binder: Expr) -> str | None:
+    if not runs_over_pairs(binder):
         return None
-    if inner.args[0] != var(binder.name) + 1 or shifted(inner.args[1], -1) != last:
-        return None
+    first, _, inner = binder.args
     pair = f"{name_latex(binder.name)} < {name_latex(inner.name)}"
     return rf"{latex(first)} \leq {pair} \leq {latex(inner.args[1])}"
 
@@ -164,7 +169,7 @@ def _operand(expr: Expr) -> str:
 
 
 def _signed_terms(terms: tuple[Expr, ...]) -> str:
-    parts = []
+    parts: list[str] = []
     for term in terms:
         if term.op == "neg":
             parts.append((" - " if parts else "-") + _operand(term.args[0]))

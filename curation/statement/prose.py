@@ -77,7 +77,8 @@ def question_text(question: Question) -> str:
 def domain_text(statement: Statement) -> str:
     """The sentences that declare every letter and give every hypothesis."""
     bounds: dict[str, list[Bound]] = {}
-    plain, separate = [], []
+    plain: list[Expr] = []
+    separate: list[Expr] = []
     for hypothesis in statement.hypotheses:
         if bound := simple_bound(hypothesis, statement.sequences):
             bounds.setdefault(bound.name, []).append(bound)
