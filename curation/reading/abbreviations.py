@@ -69,6 +69,9 @@ def _write_out(draft: Draft, head: Expr, value: Expr) -> None:
         limits.check_size(result, span)
         return result
 
+    if head.op == "entry":
+        _check_one_formula(draft, head)
+
     def written_out(formula: Expr) -> Expr:
         formula = rewrite(formula, applied)
         limits.check_size(formula, span)
@@ -81,6 +84,20 @@ def _write_out(draft: Draft, head: Expr, value: Expr) -> None:
         if any(subject.name == head.name and subject.op == head.op for subject in fact.subjects):
             fact.subjects, fact.simple = [], False
     draft.edit(written_out)
+    # The range of the defining index says nothing once that index is gone.
+    index = head.args[0].name
+    ranges = [p for p in draft.given if p.fact.simple and head.args[0] in p.fact.subjects]
+    others = [p for p in draft.given if p not in ranges]
+    used = [c for fact in (*(p.fact for p in others), *draft.claims) for c in fact.conditions]
+    if head.op == "entry" and not any(index in free_variables(c) for c in used):
+        draft.given = others
+
+
+def _check_one_formula(draft: Draft, head: Expr) -> None:
+    for fact, equation in _equations(draft):
+        if (equation.args[0].op, equation.args[0].name) == (head.op, head.name):
+            problem = "defines a sequence piece by piece"
+            raise draft.refuse("unsupported", fact.span, problem, RESTATE)
 
 
 def find_definitions(draft: Draft, taken: set[str]) -> None:

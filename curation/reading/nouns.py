@@ -130,7 +130,8 @@ def describe(terms: Terms, fact: Fact, found: Description, subjects: list[Expr])
     """Add to the fact what the description says of these subjects."""
     cursor = terms.cursor
     named = all(map(is_name, subjects))
-    if not subjects or (found.integer and not named):
+    # "Let a b c be positive numbers" has lost its commas, and is not about their product.
+    if not subjects or (not named and (found.integer or (found.plural and len(subjects) == 1))):
         problem = "describes something other than a variable"
         raise cursor.refuse("unsupported", found.start, problem, RESTATE)
     if found.count is not None and not _counts(found.count, subjects):

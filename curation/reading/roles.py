@@ -211,14 +211,9 @@ def _settle_request(cursor: Cursor, task: Task, ask: Ask, remarks: Remarks) -> N
             if not placed.after_ask and placed.opener == "prove":
                 advice = "Mark the parts (a), (b), or make them separate problems."
                 raise refusal(cursor, "unsupported", ask.span, "is a second request", advice)
-            if (
-                placed.outer is None
-                and placed.sentence == task.facts[0].sentence != -1
-                and (task.facts[0].opener == "if")
-            ):
-                raise refusal(
-                    cursor, "unsupported", placed.fact.span, "is a consequence", "Drop it."
-                )
+            if task.facts[0].opener == "if" and placed.sentence == task.facts[0].sentence:
+                problem = "may be given, or only said to follow"
+                raise refusal(cursor, "ambiguous", placed.fact.span, problem, 'Use "and".')
             placed.role = "given"
 
 
@@ -243,11 +238,8 @@ def _settle_proof(cursor: Cursor, task: Task) -> None:
     loose = [p for p in loose if _is_inequality(p.fact) and not p.fact.typed]
     candidates = [p for p in loose if not p.fact.simple] or (loose if has_verb else [])
     if not has_verb:
-        candidates = [
-            p
-            for p in candidates
-            if p.opener not in ("let", "where") or (p is task.facts[-1] and p.joiner is None)
-        ] or candidates[:0]
+        # "Let a > 0, ab > 1." is a problem that was cut short, unless the formula stands apart.
+        candidates = [p for p in candidates if p.opener not in ("let", "where") or not p.joiner]
     if not candidates:
         advice = 'Say what to do, as in "Prove that ..." or "Find the minimum of ...".'
         raise Unreadable("no_claim", "No inequality is claimed.", (0, len(cursor.text)), advice)
@@ -277,80 +269,61 @@ def _may_be_another_claim(placed: Placed, following: Placed | None, *, after_cla
     return opens and (after_claim or (placed.role == "loose" and placed.after_verb))
 
 
+def _is_stranded(placed: Placed, following: Placed | None) -> bool:
+    """The x of "let x,, y be positive" or of "for x, x + y > 0, ...", which may share a bound."""
+    if not placed.fact.is_bare or not following or following.role == "claim":
+        return False
+    restated = following.fact.simple and set(placed.fact.subjects) & set(following.fact.subjects)
+    same_clause = (following.opener, following.sentence) == (placed.opener, placed.sentence)
+    return same_clause and following.joiner in ("comma", None) and not restated
+
+
 def _check(cursor: Cursor, task: Task) -> None:
-    facts = task.facts
-    claimed = [k for k, placed in enumerate(facts) if placed.role == "claim"]
-    for k, placed in enumerate(facts):
-        fact, span = placed.fact, placed.fact.span
+    claimed = [k for k, placed in enumerate(task.facts) if placed.role == "claim"]
+    for k, placed in enumerate(task.facts):
+        fact = placed.fact
         if fact.is_bare and (not fact.simple or placed.opener not in GIVING):
-            raise refusal(
-                cursor,
-                "bad_formula",
-                span,
-                "is not compared with anything",
-                "Complete it, or drop it.",
-            )
-        if placed.role == "claim":
-            if fact.integer or not fact.conditions:
-                raise refusal(
-                    cursor, "unsupported", span, "is not an inequality", "Claim an inequality."
-                )
-            if (
-                k > claimed[0]
-                and placed.opener == "prove"
-                and facts[claimed[0]].opener == "then"
-                and not facts[claimed[0]].outer
-                and placed.joiner == "prove"
-            ):
-                problem = "may be given or claimed"
-                raise refusal(
-                    cursor,
-                    "ambiguous",
-                    facts[claimed[0]].fact.span,
-                    problem,
-                    'Start it with "Suppose that".',
-                )
-            continue
-        following = facts[k + 1] if k + 1 < len(facts) else None
-        if _may_be_another_claim(placed, following, after_claim=bool(claimed) and k > claimed[0]):
-            problem = "may be a condition, or another claim with conditions of its own"
-            raise refusal(cursor, "ambiguous", span, problem, "Mark the parts (a), (b).")
-        if claimed and claimed[0] < k < claimed[-1]:
-            problem = "stands between two claims, and may be meant for one or for both"
-            raise refusal(cursor, "ambiguous", span, problem, "Mark the parts (a), (b).")
-        if (
-            placed.opener in ("prove", "then")
-            and not (claimed and claimed[0] < k)
-            and not task.ask
-            and placed.joiner == placed.opener
-            and not fact.triangle
-            and not (following and following.opener in GIVING)
-        ):
-            raise refusal(
-                cursor, "unsupported", span, "is not an inequality", "Claim an inequality."
-            )
-        if (
-            placed.role == "loose"
-            and placed.opener is None
-            and claimed
-            and k > claimed[-1]
-            and not fact.simple
-            and placed.sentence > facts[claimed[-1]].sentence
-        ):
-            raise refusal(
-                cursor, "ambiguous", span, "may be given or claimed", 'Start it with "where".'
-            )
-        if (
-            fact.is_bare
-            and following
-            and following.role != "claim"
-            and following.joiner == "comma"
-            and following.opener == placed.opener
-            and not following.fact.declares
-            and not following.fact.simple
-        ):
-            problem = "may share the condition that follows it"
-            raise refusal(cursor, "ambiguous", span, problem, 'Put "with" between the two.')
-        if placed.opener == "for some" and (placed.after_verb or not fact.integer):
-            advice = "Only a claim about all values can be read."
-            raise refusal(cursor, "unsupported", span, "is said only of some values", advice)
+            problem = "is not compared with anything"
+            raise refusal(cursor, "bad_formula", fact.span, problem, "Complete it, or drop it.")
+        if placed.role != "claim":
+            _check_given(cursor, task, k, claimed)
+        elif fact.integer or not fact.conditions:
+            raise _not_an_inequality(cursor, fact)
+        elif placed.joiner == "prove":
+            # "We have A. Prove B."
+            first = task.facts[claimed[0]]
+            if first.opener == "then" and not first.outer:
+                problem, advice = "may be given or claimed", 'Start it with "Suppose that".'
+                raise refusal(cursor, "ambiguous", first.fact.span, problem, advice)
+
+
+def _not_an_inequality(cursor: Cursor, fact: Fact) -> Unreadable:
+    return refusal(cursor, "no_claim", fact.span, "is not an inequality", "Claim an inequality.")
+
+
+def _check_given(cursor: Cursor, task: Task, place: int, claimed: list[int]) -> None:
+    placed = task.facts[place]
+    following = task.facts[place + 1] if place + 1 < len(task.facts) else None
+    fact, span = placed.fact, placed.fact.span
+    after_claim = bool(claimed) and place > claimed[0]
+    in_parts = "Mark the parts (a), (b)."
+    if _may_be_another_claim(placed, following, after_claim=after_claim):
+        problem = "may be a condition, or another claim with conditions of its own"
+        raise refusal(cursor, "ambiguous", span, problem, in_parts)
+    if after_claim and place < claimed[-1]:
+        problem = "stands between two claims, and may be meant for one or for both"
+        raise refusal(cursor, "ambiguous", span, problem, in_parts)
+    # "Prove that x is an integer", "prove that x > 0 and y is an integer".
+    joined = placed.joiner == placed.opener or (after_claim and placed.joiner == "and")
+    if placed.opener in ("prove", "then") and joined and fact.declares and not task.ask:
+        raise _not_an_inequality(cursor, fact)
+    opens_sentence = placed.role == "loose" and placed.opener is None and not fact.simple
+    if opens_sentence and after_claim and placed.sentence > task.facts[claimed[-1]].sentence:
+        problem = "may be given or claimed"
+        raise refusal(cursor, "ambiguous", span, problem, 'Start it with "where".')
+    if _is_stranded(placed, following):
+        problem = "may share the condition that follows it"
+        raise refusal(cursor, "ambiguous", span, problem, 'Mend the list, or put "with" after it.')
+    if placed.opener == "for some" and (placed.after_verb or not fact.integer):
+        advice = "Only a claim about all values can be read."
+        raise refusal(cursor, "unsupported", span, "is said only of some values", advice)

@@ -8,7 +8,7 @@ from curation.reading.draft import Draft
 from curation.reading.errors import RESTATE, Unreadable
 from curation.reading.facts import TriangleNote
 from curation.reading.geometry import TRIPLES
-from curation.statement.expr import TRIGONOMETRIC, Expr, substitute, total, var
+from curation.statement.expr import TRIGONOMETRIC, Expr, free_variables, substitute, total, var
 from curation.statement.model import Measure, Role, Triangle
 
 _SHAPES = ("acute", "right", "obtuse", "non_obtuse")
@@ -43,7 +43,9 @@ def settle_triangle(draft: Draft, defined: set[str]) -> None:
     if len(shapes) > 1 or not any(note.role in (*_SHAPES, "any") for note in notes):
         raise _refuse(draft, "does not speak of one triangle")
     vertices = named.pop("vertices", ())
-    _free_the_constant(draft, named.get("angles", vertices or ("A", "B", "C")))
+    _free_the_constant(
+        draft, named.get("angles", vertices or ("A", "B", "C")), named="angles" in named
+    )
     _add_usual_letters(draft, named, vertices or ("A", "B", "C"), defined)
     sides, angles = named.pop("sides", ()), named.pop("angles", ())
     if not sides and (named or not angles):
@@ -121,10 +123,12 @@ def _letter_valued_measures(
         draft.edit(lambda formula: substitute(formula, {role: value}))  # noqa: B023
 
 
-def _free_the_constant(draft: Draft, angles: tuple[str, ...]) -> None:
+def _free_the_constant(draft: Draft, angles: tuple[str, ...], *, named: bool) -> None:
     """Where C is both an angle and the constant, the angle is the one inside sin or cos."""
     old = draft.constant
-    if old is None or old not in angles:
+    inside = {name for n in draft.nodes() if n.op in TRIGONOMETRIC for name in free_variables(n)}
+    angles_occur = named or old in inside or draft.letters() & set(angles) - {old}
+    if old is None or old not in angles or not angles_occur:
         return
     new = next(name for name in ("K", "M", "lambda", "mu") if name not in draft.letters())
     outside = 0
@@ -143,5 +147,6 @@ def _free_the_constant(draft: Draft, angles: tuple[str, ...]) -> None:
     for placed in draft.given:
         if placed.sentence == -1:  # What the request says about the constant.
             placed.fact.conditions = list(map(renamed, placed.fact.conditions))
+            placed.fact.subjects = list(map(renamed, placed.fact.subjects))
     draft.constant = new
     draft.assume(f"{old} names an angle, so the constant is called {new}.")
