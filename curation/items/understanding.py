@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
+from curation.errors import our_fault
 from curation.items.records import Reading
 from curation.reading import Unreadable, read, read_answer
 from curation.records import Problem, SetAside
@@ -51,9 +52,8 @@ def understand(problem: Problem) -> Reading | Refusal:
         return Refusal(
             problem, error.reason, about + error.message, text, error.span, error.suggestion
         )
-    except Exception as error:  # A fault of ours must not cost the other problems.
-        message = f"The program failed on this: {type(error).__name__}: {error}"
-        return Refusal(problem, "internal_error", message, text)
+    except Exception as error:
+        return Refusal(problem, "internal_error", our_fault(error), text)
     if isinstance(answer, Expr):
         return replace(reading, constant=answer)
     return replace(reading, option=answer)

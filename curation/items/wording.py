@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import get_args
 
+from curation.errors import our_fault
 from curation.items.placement import settled
 from curation.items.records import Credit, Finding, Gap, Item, ItemType, Part, asked
 from curation.reading import Unreadable, canonical, read, read_answer
@@ -44,8 +46,15 @@ def _meaning(question: Question) -> Question:
     return replace(canonical(question), assumptions=(), assumed_real=())
 
 
-def items_of(problem: Problem, part: Part) -> Iterator[Item | Gap]:
+def items_of(problem: Problem, part: Part) -> list[Item | Gap]:
     """The bound item, then the relation item, of a confirmed part, or why one is missing."""
+    try:
+        return list(_items(problem, part))
+    except Exception as error:
+        return [Gap(kind, "internal_error", our_fault(error)) for kind in get_args(ItemType)]
+
+
+def _items(problem: Problem, part: Part) -> Iterator[Item | Gap]:
     findings: dict[ItemType, Finding | None] = {"bound": part.bound, "relation": part.relation}
     claim = part.claim
     statements = [claim.question.statement]

@@ -20,6 +20,8 @@ from typing import Any, Generic, Literal, TypeVar
 
 import psutil
 
+from curation.errors import our_fault
+
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 Cause = Literal["time_limit", "memory_limit", "worker_died", "internal_error"]
@@ -141,7 +143,7 @@ class _Worker:
             while self.connection.poll():
                 kind, value = self.connection.recv()
                 if kind == "error":
-                    return self._stop("internal_error", f"The program failed on this: {value}")
+                    return self._stop("internal_error", value)
                 self.outcome = value
                 if kind == "result":
                     return True
@@ -213,7 +215,7 @@ def _serve(connection: Connection[Any, Any]) -> None:
         try:
             connection.send(("result", function(job, checkpoint)))
         except Exception as error:
-            connection.send(("error", f"{type(error).__name__}: {error}"))
+            connection.send(("error", our_fault(error)))
 
 
 if __name__ == "__main__":

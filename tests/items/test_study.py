@@ -39,6 +39,7 @@ def made(source):
         (RECIPROCAL.replace(r"\ge 4", r"\ge 3"), ["$C = 4$", "(E) $>$"], [True, True]),
         (r"Let $x>0$. Prove that $x+\frac2x\ge\sqrt8$.", [r"$C = 2\sqrt{2}$"], [False]),
         (r"Let $A,C>0$. Prove that $A^2+C^2\ge2AC$.", ["$K = 2$"], [False]),
+        (r"Let $a,b,c$ be sides of a triangle. Prove $a^2+b^2\ge2ab$.", ["$K = 2$"], [False]),
     ],
 )
 def test_items_and_what_the_source_leaves_unproved(text, answers, partial):
@@ -112,6 +113,11 @@ def test_a_text_that_does_not_read_back_gives_no_item(monkeypatch):
         wording, "question_text", lambda question: honest(question).replace("{4}", "{5}")
     )
     assert [gap.reason for gap in made(problem(RECIPROCAL))] == ["does_not_read_back"] * 2
+
+
+def test_a_bug_in_wording_costs_only_that_problem(monkeypatch):
+    monkeypatch.setattr("curation.items.wording.question_text", lambda question: 1 / 0)
+    assert [gap.reason for gap in made(problem(RECIPROCAL))] == ["internal_error"] * 2
 
 
 def test_reading_back_notices_a_dropped_hypothesis_and_another_answer():
