@@ -195,7 +195,8 @@ def survey(folder: Path, *, refusals: bool) -> list[tuple[Row, tuple[Question, .
                     print(f"  {row_id(row)}: {refusal.reason}: {refusal.message}")
             seconds.append(time.process_time() - started)
         questions = [question for _, several in found for question in several]
-        answered = [(row, several[0]) for row, several in found if row.get("answer")]
+        answered = [(row, q) for row, several in found for q in several if q.kind != "proof"]
+        answered = [(row, question) for row, question in answered if row.get("answer")]
         print(
             f"{pattern}: read {len(found)}/{len(rows)} ({len(found) / len(rows):.1%});"
             f" of {len(questions)} questions, {sum(map(reads_back, questions))} read back"

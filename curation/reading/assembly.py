@@ -112,12 +112,13 @@ def _check_shapes(draft: Draft) -> None:
     if len(links) > limits.MOST_CLAIMS:
         raise limits.too_large("number of claims", limits.MOST_CLAIMS, draft.claims[0].span)
     for fact, link in links:
-        if link.op not in (*_INEQUALITIES, "=", BLANK, "extremum"):
+        if link.op == "=":
+            raise draft.refuse(
+                "no_claim", fact.span, "claims an equation", "Claim inequalities only."
+            )
+        if link.op not in (*_INEQUALITIES, BLANK, "extremum"):
             problem = "does not claim one inequality between two sides"
             raise draft.refuse("unsupported", fact.span, problem, RESTATE)
-    if all(link.op == "=" for _, link in links):
-        span = draft.claims[0].span
-        raise draft.refuse("no_claim", span, "is not an inequality", "Claim an inequality.")
     if len(links) > 1 and any(link.op == BLANK for _, link in links):
         problem = "has more than one relation, and a blank among them"
         raise draft.refuse("unsupported", links[-1][0].span, problem, "Compare just two sides.")
@@ -170,7 +171,7 @@ def _questions(
 def _check_constant(draft: Draft, ask: Ask, link: Expr) -> None:
     constant = draft.constant
     links = [c for fact in draft.claims for c in fact.conditions if constant in free_variables(c)]
-    if len(links) > 1 or link.op == "=":
+    if len(links) > 1:
         problem = "asks for a constant that does not stand in exactly one inequality"
         raise draft.refuse("unsupported", ask.span, problem, "Ask about one inequality at a time.")
     elsewhere = [definition.value for definition in draft.definitions]

@@ -22,6 +22,8 @@ _FOLLOW_A_VARIABLE = re.compile(
     r"|denotes?|find|the|determine|over|subject|provided|whenever|has|an?|s)\b",
     re.IGNORECASE,
 )
+# What a bare "sum" acts on, unlike the "sum 1" of "with sum 1".
+_OPERAND = re.compile(r" (?:cyc|\w{1,3}[_^/*(])")
 _NEXT_WORD = re.compile(r"\s+([A-Za-z]{2,})")
 
 
@@ -73,7 +75,7 @@ class LetterRuns:
         """Some names are also English: "the sum is", "find the min of"."""
         if name not in ("sum", "min", "max", "root", "floor"):
             return name != "ln" or not set(name) <= self.alone
-        return after in "_({[\\" or before in _OPERATORS or self.text.startswith(" cyc", end)
+        return after in "_({[\\" or before in _OPERATORS or bool(_OPERAND.match(self.text, end))
 
     def _is_word_in_maths(self, start: int, end: int) -> bool:
         run = self.text[start:end]

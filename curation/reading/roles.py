@@ -227,7 +227,8 @@ def _settle_proof(cursor: Cursor, task: Task) -> None:
         for placed in claims[1:]:
             # "Prove that f(x) > 0, x > 1."
             earlier = task.facts[task.facts.index(placed) - 1]
-            if (placed.fact.simple and placed.joiner != "and") or earlier.role == "given":
+            condition = placed.fact.simple or not _is_inequality(placed.fact)
+            if (condition and placed.joiner in ("comma", None)) or earlier.role == "given":
                 placed.role = "given"
                 quoted = cursor.quote(placed.fact.span)
                 task.assumptions.append(f"{quoted} is a condition, not a second claim.")
@@ -282,7 +283,8 @@ def _check(cursor: Cursor, task: Task) -> None:
     claimed = [k for k, placed in enumerate(task.facts) if placed.role == "claim"]
     for k, placed in enumerate(task.facts):
         fact = placed.fact
-        if fact.is_bare and (not fact.simple or placed.opener not in GIVING):
+        introduced = placed.opener in GIVING and placed.joiner in (placed.opener, "and")
+        if fact.is_bare and not (fact.simple and (introduced or fact.fixed)):
             problem = "is not compared with anything"
             raise refusal(cursor, "bad_formula", fact.span, problem, "Complete it, or drop it.")
         if placed.role != "claim":

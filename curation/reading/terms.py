@@ -21,7 +21,6 @@ from curation.statement.expr import (
     RELATIONS,
     Expr,
     call,
-    free_variables,
     number,
     product,
     total,
@@ -264,9 +263,11 @@ class Terms:
 
     def raised(self, base: Expr, exponent: Expr, start: int) -> Expr:
         cursor = self.cursor
-        limits.check_exponent(exponent, cursor.span(start))
-        if base.op == "pow" and not free_variables(exponent):
-            limits.check_exponent(base.args[1] * exponent, cursor.span(start))
+        inner, exponents = base, [exponent]
+        while inner.op == "pow":
+            exponents.append(inner.args[1])
+            inner = inner.args[0]
+        limits.check_exponent(product(exponents), cursor.span(start))
         if base.op == "num" and base.name[-2:-1] == "." and base.name[0] != "0":
             raise self.dot_or_decimal(start)
         if cursor.at("^"):
