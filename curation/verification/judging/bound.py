@@ -146,7 +146,11 @@ def _fields(best: Best) -> dict[str, Any]:
 def _account(judge: Judge, best: Best) -> str:
     question, point = judge.question, best.last.point or {}
     tight = "approached" if best.last.moving else "with equality"
-    return f"The {question.sense} {question.constant} is {describe(best.constant or ZERO)}, {tight} {at(point)}."
+    value = describe(best.constant or ZERO)
+    if question.kind == "extremum":
+        extreme = "minimum" if question.sense == "largest" else "maximum"
+        return f"The {extreme} is {value}, attained {at(point)}."
+    return f"The {question.sense} {question.constant} is {value}, {tight} {at(point)}."
 
 
 def _likely(judge: Judge, best: Best) -> str:

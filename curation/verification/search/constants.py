@@ -36,6 +36,13 @@ def recognise(x: arb, bits: int) -> Expr | None:
     return None
 
 
+def recognise_angle(x: arb, bits: int) -> Expr | None:
+    """An angle between -π and π with an algebraic cosine."""
+    if (cosine := recognise(x.cos(), bits)) is None or not abs(x) < arb.pi():
+        return None
+    return tidy(call("arccos", cosine) * (1 if x > 0 else -1))
+
+
 def _relation(values: Sequence[arb], bits: int) -> list[int] | None:
     """Small integers that combine the values to 0: too small for the fit to be chance."""
     scale = arb(2) ** bits / max(abs(value).mid() for value in values)
@@ -83,7 +90,9 @@ def _in_radicals(coefficients: list[int], x: arb) -> Expr | None:
                 terms += root * weight
             return tidy(-terms / own)
     shift = sp.Rational(-coefficients[-2], degree * coefficients[-1])
-    centred = sp.Poly(coefficients[::-1], sp.Symbol("x")).shift(shift).clear_denoms()[1]
+    centred = (
+        sp.Poly(coefficients[::-1], sp.Symbol("x"), domain="QQ").shift(shift).clear_denoms()[1]
+    )
     inner = fmpz_poly([int(c) for c in centred.all_coeffs()[::-1]])
     if shift and inner.deflation()[1] > 1:
         pure = _root_near(inner, x - arb(shift.p) / shift.q)

@@ -13,7 +13,17 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from curation.statement.expr import MIRRORED, ZERO, Expr, call, free_variables, total, var
+from curation.statement.expr import (
+    MIRRORED,
+    TRIGONOMETRIC,
+    ZERO,
+    Expr,
+    call,
+    free_variables,
+    total,
+    var,
+    walk,
+)
 from curation.statement.ground import Plain
 from curation.verification.checker.algebra import existence_conditions
 from curation.verification.checker.shape import degree
@@ -61,6 +71,7 @@ class Axis:
 
     def contains(self, x: Floats, slip: Floats | float = 0.0) -> Mask:
         low, high = self.ends
+        slip = np.minimum(slip, 1e100)
         inside = x >= low - slip if self.low_closed else x > low + slip
         inside &= x <= high + slip if self.high_closed else x < high - slip
         return inside & (x == np.round(x)) if self.integer else inside
@@ -91,6 +102,8 @@ class Domain:
                 self._filters = [other for other in self._filters if other != condition]
                 self._take_as_equation(condition)
         self.names = [axis.name for axis in self.axes]
+        turning = (node for node in walk(plain.left - plain.right) if node.op in TRIGONOMETRIC)
+        self.angles = frozenset().union(*map(free_variables, turning))
         self.scale_free = not plain.integers and all(
             degree(h) is not None for h in plain.hypotheses
         )

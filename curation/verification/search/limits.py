@@ -62,7 +62,7 @@ class LimitFinder:
             if not all(map(_is_inside, self.domain.axes, point)):
                 return None
             value, *positive = self.landscape.program.balls(point)
-            fine = value.is_finite() and value.rad() < (abs(value) + 1) * 2.0**-bits
+            fine = value.is_finite() and value.rad() < (abs(value) + 1) * tiny[PATH_PARAMETER]
             return value if fine and all(x > 0 for x in positive) else None
 
     def _limit(self, plan: Plan) -> Limit | None:

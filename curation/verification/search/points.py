@@ -13,15 +13,11 @@ from numpy.typing import NDArray
 
 from curation.statement.expr import (
     PI,
-    TRIGONOMETRIC,
     ZERO,
     Expr,
-    free_variables,
     number,
     substitute,
-    walk,
 )
-from curation.statement.ground import Plain
 from curation.verification.search.charts import Chart, charts_of
 from curation.verification.search.constants import recognise, tidy
 from curation.verification.search.domain import Axis, Domain, Mask
@@ -34,11 +30,6 @@ _ANGLES = "1/3 1/2 1/4 1/6 0 2/3 1 -1/2 -1/4 3/4 -1/3 -1/6 5/6"
 _GRID_SIZE = 4000
 # Marks, among points as columns, the ones that are wanted.
 Wanted = Callable[[Floats], Mask]
-
-
-def is_angle(plain: Plain, name: str) -> bool:
-    nodes = walk(plain.left - plain.right)
-    return any(node.op in TRIGONOMETRIC and name in free_variables(node) for node in nodes)
 
 
 @lru_cache(maxsize=64)
@@ -61,7 +52,7 @@ class ExactPoints:
     def __init__(self, domain: Domain) -> None:
         self.domain = domain
         self.axes = {axis.name: axis for axis in domain.axes}
-        self.angles = {name for name in domain.plain.variables if is_angle(domain.plain, name)}
+        self.angles = domain.angles
 
     @cached_property
     def charts(self) -> list[Chart]:

@@ -10,7 +10,7 @@ from flint import arb, arb_mat, ctx
 
 from curation.statement.expr import PI, Expr, number
 from curation.verification.checker.balls import ball
-from curation.verification.search.constants import recognise
+from curation.verification.search.constants import recognise, recognise_angle
 from curation.verification.search.domain import Axis, Domain
 from curation.verification.search.program import Floats, Program, to_float
 
@@ -98,13 +98,17 @@ class Polisher:
         left = slope - normals @ np.linalg.lstsq(normals, slope)[0]
         return bool(np.abs(left).max() <= 1e-13 * np.abs(slope).max() + 1e-25)
 
+    def _recognise(self, k: int, x: arb) -> Expr | None:
+        angle = self.domain.names[k] in self.domain.angles
+        return recognise(x, GOOD_BITS) or (recognise_angle(x, GOOD_BITS) if angle else None)
+
     def _recognised(self, start: Floats, pins: Pins) -> tuple[list[Expr], arb] | None:
         point = self.newton([arb(float(x)) for x in start], pins)
         for _ in range(len(start)):
             if point is None:
                 return None
             value = self.program.balls(point)[0]
-            exact = [pins.get(k) or recognise(x, GOOD_BITS) for k, x in enumerate(point)]
+            exact = [pins.get(k) or self._recognise(k, x) for k, x in enumerate(point)]
             if None not in exact:
                 return [v for v in exact if v], value
             # The low points may form a curve. Then any simple value of a coordinate will do.
