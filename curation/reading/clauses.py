@@ -26,7 +26,10 @@ _CONDITIONS = (
 )
 _SATISFY = "(satisfy | satisfies | satisfying | fulfil(s) | fulfill(s) | fulfilling | verifying)"
 _INEQUALITY = "(inequality | inequalities | expression(s) | relation | estimate | statement)"
-_HOLDS = "[always] ([is] hold(s) [true] | (is | are) [always] (true | valid | satisfied)) [simultaneously]"
+_HOLDS = (
+    "[always] ([is] hold(s) [true] | (is | are) [always]"
+    " (true | valid | satisfied)) [simultaneously]"
+)
 _CUE_PATTERNS: list[tuple[CueKind, str]] = [
     ("let", "[now | also] (let [be] | (suppose | assume | assuming) [also | further] [that])"),
     ("let", "given [that] | consider | define | set | put | denote [by] | fix | take"),

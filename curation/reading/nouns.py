@@ -39,6 +39,7 @@ _REAL = Phrase("real(s)")
 _INTEGER = Phrase("integer(s) | integral")
 _NATURAL = Phrase("natural(s)")
 _NOUN = Phrase("number(s) | constant(s) | variable(s) | parameter(s) | quantities | value(s)")
+_VALUES_OF = Phrase("value(s) of")
 _ACUTE = Phrase("acute angle(s)")
 _NOT_ALL = Phrase("not all (zero | equal)")
 
@@ -117,9 +118,12 @@ def _describing_word(terms: Terms, found: Description) -> bool:
             cursor.assume(NATURALS_START_AT_ONE)
     elif cursor.accept(_INTEGER):
         found.integer = found.noun = True
+    elif found.noun and cursor.accept(_VALUES_OF):
+        found.plural |= cursor.peek(-2).text == "values"
     elif cursor.accept(_REAL) or cursor.accept(_NOUN):
         found.noun = True
         found.real |= cursor.peek(-1).text.startswith("real")
+        found.fixed |= cursor.peek(-1).text.startswith(("constant", "parameter"))
         found.constant |= cursor.peek(-1).text.startswith("constant")
     else:
         return False

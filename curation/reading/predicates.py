@@ -8,6 +8,7 @@ from curation.reading.nouns import (
     AND,
     COUNTS,
     aggregated,
+    description,
     for_pairs,
     not_all_equal,
     not_all_zero,
@@ -43,6 +44,7 @@ _COMPARISONS = [
 ]
 _WORD_NUMBERS = {"zero": 0, "one": 1, "unity": 1, **COUNTS}
 _WORD_NUMBER = Phrase(" | ".join(_WORD_NUMBERS))
+_COUNTED = Phrase("of | is | are | being | not | greater | less | equal")
 _IN = Phrase(
     "[lie(s) | lying | chosen | taken] (in | from | within | on | (belong(s) | belonging) to)"
     " [the] [closed | open] [interval | range | segment | set]"
@@ -81,7 +83,9 @@ def predicate(terms: Terms, fact: Fact, subjects: list[Expr]) -> bool:
 
 def _value(terms: Terms) -> Expr | None:
     if terms.cursor.accept(_WORD_NUMBER):
-        return number(_WORD_NUMBERS[terms.cursor.peek(-1).text])
+        value = number(_WORD_NUMBERS[terms.cursor.peek(-1).text])
+        # "At least one positive" counts the numbers, and bounds none of them.
+        return None if terms.cursor.sees(_COUNTED) or description(terms) else value
     return terms.sum() if terms.starts_term() else None
 
 

@@ -261,7 +261,7 @@ def _settle_proof(cursor: Cursor, task: Task) -> None:
 
 
 def _may_be_another_claim(placed: Placed, following: Placed | None, *, after_claim: bool) -> bool:
-    """The B of "prove A for x > 0 and B for x < 0", or of "prove that for x > 0, B, and for ..."."""
+    """The B of "prove A for x > 0 and B for x < 0", or of "prove that for x > 0, B, and ..."."""
     fact = placed.fact
     if not following or fact.simple or not _is_inequality(fact) or placed.joiner in GIVING:
         return False

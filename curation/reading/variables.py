@@ -244,6 +244,8 @@ def fixed_letters(draft: Draft, variables: list[str], *, asks_value: bool) -> se
             quantified |= names | (triangle_letters(draft) if placed.fact.triangle else set())
             lists |= bool(names or placed.fact.triangle) and placed.joiner == placed.opener
     called_fixed = {stem(s) for fact in draft.facts if fact.fixed for s in fact.subjects}
+    if called_fixed >= {*variables, *draft.sequences}:
+        called_fixed = set()  # "For constants a, b, find the least a + b": something must vary.
     fixed = (sizes | (earlier if lists else called_fixed)) - quantified
     for name in sorted(fixed & (draft.sequences.keys() | triangle_letters(draft))):
         if name in draft.sequences or not quantified & triangle_letters(draft):
