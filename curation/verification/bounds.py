@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from curation.statement.expr import ZERO, Expr, free_variables, substitute
-from curation.statement.model import Question, Statement
+from curation.statement.expr import ONE, ZERO, Expr, compare, free_variables, substitute, var
+from curation.statement.model import Question, Statement, Variable
 from curation.verification import parameters
 from curation.verification.checker import obligations
 from curation.verification.checker.errors import Rejected
 from curation.verification.checker.exact import constant_sign
-from curation.verification.holding import Holding, counterexamples, settle
+from curation.verification.holding import Holding, counterexamples, has_a_point, settle
 from curation.verification.instances import Instance, instances, without_conditions_on
+from curation.verification.search.constants import tidy
 from curation.verification.search.program import to_float
 from curation.verification.thresholds import Threshold, find_threshold
 from curation.verification.verdict import Budget, Point
@@ -31,6 +32,8 @@ class Best:
     constant: Expr | None = None
     holds: Holding = field(default_factory=Holding)
     sharp: dict[str, Any] | None = None
+    # A value past the threshold at which the inequality seems to hold again.
+    beyond: Expr | None = None
 
     @property
     def last(self) -> Threshold:
@@ -68,6 +71,8 @@ def find_best(question: Question, proposed: Expr | None, budget: Budget) -> Best
             best.holds = settle(statement, weak, tight, budget)
             if best.holds.counterexample is None:
                 best.sharp = _sharp_everywhere(question, best, budget)
+                if not best.sharp and (beyond := _holding_beyond(question, best)):
+                    best.constant, best.beyond = None, beyond
                 return best
         best.constant = None
     return best
@@ -137,11 +142,50 @@ def _general_point(question: Question, best: Best) -> Point | None:
     )
 
 
+def _is_linear(question: Question, best: Best) -> bool:
+    margin = obligations.gap(best.cases[0].plain, question.relation)
+    return obligations.is_linear_in(margin, str(question.constant))
+
+
+def _holding_beyond(question: Question, best: Best) -> Expr | None:
+    """In x² + C² >= C, values just under 1 fail, and yet -5 holds."""
+    if best.constant is None or _is_linear(question, best):
+        return None
+    largest, constant = question.sense == "largest", best.constant
+    for step in (ONE / 10, ONE, ONE * 5, ONE * 100, ONE * 10**5):
+        value = constant + step if largest else constant - step
+        if obligations.assumed_positive(question) and not largest:
+            value = constant / (step + 1)
+        statement = settled(question, value)
+        fails = next(counterexamples(statement, WEAK[str(question.relation)]), None) is not None
+        if not fails and has_a_point(statement):
+            return value if free_variables(value) else tidy(value)
+    return None
+
+
+def holds_from(question: Question, value: Expr, budget: Budget) -> Holding:
+    """If proved, this value and every better one that is allowed hold: there is no best."""
+    statement, letter = question.statement, var(str(question.constant))
+    if _may_be_bounded(question):
+        return Holding()
+    conditions = [compare(letter, ">=" if question.sense == "largest" else "<=", value)]
+    conditions += [compare(letter, ">", 0)] * obligations.assumed_positive(question)
+    variables = (*statement.variables, Variable(letter.name))
+    statement = replace(
+        statement, variables=variables, hypotheses=(*statement.hypotheses, *conditions)
+    )
+    return settle(statement, str(question.relation), [], budget)
+
+
+def _may_be_bounded(question: Question) -> bool:
+    """Whether a hypothesis might itself give the constant a best value."""
+    limits = (h for h in question.statement.hypotheses if question.constant in free_variables(h))
+    return any(h.op not in ("<", ">") for h in limits)
+
+
 def _sharp_everywhere(question: Question, best: Best, budget: Budget) -> dict[str, Any] | None:
     """A proof of sharpness, where one tight point does not show it."""
-    margin = obligations.gap(best.cases[0].plain, question.relation)
-    linear = obligations.is_linear_in(margin, str(question.constant))
-    if linear and not obligations.given_names(question.statement):
+    if _is_linear(question, best) and not obligations.given_names(question.statement):
         return None
     point = _general_point(question, best)
     if point is None or best.constant is None:
@@ -153,15 +197,10 @@ def better_never_harms(question: Question, budget: Budget) -> Holding:
     """If proved, whatever constant holds, a better one holds too: there is no best."""
     statement, name = question.statement, str(question.constant)
     margin = obligations.gap(statement, question.relation)
-    limits = [h for h in statement.hypotheses if name in free_variables(h)]
     hidden = any(name in free_variables(d.value) for d in statement.definitions)
-    if (
-        hidden
-        or not obligations.is_linear_in(margin, name)
-        or any("=" in h.op or h.op == "or" for h in limits)
-    ):
+    if hidden or not obligations.is_linear_in(margin, name) or _may_be_bounded(question):
         return Holding()
-    slope = substitute(margin, {name: ZERO + 1}) - substitute(margin, {name: ZERO})
+    slope = substitute(margin, {name: ONE}) - substitute(margin, {name: ZERO})
     harmless = replace(without_conditions_on(statement, name), left=slope, right=ZERO)
     return settle(harmless, ">=" if question.sense == "largest" else "<=", [], budget)
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from curation.statement.expr import ONE, ZERO
 from curation.statement.ground import size_parameters
 from curation.statement.model import Statement
 from curation.verification.checker import obligations
@@ -70,6 +71,11 @@ def counterexamples(statement: Statement, relation: str, thorough: bool = False)
         for point, sign in instance.checked(survey.points_below(0)):
             if sign not in ALLOWED_SIGNS[relation]:
                 yield point
+
+
+def has_a_point(statement: Statement) -> bool:
+    """Whether an exact point was found that satisfies the hypotheses."""
+    return next(counterexamples(replace(statement, left=ZERO, right=ONE), ">="), None) is not None
 
 
 def prove_defined(statement: Statement, inside: Point, budget: Budget) -> dict[str, Any] | None:

@@ -94,10 +94,8 @@ def find_threshold(question: Question, case: Instance, thorough: bool) -> Thresh
                 obligations.require_unbounded(question, point)
             elif linear:
                 obligations.require_sharp(question, constant, point, moving)
-            elif moving or obligations.sign_at(
-                obligations.with_values(question.statement, {name: constant}), point
-            ):
-                continue
+            else:
+                obligations.require_tight(question, constant, point, moving)
         except Rejected:
             continue
         others = () if moving else tuple(islice(survey.simple_points_at(survey.least), 1, 5))

@@ -210,19 +210,26 @@ def at_equal_entries(statement: Statement, point: Point) -> Plain:
     )
 
 
-def require_sharp(question: Question, constant: Expr, point: Point, moving: bool) -> None:
-    """A constant that enters linearly: every better one fails at the point, or along the path."""
-    name, plain = str(question.constant), plain_at(question.statement, point)
-    margin = gap(plain, question.relation)
-    require(is_linear_in(margin, name), "the constant does not enter linearly")
-    values = {**point, name: substitute(constant, point)}
+def require_tight(question: Question, constant: Expr, point: Point, moving: bool) -> Valuation:
+    """The point is in the domain and the sides meet there; or the path stays in the domain."""
+    plain = plain_at(question.statement, point)
+    values = {**point, str(question.constant): substitute(constant, point)}
     at = Path(values) if moving else Valuation(values)
     at.require_inside(plain.variables, plain.integers, plain.hypotheses)
+    require(at.sign(plain.left - plain.right) == 0 or moving, "the sides are not equal there")
+    return at
+
+
+def require_sharp(question: Question, constant: Expr, point: Point, moving: bool) -> None:
+    """A constant that enters linearly: every better one fails at the point, or along the path."""
+    name, at = str(question.constant), require_tight(question, constant, point, moving)
+    margin = gap(plain_at(question.statement, point), question.relation)
+    require(is_linear_in(margin, name), "the constant does not enter linearly")
     better = var(name) + 1 if question.sense == "largest" else var(name) - 1
     slope = substitute(margin, {name: better}) - margin
     require(at.sign(slope) < 0, "a better constant does no harm there")
-    tight = at.tends_to_zero(margin / slope) if isinstance(at, Path) else at.sign(margin) == 0
-    require(tight, "the inequality is not tight there")
+    tight = not isinstance(at, Path) or at.tends_to_zero(margin / slope)
+    require(tight, "the path does not approach the constant")
 
 
 def require_unbounded(question: Question, path: Point) -> None:

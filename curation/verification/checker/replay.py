@@ -44,7 +44,7 @@ def recheck(question: Question, certificate: Certificate) -> Conclusion:
             statement = obligations.with_values(statement, {question.constant: constant})
             evidence = weakest(
                 check_holding(statement, str(question.relation), certificate["holds"][0]),
-                _sharpness(question, statement, constant, certificate),
+                _sharpness(question, constant, certificate),
             )
         if defined := certificate.get("defined"):
             goals = obligations.existence_goals(
@@ -87,9 +87,7 @@ def _relation(statement: Statement, option: Option, certificate: Certificate) ->
     return weakest("certificate", *(check_holding(statement, *pair) for pair in pairs))
 
 
-def _sharpness(
-    question: Question, settled: Statement, constant: Expr, certificate: Certificate
-) -> Evidence:
+def _sharpness(question: Question, constant: Expr, certificate: Certificate) -> Evidence:
     given = obligations.given_names(question.statement)
     require(free_variables(constant) <= given, "the constant depends on a variable")
     moving = "limit" in certificate
@@ -97,10 +95,9 @@ def _sharpness(
     point = _point(certificate["limit" if moving else "equality"])
     margin = obligations.gap(obligations.plain_at(question.statement, point), question.relation)
     linear = obligations.is_linear_in(margin, str(question.constant))
-    if linear:
-        obligations.require_sharp(question, constant, point, moving)
-    else:
-        require(not moving and obligations.sign_at(settled, point) == 0, "it is not tight there")
+    (obligations.require_sharp if linear else obligations.require_tight)(
+        question, constant, point, moving
+    )
     if linear and not given:
         return "certificate"
     if not (general := certificate.get("sharp")):

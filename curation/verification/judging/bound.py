@@ -16,12 +16,13 @@ from curation.verification.bounds import (
     better_never_harms,
     compare_constants,
     find_best,
+    holds_from,
     settled,
     value_of,
 )
 from curation.verification.checker import obligations
 from curation.verification.checker.exact import ALLOWED_SIGNS
-from curation.verification.holding import counterexamples, settle
+from curation.verification.holding import counterexamples, has_a_point, settle
 from curation.verification.instances import Instance, without_conditions_on
 from curation.verification.judging.common import Judge
 from curation.verification.phrases import at, describe, sides_at
@@ -52,7 +53,7 @@ def judge_bound(judge: Judge, given: Expr | None) -> Verdict:
         reason = "likely_other_answer" if best.constant else "no_closed_form"
         return judge.undecided(reason, _likely(judge, best))
     domain = replace(_open_to_any(question, ONE), left=ZERO, right=ONE)
-    if next(counterexamples(domain, ">="), None) is None:
+    if not has_a_point(domain):
         return judge.without_a_point(domain)
     return judge.undecided("not_settled", "Search found no point where a better constant fails.")
 
@@ -85,12 +86,17 @@ def _no_best(judge: Judge, best: Best) -> Verdict | None:
                 limit=threshold.point,
                 witness=witness,
             )
+    better = "larger" if question.sense == "largest" else "smaller"
     if not best.samples and (harmless := better_never_harms(question, judge.budget)).proved:
-        better = "larger" if question.sense == "largest" else "smaller"
-        message = (
-            f"There is no {question.sense} {name}: if one value works, every {better} one does."
-        )
+        message = f"There is no {question.sense} {name}: if one works, every {better} one does."
         return judge.say("ill_posed", harmless.evidence, "no_extremum", message)
+    if best.beyond is not None:
+        value = describe(best.beyond)
+        if (endless := holds_from(question, best.beyond, judge.budget)).proved:
+            message = f"There is no {question.sense} {name}: {value} and every {better} value work."
+            return judge.say("ill_posed", endless.evidence, "no_extremum", message)
+        message = f"{name} = {value} seems to work, although some values before it fail."
+        return judge.undecided("not_settled", message)
     if best.constant is None or best.last.point is None:
         return None
 
@@ -226,8 +232,7 @@ def _not_sharp(judge: Judge, best: Best, given: Expr) -> Verdict | None:
             statement = obligations.with_values(settled(question, better), values)
             holds = settle(statement, str(question.relation), [], judge.budget)
             # With a value that a hypothesis forbids, it would hold for want of any point.
-            domain = replace(statement, left=ZERO, right=ONE)
-            if holds.proved and next(counterexamples(domain, ">="), None) is not None:
+            if holds.proved and has_a_point(statement):
                 works = f"{describe(better)} also works{f' {at(values)}' if values else ''}."
                 message = f"{opening} {works} {_likely(judge, best)}"
                 return judge.say("wrong", holds.evidence, "not_sharp", message, **_found(best))

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
+
+import numpy as np
 
 from curation.statement.codec import to_json
 from curation.statement.expr import ZERO, walk
@@ -111,6 +114,12 @@ class Attempt:
         raise DeadEnd
 
     def is_plausible(self, goal: Goal) -> bool:
+        """Whether search finds no point where the goal fails. Most failures show at a glance."""
+        self.spend(15)
+        landscape = _landscape(goal)
+        sample = landscape.domain.sample(np.random.default_rng(0), 400)
+        if (landscape.heights(landscape.domain.points(sample)) < -1e-12).any():
+            return False
         self.spend(80)
         return least_share(goal) > -1e-12
 
@@ -123,10 +132,14 @@ def _weight(goal: Goal) -> float:
     return 2 + nodes / 25 + terms / 12 + 2 * len(goal.algebra.atoms)
 
 
+def _landscape(goal: Goal) -> Landscape:
+    return Landscape(domain_of(goal), relative(goal.target))
+
+
+@lru_cache(maxsize=64)
 def least_share(goal: Goal) -> float:
     """The lowest value that search finds of the target, as a share of its size."""
-    lows = Landscape(domain_of(goal), relative(goal.target)).descend()
-    return float(lows.values.min(initial=1.0))
+    return float(_landscape(goal).descend().values.min(initial=1.0))
 
 
 def any_prover(goal: Goal, attempt: Attempt) -> Step | None:

@@ -36,6 +36,8 @@ def difference_substitution(goal: Goal, attempt: Attempt) -> Step | None:
             cone, generators = first_cone(goal, conditions)
         except Rejected:
             continue
+        if not conditions and not side_conditions(goal) and _is_negative_somewhere(cone.target):
+            continue
         size, zeros = len(generators), _zeros(goal, attempt, cone, generators)
         edges = np.eye(cone.target.context().nvars())
         if symmetric := size > 1 and cone.is_symmetric(size):
@@ -44,9 +46,21 @@ def difference_substitution(goal: Goal, attempt: Attempt) -> Step | None:
             zeros = [np.array([*sorted(zero[:size], reverse=True), *zero[size:]]) for zero in zeros]
         # In two dimensions, `cells` will do whatever takes long here.
         work = _WORK * (1 if dimension(goal) <= 2 and not goal.strict else 2 * attempt.reach)
+        if equations(goal):
+            work /= 12  # it can only help where the equation hardly matters
         if (cuts := _cut(cone, edges, zeros, attempt, work)) is not None:
             return {"rule": "cones", "conditions": conditions, "sorted": symmetric, "cuts": cuts}
     return None
+
+
+def _is_negative_somewhere(target: Poly) -> bool:
+    logs = np.random.default_rng(0).normal(0, 1.5, (target.context().nvars(), 150))
+    sizes = np.array(target.monoms(), dtype=float) @ logs
+    largest = max(map(abs, target.coeffs()))
+    terms = np.array([[float(c / largest)] for c in target.coeffs()]) * np.exp(
+        sizes - sizes.max(axis=0)
+    )
+    return bool((terms.sum(axis=0) < -1e-9 * np.abs(terms).sum(axis=0)).any())
 
 
 def _zeros(goal: Goal, attempt: Attempt, cone: Cone, generators: list[int]) -> list[Floats]:

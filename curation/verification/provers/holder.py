@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
-from itertools import permutations, product
+from itertools import islice, permutations, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ from curation.verification.checker.goal import Goal, Step
 from curation.verification.checker.proofs import apply_rule
 from curation.verification.provers.attempt import Attempt, domain_of
 from curation.verification.provers.inspection import (
+    core,
     is_homogeneous,
     moving_atoms,
     radical_groups,
@@ -44,6 +45,7 @@ _TOO_LATE = ("solve", "power", "unroot", "homogenise")
 
 
 def holder(goal: Goal, attempt: Attempt) -> Step | None:
+    """For a sum of radicals."""
     if (
         attempt.within("holder") > 1
         or any(map(attempt.within, _TOO_LATE))
@@ -54,28 +56,41 @@ def holder(goal: Goal, attempt: Attempt) -> Step | None:
     for below in (True, False):
         unwanted = -1 if below else 1
         chosen = [(t, k) for t, k in groups if k > 1 and unwanted not in goal.algebra.sign(t)]
-        if len(chosen) < 2:
-            continue
-        terms = [term if below else -term for term, _ in chosen]
         rest = total(term for term, k in groups if (term, k) not in chosen)
-        k = math.lcm(*(k for _, k in chosen))
-        tries = 0
-        for weights in _promising(goal, attempt, terms, rest, k, below):
-            data: Step = {
-                "terms": terms,
-                "weights": weights,
-                "rest": rest,
-                "exponent": k,
-                "from_below": below,
-            }
-            try:
-                reduced = apply_rule(goal, {"rule": "holder", **to_json(data)})[-1]
-            except Rejected:
-                continue
-            if attempt.is_plausible(reduced) and (proof := attempt.step(goal, "holder", **data)):
-                return proof
-            if (tries := tries + 1) >= attempt.reach:
-                break
+        terms = [term if below else -term for term, _ in chosen]
+        if proof := _bound(goal, attempt, terms, rest, math.lcm(*(k for _, k in chosen)), below):
+            return proof
+    return None
+
+
+def cauchy(goal: Goal, attempt: Attempt) -> Step | None:
+    """For a sum of fractions, whose common denominator would be large."""
+    if attempt.within("holder") or any(map(attempt.within, _TOO_LATE)) or len(core(goal)) < 40:
+        return None
+    algebra, terms = goal.algebra, summands(goal.target)
+    chosen = [t for t in terms if len(algebra.ratio(t).bottom) > 1 and -1 not in algebra.sign(t)]
+    return _bound(goal, attempt, chosen, total(t for t in terms if t not in chosen), 1, True)
+
+
+def _bound(
+    goal: Goal, attempt: Attempt, terms: list[Expr], rest: Expr, k: int, below: bool
+) -> Step | None:
+    if len(terms) < 2:
+        return None
+    for weights in islice(_promising(goal, attempt, terms, rest, k, below), attempt.reach + 1):
+        data: Step = {
+            "terms": terms,
+            "weights": weights,
+            "rest": rest,
+            "exponent": k,
+            "from_below": below,
+        }
+        try:
+            reduced = apply_rule(goal, {"rule": "holder", **to_json(data)})[-1]
+        except Rejected:
+            continue
+        if attempt.is_plausible(reduced):
+            return attempt.step(goal, "holder", **data)
     return None
 
 
@@ -84,23 +99,7 @@ def _promising(
 ) -> Iterator[list[Expr]]:
     """Weights whose bound is still good enough at many sample points, simplest first."""
     attempt.spend(120)
-    domain = domain_of(goal)
-    names, rng = domain.plain.variables, np.random.default_rng(0)
-    lows = Landscape(domain, relative(goal.target)).descend().points
-    centres = np.tile(np.clip(domain.logarithms(lows), -9, 9), 12)
-    nearby, fine = domain.project(
-        centres + rng.normal(0, 1, centres.shape) * np.exp(rng.uniform(-4, 0, centres.shape[1])), 8
-    )
-    u = np.concatenate(
-        [
-            nearby[:, fine],
-            np.clip(domain.sample(rng, 250), -9, 9)
-            if not domain.equations
-            else domain.sample(rng, 250),
-        ],
-        axis=1,
-    )
-    points = np.concatenate([lows[:, :1], domain.points(u)], axis=1)[: len(names)]
+    names, points = tuple(sorted(goal.variables)), _test_points(goal)
     *values, others = Program([*terms, rest], names).values(points)
     powers = np.array(values)[:, None, :] ** k
 
@@ -142,6 +141,20 @@ def _promising(
             base * total(number(int(c)) * x for c, x in zip(form, row, strict=True) if c)
             for base, row in zip(bases, symbols, strict=True)
         ]
+
+
+def _test_points(goal: Goal) -> Floats:
+    """The lowest point, then points around the low ones, then points all over the domain."""
+    domain, rng = domain_of(goal), np.random.default_rng(0)
+    lows = Landscape(domain, relative(goal.target)).descend().points
+    centres = np.tile(np.clip(domain.logarithms(lows), -9, 9), 12)
+    steps = rng.normal(0, 1, centres.shape) * np.exp(rng.uniform(-4, 0, centres.shape[1]))
+    nearby, fine = domain.project(centres + steps, 8)
+    others = domain.points(np.concatenate([nearby[:, fine], domain.sample(rng, 250)], axis=1))
+    points = np.concatenate([lows[:, :1], others], axis=1)[: len(goal.variables)]
+    if not points.size:
+        raise Rejected("no point of the domain was found")
+    return points
 
 
 def _base(goal: Goal, term: Expr, k: int, recipe: Callable[[int, int], int]) -> Expr:

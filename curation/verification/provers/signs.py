@@ -9,7 +9,7 @@ import numpy as np
 from curation.statement.expr import var, walk
 from curation.verification.checker import facts
 from curation.verification.checker.goal import Goal, Step
-from curation.verification.provers.attempt import Attempt, any_prover, domain_of
+from curation.verification.provers.attempt import Attempt, DeadEnd, any_prover, domain_of
 from curation.verification.provers.inspection import core, dimension, equations, moving_atoms
 from curation.verification.provers.radicals import raise_to_power
 from curation.verification.search.program import Program
@@ -24,6 +24,13 @@ def branches(goal: Goal, attempt: Attempt) -> Step | None:
     return attempt.commit(goal, "either") if any(h.op == "or" for h in goal.hypotheses) else None
 
 
+def only_algebraic(goal: Goal, attempt: Attempt) -> Step | None:
+    """Gives up on a function that no later prover knows."""
+    if any(not goal.algebra.atoms[k].index for k in moving_atoms(goal, core(goal))):
+        raise DeadEnd
+    return None
+
+
 def absolute_values(goal: Goal, attempt: Attempt) -> Step | None:
     bars = [node for node in walk(goal.target) if node.op == "abs"]
     if len(bars) == 1 and not attempt.within("power") and (proof := raise_to_power(goal, attempt)):
@@ -33,7 +40,7 @@ def absolute_values(goal: Goal, attempt: Attempt) -> Step | None:
             if node.op in ("abs", "min", "max"):
                 for inside in [a - b for a, b in combinations(node.args, 2)] or node.args:
                     if goal.algebra.sign(inside) >= facts.NONZERO:
-                        return attempt.commit(goal, "cases", on=inside, relations=[">=", "<="])
+                        return attempt.commit(goal, "cases", on=inside, relations=[">=", "<"])
     return None
 
 

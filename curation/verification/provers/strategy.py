@@ -29,19 +29,21 @@ from curation.verification.verdict import Budget, Evidence, Point
 _PREPARE: tuple[Prover, ...] = (signs.evident, signs.branches, trigonometry.trigonometry)
 _EXACT: tuple[Prover, ...] = (
     *_PREPARE,
+    signs.only_algebraic,
     signs.absolute_values,
     decomposition.one_variable,
     differences.difference_substitution,
     tangents.for_many_variables,
-    signs.denominators,
     constraints.slack_variables,
     radicals.raise_to_power,
     symmetric.uvw,
-    holder.holder,
     tangents.for_radicals,
+    holder.holder,
+    holder.cauchy,
     constraints.worst_scale,
     constraints.roots_of_variables,
     constraints.homogenise,
+    signs.denominators,
     constraints.solve_equation,
     constraints.shares,
     decomposition.cells,
@@ -59,6 +61,7 @@ _INTERVALS: tuple[Prover, ...] = (
 )
 _SQUARES: tuple[Prover, ...] = (
     *_PREPARE,
+    signs.only_algebraic,
     signs.denominators,
     sos.sum_of_squares,
     signs.absolute_values,
@@ -67,7 +70,7 @@ _SQUARES: tuple[Prover, ...] = (
     constraints.roots_of_variables,
     margins.margin,
 )
-_SOLVER: tuple[Prover, ...] = (*_PREPARE, smt.z3_solver)
+_SOLVER: tuple[Prover, ...] = (*_PREPARE, signs.only_algebraic, smt.z3_solver)
 
 # (provers, work, reach), cheapest first. z3 comes last, since it leaves no certificate.
 _ROUNDS = (

@@ -21,12 +21,17 @@ def uvw(goal: Goal, attempt: Attempt) -> Step | None:
             continue
         for free in ([3], [2], [1], [2, 3]):
             data: Step = {"variables": list(names), "free": free}
+            attempt.spend(len(core(goal)) / 30)
             try:
                 goals = apply_rule(goal, {"rule": "uvw", **data})
             except Rejected:
                 continue
             # The rule forgets conditions that move, and the goal may need them.
-            lost = constrained and len(equations(goals[-1])) < len(equations(goal))
-            if not lost and (proof := attempt.step(goal, "uvw", **data)):
-                return proof
+            concave = [g for g in goals if g.hypotheses == goal.hypotheses]
+            if len(equations(goals[len(concave)])) < len(equations(goal)):
+                continue
+            if all(
+                map(attempt.is_plausible, goals if constrained and not equations(goal) else concave)
+            ):
+                return attempt.step(goal, "uvw", **data)
     return None

@@ -43,12 +43,12 @@ def holder(goal: Goal, step: Step) -> list[Goal]:
     """Replace a sum of `terms` t >= 0 by Hölder's bound with `weights` w >= 0.
 
     From below, (Σt)^k Σu >= (Σw)^(k+1), where t^k u = w^(k+1). From above, for a sum that is
-    subtracted, (Σt)^k <= (Σw)^(k-1) Σu, where w^(k-1) u = t^k; for k = 2 that is Cauchy-Schwarz.
-    `rest` is what remains of the target beside the sum.
+    subtracted, (Σt)^k <= (Σw)^(k-1) Σu, where w^(k-1) u = t^k. Cauchy-Schwarz is k = 1 of the
+    first and k = 2 of the second. `rest` is what remains of the target beside the sum.
     """
     algebra, k, below = goal.algebra, int(step["exponent"]), bool(step["from_below"])
     terms, weights = ([goal.formula(item) for item in step[key]] for key in ("terms", "weights"))
-    require(k > 1 and terms and len(terms) == len(weights), "each term needs one weight")
+    require(k > 0 and terms and len(terms) == len(weights), "each term needs one weight")
     rest = goal.formula(step["rest"])
     whole = rest + (total(terms) if below else -total(terms))
     require(algebra.ratio(goal.target - whole).top.is_zero(), "the terms do not make up the target")
