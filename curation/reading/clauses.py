@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from difflib import get_close_matches
 
-from curation.reading import asides, geometry
+from curation.reading import asides, geometry, limits
 from curation.reading.asks import ask
 from curation.reading.atoms import RULES
 from curation.reading.conditions import SEPARATOR, formula, term_list
@@ -94,6 +94,8 @@ def clauses(cursor: Cursor) -> tuple[list[Item], Remarks]:
     reader = _Clauses(cursor)
     while cursor.token.kind != "end":
         start = cursor.position
+        if len(reader.items) > limits.MOST_CLAUSES:
+            raise limits.too_large("number of clauses", limits.MOST_CLAUSES, cursor.span())
         for rule in reader.rules:
             if rule():
                 break

@@ -134,6 +134,7 @@ def test_bad_answer(problem, text):
         r"\sqrt" * 2000 + "{x}",
         "x" + "/x" * 2000,
         "9" * 5000,
+        "x > 0 \\text{ where } " * 400 + "x",
         "x^{100000}",
         "((x^{99})^{99})^{99}",
         "+".join(f"x_{{{k}}}" for k in range(200)),
