@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -10,7 +11,7 @@ from itertools import islice, product
 
 from curation.statement.expr import Expr, free_variables, number, walk
 from curation.statement.ground import GroundingError, Plain, ground, size_parameters
-from curation.statement.model import Statement
+from curation.statement.model import Statement, Variable
 from curation.verification.checker.errors import Rejected
 from curation.verification.checker.exact import Valuation
 from curation.verification.checker.obligations import gap, sign_at, with_values
@@ -66,49 +67,40 @@ def counted_variables(statement: Statement) -> tuple[str, ...]:
 
 @lru_cache(maxsize=8)
 def instances(statement: Statement, also: frozenset[str] = frozenset()) -> tuple[Instance, ...]:
-    """The smallest admissible values of the counted variables, and a few of those in `also`."""
-    names = counted_variables(statement)
-    chosen = [v for v in statement.variables if v.name in names or v.name in also]
-    chosen_names = {v.name for v in chosen}
-    conditions = [h for h in statement.hypotheses if _is_about(h, chosen_names)]
-    stated = _stated_numbers(conditions)
-    choices = []
-    for variable in chosen:
-        own = [h for h in conditions if free_variables(h) == {variable.name}]
-        around = [
-            x + k
-            for x in stated
-            for k in ((0, 1, 2, 3) if variable.integer else (Fraction(1, 7), -Fraction(1, 7), 1))
-        ]
-        values = dict.fromkeys((*(_WHOLE if variable.integer else _REAL), *around))
-        numbers = [number(x) for x in values if not variable.integer or x.denominator == 1]
-        choices.append([x for x in numbers if _all_hold(own, {variable.name: x})])
-
+    """Small admissible values of the counted variables, and a few values of those in `also`."""
+    names = {*counted_variables(statement), *also}
+    chosen = [v for v in statement.variables if v.name in names]
+    conditions = [h for h in statement.hypotheses if _is_about(h, names)]
+    choices = [_admissible(variable, conditions) for variable in chosen]
     alone = (
         not statement.sequences
         and not statement.triangle
         and len(chosen) == len(statement.variables)
     )
-    most = 40 if alone else 4 if len(chosen) == 1 else 9
-    ranks = sorted(
-        islice(
-            product(*(range(min(len(c), 40 if len(choices) < 3 else 5)) for c in choices)), 5000
-        ),
-        key=lambda r: (max(r, default=0), r),
-    )
+    if len(chosen) == 1 and not alone:
+        choices = [choices[0][:4] + choices[0][6:7]]
+    widest = 40 if len(choices) < 3 else 5
+    ranks = islice(product(*(range(min(len(values), widest)) for values in choices)), 5000)
     found: list[Instance] = []
-    for rank in ranks:
+    for rank in sorted(ranks, key=lambda rank: (max(rank, default=0), rank)):
         fixed = {v.name: values[k] for v, values, k in zip(chosen, choices, rank, strict=True)}
-        if _all_hold(conditions, fixed):
+        if len(found) < (40 if alone else 9) and _all_hold(conditions, fixed):
             instance = Instance(statement, fixed)
-            try:
+            with suppress(GroundingError):
                 if len(instance.plain.variables) <= (MOST_UNKNOWNS if len(found) < 2 else 10):
                     found.append(instance)
-            except GroundingError:
-                continue
-            if len(found) == most:
-                break
     return tuple(found)
+
+
+def _admissible(variable: Variable, conditions: list[Expr]) -> list[Expr]:
+    """The usual values, then ones next to the numbers that the conditions mention."""
+    stated = sorted({Fraction(n.name) for c in conditions for n in walk(c) if n.op == "num"})
+    steps = (0, 1, 2, 3) if variable.integer else (Fraction(1, 7), Fraction(-1, 7), 1)
+    usual = _WHOLE if variable.integer else _REAL
+    values = dict.fromkeys((*usual, *(x + step for x in stated for step in steps)))
+    numbers = [number(x) for x in values if not variable.integer or x.denominator == 1]
+    own = [h for h in conditions if free_variables(h) == {variable.name}]
+    return [x for x in numbers if _all_hold(own, {variable.name: x})]
 
 
 def without_conditions_on(statement: Statement, name: str) -> Statement:
@@ -119,10 +111,6 @@ def without_conditions_on(statement: Statement, name: str) -> Statement:
 def _is_about(condition: Expr, names: set[str]) -> bool:
     plain = all(node.op not in ("entry", "all", "sum", "prod") for node in walk(condition))
     return plain and bool(free_variables(condition)) and free_variables(condition) <= names
-
-
-def _stated_numbers(conditions: list[Expr]) -> list[Fraction]:
-    return sorted({Fraction(n.name) for c in conditions for n in walk(c) if n.op == "num"})
 
 
 def _all_hold(conditions: list[Expr], point: Point) -> bool:

@@ -107,6 +107,7 @@ def _candidates(survey: Survey) -> Iterator[tuple[Expr | None, Point, bool]]:
     if survey.least > -1e7:
         yield from ((low.value, low.point, False) for low in islice(survey.attained(), 5))
     yield from ((limit.value, limit.path, True) for limit in islice(survey.limits(), 8))
+    yield from ((low.value, low.point, False) for low in islice(survey.nearly_attained(), 2))
 
 
 def _crossings(question: Question, case: Instance, margin: Expr, thorough: bool) -> Survey:

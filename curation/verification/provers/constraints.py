@@ -38,6 +38,21 @@ def replacing(
     return attempt.step(goal, "define", solve, name=new, value=value)
 
 
+def bystanders(goal: Goal, attempt: Attempt) -> Step | None:
+    """Get rid of variables that have one value, or that nothing ties to the target."""
+    for poly in equations(goal):
+        k, *others = facts.used(poly)
+        if not others and poly.total_degree() == 1 and k not in goal.algebra.atoms:
+            equation, name = goal.algebra.expr(poly), goal.algebra.names[k]
+            return attempt.commit(goal, "solve", equation=equation, variable=name)
+    tied, letters = free_variables(goal.target), [free_variables(h) for h in goal.hypotheses]
+    for _ in goal.variables:
+        tied = tied.union(*(names for names in letters if names & tied))
+    if not tied or tied == goal.variables:
+        return None
+    return attempt.commit(goal, "keep", positions=[k for k, n in enumerate(letters) if n <= tied])
+
+
 def roots_of_variables(goal: Goal, attempt: Attempt) -> Step | None:
     algebra = goal.algebra
     indices: dict[str, int] = {}

@@ -30,6 +30,7 @@ _PREPARE: tuple[Prover, ...] = (signs.evident, signs.branches, trigonometry.trig
 _EXACT: tuple[Prover, ...] = (
     *_PREPARE,
     signs.only_algebraic,
+    constraints.bystanders,
     signs.absolute_values,
     decomposition.one_variable,
     differences.difference_substitution,

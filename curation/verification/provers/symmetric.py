@@ -27,7 +27,7 @@ def uvw(goal: Goal, attempt: Attempt) -> Step | None:
             except Rejected:
                 continue
             # The rule forgets conditions that move, and the goal may need them.
-            concave = [g for g in goals if g.hypotheses == goal.hypotheses]
+            concave = [g for g in goals[:-1][:1] if g.hypotheses is goal.hypotheses]
             if len(equations(goals[len(concave)])) < len(equations(goal)):
                 continue
             if all(

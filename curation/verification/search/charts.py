@@ -2,19 +2,30 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
-from curation.statement.expr import ONE, ZERO, Expr, call, free_variables, sqrt, substitute, var
+from curation.statement.expr import (
+    ONE,
+    ZERO,
+    Expr,
+    call,
+    free_variables,
+    sqrt,
+    substitute,
+    var,
+    walk,
+)
 from curation.verification.checker.algebra import Algebra, exponent_of
 from curation.verification.checker.errors import Rejected
 from curation.verification.checker.facts import coefficients
 from curation.verification.search.domain import Domain
 from curation.verification.search.program import Program
 
-_MOST_CHARTS = 16
+_MOST_CHARTS, _LARGEST = 14, 600
 
 
 @dataclass(frozen=True)
@@ -31,42 +42,61 @@ class Chart:
 
 def charts_of(domain: Domain) -> list[Chart]:
     """The first have only the domain's own variables free, and no radical that can be avoided."""
-    own = [name for name in domain.names if name not in domain.slacks]
-    whole = {axis.name for axis in domain.axes if axis.integer}
-    plain = domain.equations[:]
-    slack_free = [e for e in plain if not free_variables(e) & domain.slacks.keys()]
-    identity = {name: var(name) for name in own} | domain.slacks
-    found = list(islice(_solve(slack_free, identity, whole), _MOST_CHARTS // 2))
-    if domain.slacks:
-        everything = {name: var(name) for name in domain.names}
-        found += islice(_solve(plain, everything, whole), 3 * _MOST_CHARTS)
+    whole = frozenset(axis.name for axis in domain.axes if axis.integer)
+    return _charts(
+        tuple(domain.names), tuple(domain.equations), tuple(domain.slacks.items()), whole
+    )
+
+
+@lru_cache(maxsize=16)
+def _charts(
+    names: tuple[str, ...],
+    equations: tuple[Expr, ...],
+    slacks: tuple[tuple[str, Expr], ...],
+    whole: frozenset[str],
+) -> list[Chart]:
+    everything = {name: var(name) for name in names}
+    own = [e for e in equations if not free_variables(e) & dict(slacks).keys()]
+    found = list(
+        islice(_solve(own, everything | dict(slacks), whole, Counter()), _MOST_CHARTS // 2)
+    )
+    if slacks:
+        found += islice(_solve(list(equations), everything, whole, Counter()), _MOST_CHARTS)
     charts: list[Chart] = []
     for formulas in found:
-        free = tuple(name for name in domain.names if formulas[name] == var(name))
-        if sum(chart.free == free for chart in charts) < 2:  # the two roots of a quadratic
-            charts.append(Chart(free, {name: formulas[name] for name in domain.names}))
+        free = tuple(name for name in names if formulas[name] == var(name))
+        if all(chart.formulas != formulas for chart in charts):
+            charts.append(Chart(free, formulas))
     return charts[:_MOST_CHARTS]
 
 
 def _solve(
-    equations: list[Expr], formulas: dict[str, Expr], whole: set[str]
+    equations: list[Expr], formulas: dict[str, Expr], whole: frozenset[str], seen: Counter[object]
 ) -> Iterator[dict[str, Expr]]:
+    """`seen` counts the sets of variables solved for, since their order makes no difference."""
     if not equations:
         yield formulas
         return
     first, *rest = equations
+    if sum(1 for _ in islice(walk(first), _LARGEST + 1)) > _LARGEST:
+        return
+    solved = frozenset(name for name, formula in formulas.items() if formula != var(name))
     names = [name for name in reversed(formulas) if name in free_variables(first) - whole]
-    options = [(name, solutions(first, name)) for name in names]
+    options = [(name, solutions(first, name)) for name in names if seen[solved | {name}] < 2]
     for name, found in sorted(options, key=lambda option: len(option[1])):
+        seen[solved | {name}] += 1 if any(node.op == "root" for node in walk(first)) else 2
         for solution in found:
             value = {name: solution}
-            solved = {key: substitute(formula, value) for key, formula in formulas.items()}
-            yield from _solve([substitute(e, value) for e in rest], solved, whole)
+            known = {key: substitute(formula, value) for key, formula in formulas.items()}
+            yield from _solve([substitute(e, value) for e in rest], known, whole, seen)
 
 
 def solutions(equation: Expr, name: str) -> list[Expr]:
+    """Formulas for `name` that may make `equation` 0."""
     if (isolated := _isolate(equation, ZERO, name)) is not None:
         return isolated
+    if any(node.op == "root" and name in free_variables(node) for node in walk(equation)):
+        return []
     try:
         algebra = Algebra([], [equation])
         layers = coefficients(algebra.ratio(equation).top, algebra.index(name))

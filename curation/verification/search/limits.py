@@ -120,6 +120,15 @@ class LimitFinder:
                         for anchor, offset, depth, out in rows
                     ),
                 )
+            if any(far) and not all(far):  # the others may have to make way, and sooner
+                for sign in (1, -1):
+                    yield (
+                        chart,
+                        tuple(
+                            _approach(anchor, np.sign(offset) if out else sign, 2 if out else 1)
+                            for anchor, offset, _, out in rows
+                        ),
+                    )
             if None not in anchors and (largest := max(map(abs, offsets), default=0)):
                 slopes = [[round(k * offset / largest) for offset in offsets] for k in (1, 2)]
                 for slope in chain(slopes, np.eye(len(axes)), -np.eye(len(axes))):

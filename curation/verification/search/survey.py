@@ -87,9 +87,10 @@ class Survey:
     def least(self) -> float:
         return float(min(self.lows.values.min(initial=np.inf), self._on_grid.min(initial=np.inf)))
 
-    def simple_points_at(self, level: float) -> Iterator[Point]:
+    def simple_points_at(self, level: float, tolerance: float = 0.0) -> Iterator[Point]:
+        tolerance = max(tolerance, self.tolerance)
         return self.points.from_grid(
-            np.abs(self._on_grid - level) <= self.tolerance * (abs(level) + 1e-2)
+            np.abs(self._on_grid - level) <= tolerance * (abs(level) + 1e-2)
         )
 
     def points_below(self, level: float) -> Iterator[Point]:
@@ -137,6 +138,10 @@ class Survey:
                 yield self._with_value(
                     dict(zip(self.domain.plain.variables, coordinates, strict=False))
                 )
+
+    def nearly_attained(self) -> Iterator[Attained]:
+        """Simple points that only rounding error may have kept from being the lowest."""
+        return map(self._with_value, self.simple_points_at(self.least, 1e-7))
 
     def _with_value(self, point: Point) -> Attained:
         exact = substitute(self.objective, point)
