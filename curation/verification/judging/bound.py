@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
 from typing import Any
@@ -41,6 +40,8 @@ def judge_bound(judge: Judge, given: Expr | None) -> Verdict:
             return judge.say("ill_posed", "certificate", "not_a_constant", message)
 
     best = find_best(question, given, judge.budget)
+    if not best.samples and not has_a_point(anywhere := _open_to_any(question, ONE)):
+        return judge.without_a_point(anywhere)
     if unique := _no_best(judge, best):
         return unique
     if best.constant is not None and (given is None or _agrees(best, given)):
@@ -52,9 +53,6 @@ def judge_bound(judge: Judge, given: Expr | None) -> Verdict:
     if best.samples:
         reason = "likely_other_answer" if best.constant else "no_closed_form"
         return judge.undecided(reason, _likely(judge, best))
-    domain = replace(_open_to_any(question, ONE), left=ZERO, right=ONE)
-    if not has_a_point(domain):
-        return judge.without_a_point(domain)
     return judge.undecided("not_settled", "Search found no point where a better constant fails.")
 
 

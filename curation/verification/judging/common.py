@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from curation.statement.codec import to_json
-from curation.statement.expr import Expr, compare, number, var
 from curation.statement.model import Question, Statement
 from curation.verification.checker import obligations
 from curation.verification.checker.replay import VERSION, recheck
@@ -96,17 +95,3 @@ def _rules(proofs: Iterable[Any]) -> Iterator[str]:
     for proof in filter(None, proofs):
         yield proof["rule"]
         yield from _rules(proof.get("then", ()))
-
-
-def over_positives(question: Question) -> Question:
-    """The question with positive values for what was only assumed to be real."""
-    statement, conditions = question.statement, []
-    sequences = {sequence.name: sequence for sequence in statement.sequences}
-    for name in question.assumed_real:
-        if sequence := sequences.get(name):
-            each = compare(Expr("entry", (var("index"),), name), ">", 0)
-            conditions.append(Expr("all", (number(sequence.first), sequence.last, each), "index"))
-        else:
-            conditions.append(compare(var(name), ">", 0))
-    statement = replace(statement, hypotheses=(*statement.hypotheses, *conditions))
-    return replace(question, statement=statement, assumed_real=())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -48,9 +49,13 @@ class Attempt:
     _path: list[str] = field(default_factory=list)
     _names: int = 0
 
+    def __post_init__(self) -> None:
+        # A backstop, far above the usual cost, for steps whose work is badly underrated.
+        self._deadline = time.process_time() + 2 + 5e-3 * self.work
+
     def spend(self, work: float) -> None:
         self.work -= work
-        if self.work < 0:
+        if self.work < 0 or time.process_time() > self._deadline:
             raise OutOfWork
 
     def fresh_name(self) -> str:

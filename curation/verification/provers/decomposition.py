@@ -29,7 +29,8 @@ def one_variable(goal: Goal, attempt: Attempt) -> Step | None:
     if len(facts.used(core(goal))) == 1 and (proof := attempt.step(goal, "sturm")):
         return proof
     if len(goal.variables) == 1:
-        return attempt.step(goal, "line", degree=_DEGREE * 4 * attempt.reach)
+        # `line` must test the roots themselves, which is slow at a high degree.
+        return attempt.step(goal, "line", degree=10 + 6 * attempt.reach) or cells(goal, attempt)
     if len(goal.variables) == 2 and is_homogeneous(goal):
         return normalise(goal, attempt, any_prover)
     return None

@@ -103,7 +103,7 @@ def _promising(
     *values, others = Program([*terms, rest], names).values(points)
     powers = np.array(values)[:, None, :] ** k
 
-    orders = _symmetries(terms, names)
+    orders = _symmetries(terms, names, points)
     forms = _linear_forms(len(names), not is_homogeneous(goal)) if orders else np.ones((1, 1), int)
     ones = np.ones((1, points.shape[1]))
     linear = (
@@ -116,6 +116,8 @@ def _promising(
         if bases in seen:
             continue
         seen.append(bases)
+        # From above, a weight's factors end up in a denominator unless the term has them to spare.
+        handicap = 2 * position if below or position else 9
         with np.errstate(all="ignore"):
             sizes = Program(bases, names).values(points)
             if not orders:  # make the bound tight at the lowest point
@@ -130,7 +132,7 @@ def _promising(
                 bound = -((w.sum(0) ** (k - 1) * (powers / w ** (k - 1)).sum(0)) ** (1 / k))
             failing = (bound + others < -1e-9 * np.abs(bound)).any(axis=1)
         for row in np.flatnonzero(~failing):
-            cost = 20 * forms[row, :-1].any() + forms[row].sum() + 3 * position
+            cost = 12 * np.count_nonzero(forms[row, :-1]) + forms[row].sum() + handicap
             ranked.append((int(cost), len(ranked), bases, forms[row]))
     for _, _, bases, form in sorted(ranked):
         if not form[:-1].any():
@@ -169,14 +171,14 @@ def _base(goal: Goal, term: Expr, k: int, recipe: Callable[[int, int], int]) -> 
     )
 
 
-def _symmetries(terms: list[Expr], names: tuple[str, ...]) -> list[list[int]]:
+def _symmetries(terms: list[Expr], names: tuple[str, ...], points: Floats) -> list[list[int]]:
     """For each term, an order of the variables that turns the first term into it; or nothing."""
     if len(names) > 4:
         return []
     n = len(names)
     rotations = [[(j + shift) % n for j in range(n)] for shift in range(n)]
     orders = rotations + [list(order) for order in permutations(range(n))]
-    point: Floats = np.linspace(0.31, 0.43, n) ** 1.1
+    point = np.median(points) * (1 + np.linspace(0.03, 0.12, n) ** 1.3)
     values = Program(terms, names).values(np.array([point[order] for order in orders]).T)
     matches = [np.flatnonzero(np.isclose(values[0], row[0], 1e-11, 0)) for row in values]
     return [orders[match[0]] for match in matches] if all(map(len, matches)) else []

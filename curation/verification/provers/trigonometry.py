@@ -5,7 +5,16 @@ from __future__ import annotations
 import math
 from itertools import combinations
 
-from curation.statement.expr import TRIGONOMETRIC, call, substitute, var, walk
+from curation.statement.expr import (
+    TRIGONOMETRIC,
+    ZERO,
+    call,
+    free_variables,
+    rewrite,
+    substitute,
+    var,
+    walk,
+)
 from curation.verification.checker.goal import Goal, Step
 from curation.verification.checker.rules.trigonometry import multiples
 from curation.verification.provers.attempt import Attempt
@@ -25,6 +34,9 @@ def trigonometry(goal: Goal, attempt: Attempt) -> Step | None:
             hint |= {s: call("sin", hint[a]) for s, a in zip(sides, angles, strict=True)}
         if proof := attempt.step(goal, "triangle", angles=list(angles), sides=sides):
             return proof
+    outside = rewrite(goal.target, lambda node: ZERO if node.op in TRIGONOMETRIC else node)
+    if names[0] in free_variables(outside):
+        return None
     divisor = math.lcm(*(k.denominator for base, k in parts if base == var(names[0])))
     data = {"cosine": attempt.fresh_name(), "sine": attempt.fresh_name()}
     for hint in (hint for hint in attempt.hints if names[0] in hint):
