@@ -28,6 +28,7 @@ seeded = settings(max_examples=60, derandomize=True, deadline=None, database=Non
         ("algebraic(2, 1, -3, 0, 1)**3 - 3*algebraic(2, 1, -3, 0, 1) + 1", 0),
         ("sqrt(10**40 + 1) - 10**20", 1),
         ("root(-8, 3) + 2", 0),
+        ("0**0 - 1", 0),
         ("cos(pi/3) - 1/2", 0),
         ("exp(1) - e", 0),
         ("22/7 - pi", 1),

@@ -133,6 +133,7 @@ TAMPERED = [
     ("a > 0; b > 0 => 2 >= sqrt(a) + sqrt(b) + 1", holder(ANYTHING)),
     ("a > 0; b > 0 => 2 >= sqrt(a) + sqrt(b)", holder(ANYTHING, weights=("1", "-1"))),
     ("a >= 0; b >= 0 => 2 >= sqrt(a) + sqrt(b)", holder(ANYTHING, weights=("b", "a"))),
+    ("x > 0 => 1 >= x", holder(LINE, terms=["x"], weights=["0"], rest="1") | {"exponent": 1}),
     (
         "A > 0; B > 0; C > 0 => sin(A) >= 0",
         step("triangle", ANYTHING, angles=list("ABC"), sides=list("abc")),
@@ -166,6 +167,8 @@ TAMPERED = [
     ("x >= 0 => -1 - x >= 0", step("sturm")),
     ("x**4 - 4*x**2 + 4 > 0", LINE),
     ("x**2 == 2 => x >= 0", LINE),
+    ("x**0 >= 2", LINE),
+    ("x**0 >= 2", cells("x")),
     ("x > 0; y > 0 => (x**2 - 2)**2 + (y**2 - 3)**2 >= 1/10**12", cells("x", "y")),
     ("x > 0; y > 0 => (x - 1)**2 + (y - 1)**2 > 0", cells("x", "y")),
     ("x**2 + y**2 <= 0 => -1 >= 0", cells("x", "y")),

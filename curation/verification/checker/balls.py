@@ -69,6 +69,8 @@ def ball(expr: Expr, values: Mapping[str, arb] | None = None) -> arb:
 
 
 def _power(base: arb, exponent: arb, exact: Fraction | None) -> arb:
+    if exact == 0:
+        return arb(1)
     if base.is_zero():
         return base if exponent > 0 else arb.nan()
     if exact is None:

@@ -124,7 +124,34 @@ def existence_needs(plain: Plain) -> list[Expr]:
             needs.append(compare(ONE - node.args[0] ** 2, ">=", 0))
         elif node.op in ("pow", "root") and exponent_of(node) is None:
             needs.append(compare(node.args[0], ">", 0))
+            needs += [compare(node.args[1], "!=", 0)] * (node.op == "root")
+        elif node.op in ("factorial", "binom"):
+            require(all(_is_whole(arg, plain) for arg in node.args), "a value may not be whole")
+            needs += [compare(arg, ">=", 0) for arg in node.args]
     return list(dict.fromkeys(needs))
+
+
+def _is_whole(expr: Expr, plain: Plain) -> bool:
+    if expr.op in ("add", "neg", "mul"):
+        return all(_is_whole(arg, plain) for arg in expr.args)
+    if expr.op == "var":
+        return expr.name in plain.integers
+    return expr.op in ("floor", "ceil") or getattr(rational_value(expr), "denominator", 0) == 1
+
+
+def require_fixed_domain(question: Question) -> None:
+    """A hypothesis may restrict the constant, but the domain must not move with it.
+
+    Otherwise a point where one constant is tight says nothing of another.
+    """
+    statement, moving = question.statement, {question.constant}
+    for definition in statement.definitions:
+        if moving & free_variables(definition.value):
+            moving.add(definition.name)
+    allowed = given_names(statement) | {question.constant}
+    for h in statement.hypotheses:
+        alone = free_variables(h) <= allowed and not _has_entries(h)
+        require(alone or not moving & free_variables(h), "the domain depends on the constant")
 
 
 def sharpness_goals(question: Question, constant: Expr, point: Point) -> list[Goal]:
@@ -151,6 +178,13 @@ def sharpness_goals(question: Question, constant: Expr, point: Point) -> list[Go
     conditions += [compare(letter, ">", 0)] * assumed_positive(question)
     margin = gap(plain, question.relation)
     goals = [Goal((*fixed, *conditions), -margin, True)]
+    # That goal passes over the constants for which the sides have no value at the point.
+    at_constant = substitute(plain.left - plain.right, {letter.name: constant})
+    shown = existence_needs(replace(plain, left=at_constant, right=ZERO))
+    for need in existence_needs(plain):
+        if need not in shown:
+            target = need.args[0] ** 2 if need.op == "!=" else need.args[0]
+            goals.append(Goal((*fixed, *conditions), target, need.op != ">="))
 
     algebra = Algebra(fixed, [var(name) for name in sorted(given)])
     for condition in dict.fromkeys((*plain.hypotheses, *conditions[1:], compare(margin, "=", 0))):
@@ -212,6 +246,7 @@ def at_equal_entries(statement: Statement, point: Point) -> Plain:
 
 def require_tight(question: Question, constant: Expr, point: Point, moving: bool) -> Valuation:
     """The point is in the domain and the sides meet there; or the path stays in the domain."""
+    require_fixed_domain(question)
     plain = plain_at(question.statement, point)
     values = {**point, str(question.constant): substitute(constant, point)}
     at = Path(values) if moving else Valuation(values)
@@ -234,6 +269,9 @@ def require_sharp(question: Question, constant: Expr, point: Point, moving: bool
 
 def require_unbounded(question: Question, path: Point) -> None:
     """Each constant fails somewhere on the path: its own part of the gap fades beside the rest."""
+    require_fixed_domain(question)
+    given = given_names(question.statement) & path.keys()
+    require(not any(free_variables(path[name]) for name in given), "a given variable moves")
     name, plain = str(question.constant), plain_at(question.statement, path)
     margin, along = gap(plain, question.relation), Path(path)
     require(is_linear_in(margin, name), "the constant does not enter linearly")

@@ -55,6 +55,7 @@ def recheck(question: Question, certificate: Certificate) -> Conclusion:
 
 
 def check_holding(statement: Statement, relation: str, proof: Step | None) -> Evidence:
+    require(relation in ("<", "<=", ">=", ">"), "the relation is no inequality")
     if proof is None:
         return "numeric"
     with malformed_is_rejected():
@@ -92,6 +93,7 @@ def _sharpness(question: Question, constant: Expr, certificate: Certificate) -> 
     require(free_variables(constant) <= given, "the constant depends on a variable")
     moving = "limit" in certificate
     require(question.kind != "extremum" or not moving, "an extremum must be attained")
+    require(moving or question.relation in ("<=", ">="), "a strict bound fails where it is tight")
     point = _point(certificate["limit" if moving else "equality"])
     margin = obligations.gap(obligations.plain_at(question.statement, point), question.relation)
     linear = obligations.is_linear_in(margin, str(question.constant))

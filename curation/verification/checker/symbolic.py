@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import sympy as sp
 
-from curation.statement.expr import Expr, call, number, product, total, var
+from curation.statement.expr import Expr, call, number, product, rational_value, total, var
 from curation.verification.checker.balls import root_data
 from curation.verification.checker.errors import Rejected, Undefined, require
 
@@ -54,6 +54,8 @@ def to_sympy(expr: Expr, values: Mapping[str, sp.Expr], sign: Sign) -> sp.Expr:
             return -first
         case "div":
             return first * inverse(rest[0])
+        case "pow" if rational_value(expr.args[1]) == 0:  # as in a polynomial, even at 0
+            return sp.S.One
         case "pow" | "root":
             return _power(first, rest[0] if op == "pow" else inverse(rest[0]), sign)
         case "abs":

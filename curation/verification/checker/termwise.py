@@ -5,6 +5,7 @@ With the tangent at the point of equality as that inequality, this is the tangen
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from fractions import Fraction
 
@@ -45,6 +46,8 @@ class Sums:
     def __init__(self, statement: Statement, relation: str) -> None:
         ranges = {(s.first, s.last) for s in statement.sequences}
         require(len(ranges) == 1 and not statement.triangle, "the sequences must share a range")
+        own = [v.name for v in statement.variables] + [d.name for d in statement.definitions]
+        require(not any(re.search(r"@|^(sum|prod)\d", name) for name in own), "a name is reserved")
         ((self.first, self.last),) = ranges
         self.count = self.last if self.first == 1 else self.last + (1 - self.first)
         self.sequences = [s.name for s in statement.sequences]
@@ -67,6 +70,7 @@ class Sums:
         target = self._abstract(gap(statement, relation))
         self._of_each = [part for c in self._of_each for part in (c.args if c.op == "and" else [c])]
         self.outer = Goal(tuple(h for h in outer if h.op in RELATIONS), target, "=" not in relation)
+        self._forget_unused()
         require(self._shows_count(1), "the sums may be empty")
         self._signs = {name: self._sign(term) for name, term in self.terms.items()}
         self.outer = self.outer.assuming(
@@ -76,6 +80,18 @@ class Sums:
                 if -1 not in signs
             )
         )
+
+    def _forget_unused(self) -> None:
+        """A sum met only in an unused definition, or in one branch of an `or`, may be undefined."""
+        bodies, used = self.terms | self.factors, set(self.outer.variables)
+        pending = [bodies[name] for name in used & bodies.keys()]
+        pending += [condition for condition in self._of_each if condition.op in RELATIONS]
+        while pending:
+            new = free_variables(pending.pop()) - used
+            used |= new
+            pending += [bodies[name] for name in new & bodies.keys()]
+        self.terms = {name: term for name, term in self.terms.items() if name in used}
+        self.factors = {name: term for name, term in self.factors.items() if name in used}
 
     def _shows_count(self, least: int) -> bool:
         return Algebra(self.outer.hypotheses, [self.count]).shows(compare(self.count, ">=", least))
@@ -148,6 +164,7 @@ class Sums:
             outer.require_defined(expr := read_formula(value))
             return expr
 
+        require(data["weights"].keys() <= self.terms.keys(), "there is no such sum")
         weights = {name: coefficient(value) for name, value in data["weights"].items()}
         constant, carry = coefficient(data["constant"]), read_formula(data.get("carry", "0"))
         each = Algebra(
