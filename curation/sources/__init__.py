@@ -1,11 +1,11 @@
 """Files and Hub datasets -> problems.
 
 Every row, broken line and unusable file comes out as a `Problem` or a `SetAside`; bad input never
-raises. Only `parse_settings` does, with a `SettingsError` that names the key.
+raises. Only `parse_settings` and `check_patterns` do, with a `SettingsError` that names the key.
 """
 
 from curation.sources.formats import SUFFIXES
-from curation.sources.loading import load_file, load_folder
+from curation.sources.loading import check_patterns, load_file, load_folder
 from curation.sources.settings import (
     HubDataset,
     Settings,
@@ -20,6 +20,7 @@ __all__ = [
     "Settings",
     "SettingsError",
     "SourceSettings",
+    "check_patterns",
     "load_file",
     "load_folder",
     "parse_settings",

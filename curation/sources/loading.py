@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from dataclasses import replace
+from difflib import get_close_matches
 from itertools import chain, count
 from pathlib import Path, PurePosixPath
 
@@ -12,7 +13,7 @@ from curation.records import Problem, SetAside
 from curation.sources.formats import FORMATS, SUFFIXES
 from curation.sources.hub import load_hub
 from curation.sources.rows import records
-from curation.sources.settings import Settings
+from curation.sources.settings import Settings, SettingsError, matches
 from curation.sources.source import Fault, Row, Source
 
 # What tools and operating systems leave in a folder. Nobody wrote these, and they differ between
@@ -38,6 +39,17 @@ def load_folder(root: Path, settings: Settings | None = None) -> Iterator[Proble
             record = replace(record, id=next(i for i in _other_ids(record) if i not in taken))
         taken.add(record.id)
         yield record
+
+
+def check_patterns(root: Path, settings: Settings) -> None:
+    """A pattern that matches nothing is most likely mistyped, and would lose a licence or a pin."""
+    names = [path.relative_to(root).as_posix() for path in _walk(root)]
+    for pattern in settings.files:
+        if not any(matches(pattern, name) for name in names):
+            folders = {str(folder) for name in names for folder in PurePosixPath(name).parents}
+            nearest = get_close_matches(pattern, [*names, *sorted(folders - {"."})], n=1)
+            advice = f"Did you mean `{nearest[0]}`?" if nearest else "Correct it, or remove it."
+            raise SettingsError(f"sources.files.{pattern} matches no file under {root}. {advice}")
 
 
 def load_file(

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from curation.errors import CannotRun
 from curation.params import PARAMS, PROBLEMS, Params
-from curation.records import Problem
-from curation.sources import Settings, SettingsError, load_folder, parse_settings
+from curation.records import Problem, SetAside
+from curation.sources import Settings, SettingsError, check_patterns, load_folder, parse_settings
 from curation.stages.store import store
 
 
@@ -17,4 +19,24 @@ def source_settings(params: Params) -> Settings:
 
 
 def run(params: Params) -> None:
-    store("ingest", Problem, load_folder(PROBLEMS, source_settings(params)))
+    settings = source_settings(params)
+    if not PROBLEMS.is_dir():
+        raise CannotRun(f"There is no folder {PROBLEMS}. Create it, and put the problems there.")
+    try:
+        check_patterns(PROBLEMS, settings)
+    except SettingsError as error:
+        raise CannotRun(f"{PARAMS}: {error}") from None
+    store("ingest", Problem, _stopping_without_the_hub(load_folder(PROBLEMS, settings)))
+
+
+def _stopping_without_the_hub(
+    records: Iterator[Problem | SetAside],
+) -> Iterator[Problem | SetAside]:
+    """DVC would cache a build that lacks the dataset, and not try again until an input changes."""
+    for record in records:
+        if isinstance(record, SetAside) and record.reason == "hub_unavailable":
+            raise CannotRun(
+                f"{record.place.file}: {record.message} No build is made without it: "
+                f"run again when it can be read, or remove it from sources.hub in {PARAMS}."
+            )
+        yield record

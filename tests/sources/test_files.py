@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from curation.records import Problem
-from curation.sources import SettingsError, limits, load_folder, parse_settings
+from curation.sources import SettingsError, check_patterns, limits, load_folder, parse_settings
 
 TEXT = "Let $a, b > 0$; prove that\n$\\frac{a}{b} \\ne 0$."
 ROWS = [
@@ -285,3 +285,16 @@ def test_the_starter_corpus_is_whole_and_credited():
         assert problem.solutions
         assert "model-written" in problem.author
         assert problem.license == "Apache-2.0"
+
+
+@pytest.mark.parametrize(
+    ("pattern", "advice"),
+    [("comissioned", "`commissioned`"), ("commissioned/a.tex", "`commissioned/a.md`"), ("*.x", "")],
+)
+def test_a_pattern_that_matches_no_file_is_an_error(tmp_path, pattern, advice):
+    (tmp_path / "commissioned").mkdir()
+    (tmp_path / "commissioned/a.md").write_text("Prove that $x^2 > -1$.")
+    files = {name: {"split": "test"} for name in ("commissioned/", "*.md")}
+    check_patterns(tmp_path, parse_settings({"files": files}))
+    with pytest.raises(SettingsError, match=f"matches no file.*{advice}"):
+        check_patterns(tmp_path, parse_settings({"files": {**files, pattern: {"split": "test"}}}))

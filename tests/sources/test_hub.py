@@ -80,3 +80,15 @@ def test_a_cached_copy_of_another_revision_is_never_used(hub, tmp_path):
     (refused,) = load(hub, tmp_path, [entry("v1")])
     assert offline["reason"] == refused["reason"] == "hub_unavailable"
     assert "127.0.0.1" not in refused["message"]
+
+
+def test_the_stage_fails_without_a_dataset(hub, tmp_path):
+    (tmp_path / "raw/problems").mkdir(parents=True)
+    (tmp_path / "params.yaml").write_text(json.dumps({"sources": {"hub": [entry("v9")]}}))
+    command = [sys.executable, "-m", "curation.stages", "ingest"]
+    environment = hub.environment(tmp_path / "cache")
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, cwd=tmp_path)
+    assert done.returncode != 0
+    assert "no revision v9" in " ".join(done.stderr.split())
+    assert "Traceback" not in done.stderr
+    assert not (tmp_path / "processed/stages/ingest/counts.json").exists()
