@@ -150,7 +150,6 @@ def free_letter(statement: Statement, unless: str | None = None) -> str:
     taken |= {node.name for formula in formulas for node in walk(formula)}
     if triangle := statement.triangle:
         taken |= {*triangle.sides, *triangle.angles, *(m.name for m in triangle.measures)}
-        taken.add("C")  # The reader takes it for an angle, named or not.
     taken.discard(unless or "")
     letters = ("C", "K", "M", "L", "k", "lambda", *(f"C_{k}" for k in range(len(taken) + 1)))
     return next(letter for letter in letters if letter not in taken)

@@ -2,7 +2,7 @@
 
 cleaning, lexer      characters -> tokens
 clauses              tokens -> facts, cues and requests (formulas: conditions, terms)
-roles                which facts are given, and which are claimed
+placing, roles       which facts are given, and which are claimed
 assembly             what each letter is -> questions, in canonical form
 """
 

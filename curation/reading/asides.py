@@ -5,6 +5,8 @@ Skipping is where a hypothesis could be lost, so each rule checks all that it sk
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from curation.reading.phrases import VOCABULARY, Phrase
 from curation.reading.tokens import Cursor, Token
 from curation.statement.expr import RELATIONS
@@ -28,6 +30,7 @@ _LABEL_WORDS = frozenset(
         "grade",
         "version",
         "classic",
+        "mathematical",
     }
 )
 _LABEL_SYMBOLS = frozenset(",.-/'#:;\\&()·—") | {'\\"', "\\'", "\\#", "\\&", "*", "{", "}"}
@@ -74,10 +77,15 @@ def label(cursor: Cursor) -> bool:
         if _is_label(cursor, ahead[1:end]) and not continues and ahead[0].bare:
             cursor.position += end + 1
             return True
+    if start == 0 and cursor.token.bare and cursor.token.text in "ABCGNPQT" and _is_code(ahead):
+        cursor.position = keys.index(".") + 1
+        return True
     if cursor.accept(_HEADING) | (start == 0 and cursor.token.kind == "digit"):
         headed = cursor.position > start
         numbered = _number(cursor)
         closed = cursor.token.bare and cursor.take(".", ":", ")", ",")
+        if closed and cursor.token.bare and cursor.peek().kind == "word":
+            cursor.take("*")  # The mark of a hard problem.
         opens_sentence = cursor.token.kind == "word" or cursor.token.key in ("(", "[")
         if (closed and (headed or cursor.token.spaced or opens_sentence)) or (
             headed and (numbered or cursor.token.key in ("(", "["))
@@ -91,6 +99,13 @@ def label(cursor: Cursor) -> bool:
                 return True
             break
     return False
+
+
+def _is_code(tokens: list[Token]) -> bool:
+    """A shortlist's number, as in "A2. Let"."""
+    digits = len(list(takewhile(lambda token: token.kind == "digit", tokens[1:])))
+    stop, *rest = tokens[1 + digits :] or tokens[:1]
+    return digits > 0 and stop.key == "." and bool(rest) and rest[0].kind != "digit"
 
 
 def _is_title(cursor: Cursor, tokens: list[Token], closing: str) -> bool:
@@ -113,6 +128,65 @@ def _number(cursor: Cursor) -> bool:
     return cursor.position > start
 
 
+_MEANS = Phrase("(use | using | by [using] | apply | applying) [the]")
+_INDUCTION = Phrase("[principle of] [mathematical] induction")
+_THEN_PROVE = Phrase("[to | ,] (prove | show)")
+_TO, _THAT, _THE = Phrase("to"), Phrase("[,] that"), Phrase("the")
+
+
+def method(cursor: Cursor, *, after_verb: bool) -> bool:
+    """Beside the verb: "use AM-GM to prove", "prove by induction", "prove Schur's inequality"."""
+    start = cursor.position
+    if cursor.accept(_MEANS):
+        found = cursor.accept(_INDUCTION) or _theorem_name(cursor, needs_noun=False)
+    else:
+        cursor.accept(_THE)
+        found = after_verb and _theorem_name(cursor, needs_noun=True)
+    if found and (after_verb or cursor.sees(_THEN_PROVE)):
+        cursor.accept(_THAT if after_verb else _TO)
+        return True
+    cursor.position = start
+    return False
+
+
+def _theorem_name(cursor: Cursor, *, needs_noun: bool) -> bool:
+    start = cursor.position
+    while (token := cursor.token).bare and cursor.position - start < _LONGEST_LABEL:
+        proper = cursor.text[token.start : token.end][:1].isupper() and token.text not in VOCABULARY
+        joins = cursor.position > start and token.key in ("-", "'", "s")
+        if not (proper or joins):
+            break
+        cursor.advance()
+    return cursor.position > start and (cursor.accept(_NAMED) or not needs_noun)
+
+
+_CREDIT = Phrase("['('] (proposed | created | posed) by")
+_THANKS = Phrase("thanks [in advance] | thank you | please help [me]")
+_SUPPOSING = frozenset({"assume", "suppose", "given", "where", "if"})
+_HINT = Phrase("['(' | '['] hint(s) :")
+
+
+def postscript(cursor: Cursor) -> bool:
+    """What closes a text: the proposer's name, thanks, or a hint."""
+    start, end = cursor.position, len(cursor.tokens) - 1
+    if cursor.accept(_THANKS):
+        return True
+    if cursor.accept(_CREDIT) and _is_label(cursor, cursor.tokens[cursor.position : end]):
+        cursor.position = end
+        return True
+    cursor.position = start
+    rest = cursor.tokens[start:] if cursor.accept(_HINT) else []
+    if rest and not any(token.kind == "part" or token.key in _SUPPOSING for token in rest):
+        # In brackets, it must be the last thing in the text.
+        closing = _CLOSING.get(cursor.keys[start])
+        if not closing or closing in cursor.keys[end - 2 : end]:
+            cursor.assume("The closing hint is no part of the problem.")
+            cursor.position = end
+            return True
+    cursor.position = start
+    return False
+
+
 _HOLDS = "(hold(s) | occur(s) | happen(s) | [is] (attained | achieved | reached))"
 _EQUALITY_QUESTION = Phrase(
     f"""[also] [(find [out] | determine | state | discuss | describe | identify | decide | say)
@@ -127,19 +201,43 @@ _EQUALITY_REMARK = Phrase(
     f"""([and] [(show | prove) that] [the] equality {_HOLDS} | with equality [holding | {_HOLDS}])
         (if and only if | iff | [only | exactly | precisely] (if | when | for | at))"""
 )
+# Chinese gives the case first.
+_EXACTLY_WHEN, _EQUALITY_HOLDS = Phrase("iff"), Phrase("equality holds")
 _EQUALITY_WORDS = frozenset({"or", "and", "permutations", "permutation", "its", "their", "cyclic"})
+
+
+_FOR_WHICH = Phrase("for (which | what) [values of] | find at this point")
+_IS_EQUALITY = Phrase(f"(does | is) [the] equality {_HOLDS} | do we have equality | their values")
+
+
+def _asks_for_which(cursor: Cursor) -> bool:
+    """As in "for which a, b does equality hold"."""
+    start = cursor.position
+    if cursor.accept(_FOR_WHICH):
+        while cursor.token.kind == "letter" or (
+            cursor.token.key in (",", "and") and cursor.peek().kind == "letter"
+        ):
+            cursor.advance()
+        if cursor.accept(_IS_EQUALITY):
+            return True
+    cursor.position = start
+    return False
 
 
 def equality_rider(cursor: Cursor) -> bool:
     start = cursor.position
-    if not cursor.accept(_EQUALITY_REMARK):
+    if _asks_for_which(cursor):
+        return True
+    case_first = cursor.accept(_EXACTLY_WHEN)
+    if not (case_first or cursor.accept(_EQUALITY_REMARK)):
         return cursor.accept(_EQUALITY_QUESTION)
     while (token := cursor.token).kind not in ("end", "part") and token.key not in (".", "?"):
         other_word = token.kind == "word" and token.text not in _EQUALITY_WORDS
         if other_word or token.key in ("<", "<=", ">", ">=", "∈"):
             break
         cursor.advance()
-    ended = cursor.token.kind in ("end", "part") or cursor.at(".", "?")
+    ended = not case_first or cursor.accept(_EQUALITY_HOLDS)
+    ended &= cursor.token.kind in ("end", "part") or cursor.at(".", "?")
     if not ended or "=" not in cursor.keys[start : cursor.position]:
         cursor.position = start
         return False

@@ -6,7 +6,9 @@ from curation.reading.conditions import formula
 from curation.reading.facts import Ask, Fact, Item, related
 from curation.reading.nouns import describe, description
 from curation.reading.phrases import Phrase
+from curation.reading.sets import number_set
 from curation.reading.terms import Terms
+from curation.statement.expr import Expr, free_variables, var
 from curation.statement.model import Sense
 
 _FIND = Phrase("(find [out] | determine | compute | calculate | give | what (is | are | ' s)) [:]")
@@ -22,7 +24,11 @@ _VALUE_OF = Phrase(
 _THING = Phrase("[the] (expression | function | sum | product | quantity | fraction) [:] | :")
 _BOTH = Phrase("[value] and [the]")
 _IS_BLANK = Phrase("(is | be | equals | =) [equal to] [blank | what] | blank")
-_HAS_EXTREME = Phrase("[,] has (minimum | maximum)")
+_ON = Phrase("(on | in | over) [the] [closed | open] [interval | segment]")
+_THAT = Phrase("that | which")
+_CAN_TAKE = Phrase("(can | may) (take [on] | attain | have | assume | achieve) | takes | attains")
+_HAS_EXTREME = Phrase("[,] has [a] (minimum | maximum)")
+_VALUE_BLANK = Phrase("[value] of blank")
 
 
 def _sense(terms: Terms) -> Sense | None:
@@ -48,7 +54,10 @@ def ask(terms: Terms) -> list[Item]:
         cursor.position = start
         return _ask_after_target(terms)
     cursor.accept(_VALUE_OF)
+    taken_by = cursor.accept(_THAT)
     items = _target(terms, tuple(senses), start)
+    if taken_by and not cursor.accept(_CAN_TAKE):
+        items = []
     if items and (has_verb or commands or _ends_in_blank(terms)):
         return items
     cursor.position = start
@@ -76,7 +85,7 @@ def _ask_after_target(terms: Terms) -> list[Item]:
         senses.append(other)
     else:
         cursor.position = mark
-    if not _ends_in_blank(terms):
+    if not (cursor.accept(_VALUE_BLANK) or _ends_in_blank(terms)):
         cursor.position = mark if len(senses) == 1 else cursor.position
     *definitions, found = items
     assert isinstance(found, Ask)
@@ -109,5 +118,25 @@ def _target(terms: Terms, senses: tuple[Sense, ...], start: int) -> list[Item]:
         describe(terms, about, found, [target])
     elif found:
         return []
+    if target.op != "var":
+        items += _domain(terms, target)
     constant = bool(found and found.constant)
     return [*items, Ask(cursor.span(start), senses, target, constant, about)]
+
+
+def _domain(terms: Terms, target: Expr) -> list[Item]:
+    """What follows a function at once: "(x > 0)", or "on the interval (0, 1)"."""
+    cursor, start = terms.cursor, terms.cursor.position
+    letters = [var(name) for name in free_variables(target)]
+    if cursor.token.kind == "aside" and cursor.token.key == "(":
+        cursor.advance()
+        fact = formula(terms) if terms.starts_term() else None
+        if fact and fact.conditions and cursor.token.kind == "aside" and cursor.token.key == ")":
+            cursor.advance()
+            fact.declares = True
+            return [fact]
+    elif len(letters) == 1 and cursor.accept(_ON) and cursor.at("(", "["):
+        conditions = number_set(terms).conditions(letters[0])
+        return [Fact(cursor.span(start), conditions, letters, True, True, declares=True)]
+    cursor.position = start
+    return []

@@ -11,7 +11,7 @@ from curation.reading.cycles import settle_cycles
 from curation.reading.draft import Draft
 from curation.reading.errors import RESTATE
 from curation.reading.facts import BLANK, Ask, Fact, Remarks
-from curation.reading.roles import Task
+from curation.reading.placing import Task
 from curation.reading.sequences import settle_sequences
 from curation.reading.tokens import Cursor
 from curation.reading.triangles import settle_triangle
@@ -60,6 +60,7 @@ def assemble(
     lengths = variables.fixed_letters(draft, names, asks_value=False)
     fixed = variables.fixed_letters(draft, names, asks_value=task.ask is not None)
     links = [link for fact in draft.claims for link in fact.conditions]
+    links = _with_one_bound(draft, links, task.ask) if task.ask else links
     domain = Statement(
         Expr("and", tuple(links)),
         ZERO,
@@ -112,11 +113,10 @@ def _check_shapes(draft: Draft) -> None:
     if len(links) > limits.MOST_CLAIMS:
         raise limits.too_large("number of claims", limits.MOST_CLAIMS, draft.claims[0].span)
     for fact, link in links:
-        if link.op == "=":
-            raise draft.refuse(
-                "no_claim", fact.span, "claims an equation", "Claim inequalities only."
-            )
-        if link.op not in (*_INEQUALITIES, BLANK, "extremum"):
+        if link.op == "=" and draft.constant:
+            problem = "is an equation, in a request for the best constant"
+            raise draft.refuse("no_claim", fact.span, problem, "Claim inequalities only.")
+        if link.op not in (*_INEQUALITIES, "=", BLANK, "extremum"):
             problem = "does not claim one inequality between two sides"
             raise draft.refuse("unsupported", fact.span, problem, RESTATE)
     if len(links) > 1 and any(link.op == BLANK for _, link in links):
@@ -162,18 +162,37 @@ def _questions(
     if ask is None or constant not in free_variables(link):
         others = tuple(h for h in statement.hypotheses if constant not in free_variables(h))
         return [Question("proof", replace(statement, hypotheses=others), link.op)]
-    _check_constant(draft, ask, link)
+    _check_constant(draft, ask)
     statement = replace(statement, variables=with_fixed)
     senses = ask.senses or (_best_sense(draft, ask, link),)
     return [Question("bound", statement, link.op, constant, sense) for sense in senses]
 
 
-def _check_constant(draft: Draft, ask: Ask, link: Expr) -> None:
-    constant = draft.constant
-    links = [c for fact in draft.claims for c in fact.conditions if constant in free_variables(c)]
-    if len(links) > 1:
-        problem = "asks for a constant that does not stand in exactly one inequality"
+def _with_one_bound(draft: Draft, links: list[Expr], ask: Ask) -> list[Expr]:
+    """Inequalities that share the constant have one answer, so they become one inequality."""
+    sharing = [link for link in links if draft.constant in free_variables(link)]
+    if len(sharing) < 2:
+        return links
+    if len({len(link.op) for link in sharing}) > 1:
+        problem = "asks for one constant in a strict and a weak inequality"
         raise draft.refuse("unsupported", ask.span, problem, "Ask about one inequality at a time.")
+    rising = [link.args if link.op[0] == "<" else link.args[::-1] for link in sharing]
+    lows, highs = ([pair[k] for pair in rising] for k in (0, 1))
+    weak = sharing[0].op[1:]
+    if len(rising) == 2 and lows[0] == -highs[1] and highs[0] == lows[1]:
+        joint = Expr("<" + weak, (call("abs", highs[0]), highs[1]))
+    elif len(set(lows)) == 1:
+        joint = Expr(">" + weak, (call("min", *highs), lows[0]))
+    elif len(set(highs)) == 1:
+        joint = Expr("<" + weak, (call("max", *lows), highs[0]))
+    else:
+        joint = Expr(">" + weak, (call("min", *(high - low for low, high in rising)), ZERO))
+    draft.assume(f"The inequalities that hold {draft.constant} are written as one.")
+    return [joint, *(link for link in links if link not in sharing)]
+
+
+def _check_constant(draft: Draft, ask: Ask) -> None:
+    constant = draft.constant
     elsewhere = [definition.value for definition in draft.definitions]
     elsewhere += [c for f in draft.facts for c in f.conditions if len(variables.names_in([c])) > 1]
     shared = any(len(f.subjects) > 1 and var(constant or "") in f.subjects for f in draft.facts)

@@ -12,7 +12,8 @@ _PAIRS = (
     "設设 證证 試试 請请 實实 數数 負负 為为 滿满 對对 於于 則则 當当 時时 邊边 長长 銳锐 鈍钝 "
     "內内 積积 圓圆 徑径 線线 別别 個个 條条 號号 與与 並并 兩两 異异 這这 裡里 裏里 給给 確确 "
     "恆恒 項项 題题 習习 練练 問问 麼么 們们 屬属 區区 間间 過过 應应 總总 現现 記记 義义 輪轮 "
-    "換换 環环 稱称 論论 說说 該该 嗎吗 約约 範范 圍围 計计 係系 關关 週周 測测 驗验 繫系 後后"
+    "換换 環环 稱称 論论 說说 該该 嗎吗 約约 範范 圍围 計计 係系 關关 週周 測测 驗验 繫系 後后 "
+    "僅仅 學学 歸归 納纳"
 )
 _SIMPLIFIED = str.maketrans({pair[0]: pair[1] for pair in _PAIRS.split()})
 
@@ -79,13 +80,25 @@ _ENGLISH = {
     "smallest": "最小 最小的",
     "has minimum": "的最小值 之最小值 的最小可能值",
     "has maximum": "的最大值 之最大值 的最大可能值",
-    "what": "多少",
+    "what": "多少 何",
+    "find at this point": "求此时 求出此时 指出此时 求相应的 求对应的",
+    "their values": "的值 之值 的取值",
+    "no two are": "没有两个同时为 其中没有两个同时为 任意两个不同时为",
+    "not all are": "不同时为 不全为",
+    "zero": "零",
     "function": "函数",
     "expression": "代数式 式子 表达式",
-    "when does equality hold": "等号何时成立 何时等号成立 何时取等号 何时取等",
+    "when does equality hold": "等号何时成立 何时等号成立 何时取等号 何时取等 "
+    "等号什么时候成立 什么时候等号成立 等号何时取到",
     "find the equality case": "指出等号成立的条件 求等号成立的条件 说明等号成立的条件 "
     "确定等号成立的条件 指出等号何时成立 说明等号何时成立 讨论等号成立的条件 指出等号成立条件",
     "equality holds iff": "等号成立当且仅当",
+    "iff": "当且仅当 若且唯若",
+    "equality holds": "等号成立 取等号 取等",
+    "by induction": "用数学归纳法 利用数学归纳法",
+    "identity": "恒等式",
+    "equals": "等于",
+    "of the same sign": "同号",
     "problem": "题 问题 题目 例 例题 习题 练习",
 }
 _DICTIONARY = {word: english for english, words in _ENGLISH.items() for word in words.split()}

@@ -25,7 +25,9 @@ _CONDITIONS = (
     " | inequality | inequalities | system [of equations] | restriction(s) | identity)"
 )
 _SATISFY = "(satisfy | satisfies | satisfying | fulfil(s) | fulfill(s) | fulfilling | verifying)"
-_INEQUALITY = "(inequality | inequalities | expression(s) | relation | estimate | statement)"
+_INEQUALITY = (
+    "(inequality | inequalities | expression(s) | relation | estimate | statement | identity)"
+)
 _HOLDS = (
     "[always] ([is] hold(s) [true] | (is | are) [always]"
     " (true | valid | satisfied)) [simultaneously]"
@@ -37,24 +39,30 @@ _CUE_PATTERNS: list[tuple[CueKind, str]] = [
     ("if", "if | when | whenever | provided [that] | as long as"),
     (
         "where",
-        "where | here | (such | so) that | s . t . | st | with | for which | has | having",
+        "where | here | (such | so) that | st | with | for which | has | having",
     ),
     ("where", f"[which | that] {_SATISFY} [the] [following] [{_CONDITIONS}] [that]"),
-    ("where", f"(with | under | subject to) the [following] {_CONDITIONS} [that] | subject to"),
+    ("where", f"(with | having | under | subject to) the [following] {_CONDITIONS} [that]"),
+    ("where", "subject to"),
     ("where", "(be | are | is) such that"),
     ("for", "for | over | on"),
     ("for all", "(for | over | among) (all | any | every | each | arbitrary) | and all"),
     ("for some", "for some"),
-    ("prove", "[please] (prove | show | demonstrate | verify | establish | deduce) [that]"),
+    (
+        "prove",
+        """[please | hence [or otherwise] [,] | also | now | try to]
+            (prove | show | demonstrate | verify | establish | deduce | conclude) [that]""",
+    ),
     (
         "prove",
         "prove or disprove [that] | is (it | this) true [that] | explain why | to prove [that]",
     ),
     ("prove", "we [just | only] (have | need | want) to (prove | show) [that]"),
-    ("then", "then | implies | [then] (we [always] (have | get | obtain) | one has) [that]"),
+    ("then", "then | [then] (we [always] (have | get | obtain) | one has) [that]"),
     ("then", "it (holds | follows) that | there holds"),
     ("then", f"[consider] [the] [following] {_INEQUALITY} [below] [{_HOLDS}]"),
     ("then", f"the following [{_HOLDS}]"),
+    ("implies", "implies | imply"),
     ("holds", _HOLDS),
     ("and", "and [also | that] | as well as | while"),
     ("comma", ", | ; | : | respectively"),
@@ -69,6 +77,8 @@ _CUE_PATTERNS: list[tuple[CueKind, str]] = [
 ]
 _CUES = [(kind, Phrase(pattern)) for kind, pattern in _CUE_PATTERNS]
 _EITHER, _OR = Phrase("either"), Phrase("[,] or")
+_ARE_GIVEN = Phrase("(is | are) given")
+_FUNCTION = Phrase("[a | the] function")
 _EXISTS = Phrase("there (exists | is)")
 _VARIES = Phrase("as")
 _RANGES_OVER = Phrase("(varies | vary | range(s)) over")
@@ -141,6 +151,17 @@ class _Clauses:
         closes = cursor.token.key in ("(", "[") and cursor.token.apart
         if (opens or closes) and asides.label(cursor):
             return True
+        if asides.method(cursor, after_verb=self._last_cue() == "prove"):
+            return True
+        if self.items and isinstance(self.items[-1], Fact) and self.items[-1].declares:
+            if cursor.accept(_ARE_GIVEN) and cursor.at(".", ","):
+                return True
+            cursor.position = start
+        if cursor.accept(_FUNCTION) and cursor.token.text in self.terms.functions:
+            return True
+        cursor.position = start
+        if self.items and asides.postscript(cursor):
+            return True
         if asides.equality_rider(cursor) or asides.relation_rider(cursor):
             return self._add("comma", start)
         return False
@@ -167,7 +188,8 @@ class _Clauses:
         if cursor.keys[start:end] == ["in"] and not geometry.triangle(self.terms):
             return False
         cursor.position = end
-        return self._add(kind, start)
+        always = kind == "holds" and "always" in cursor.keys[start:end]
+        return self._add("always" if always else kind, start)
 
     def request(self) -> bool:
         found = ask(self.terms)

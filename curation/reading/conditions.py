@@ -9,8 +9,9 @@ from __future__ import annotations
 from itertools import pairwise
 
 from curation.reading.facts import BLANK, Fact, is_name, related
+from curation.reading.nouns import counts
 from curation.reading.phrases import Phrase
-from curation.reading.sets import NumberSet, enumeration, number_set, starts_set
+from curation.reading.sets import NumberSet, enumeration, number_set, power_of_set, starts_set
 from curation.reading.terms import DOTS, Terms
 from curation.statement.bounds import is_constant
 from curation.statement.expr import RELATIONS, Expr, free_variables, var
@@ -20,6 +21,8 @@ SEPARATOR = Phrase(", | ; | [,] and")
 _COMMA = Phrase(", | ;")
 _MEMBER = Phrase("∈ | [is | are | be | lie(s) | lying] in")
 _SINGULAR = Phrase("is | be (a | an) | a | an")
+_TUPLE_IN = (["∈"], ["in"])
+_LONGEST_TUPLE = 60
 _RISING = ("<", "<=")
 
 
@@ -31,6 +34,8 @@ def formula(terms: Terms, *, most: int | None = None) -> Fact:
     """A list of terms, with the relations or the set that follow it, if any."""
     cursor, start = terms.cursor, terms.cursor.position
     terms.related = False
+    if _at_tuple(terms):
+        return _tuple(terms)
     heads = term_list(terms, most)
     mark = cursor.position
     if cursor.accept(_MEMBER) and (starts_set(terms) or cursor.peek(-1).key == "∈"):
@@ -41,6 +46,28 @@ def formula(terms: Terms, *, most: int | None = None) -> Fact:
     if all(head.op == "var" for head in heads) and (values := _listed_values(terms, start)):
         return _membership(terms, heads, values, start)
     return _chain(terms, heads, start)
+
+
+def _at_tuple(terms: Terms) -> bool:
+    cursor = terms.cursor
+    if not cursor.at("(") or cursor.peek().kind != "letter":
+        return False
+    keys = cursor.keys[cursor.position + 1 : cursor.position + _LONGEST_TUPLE]
+    end = keys.index(")") if ")" in keys else 0
+    return "," in keys[:end] and "(" not in keys[:end] and keys[end + 1 : end + 2] in _TUPLE_IN
+
+
+def _tuple(terms: Terms) -> Fact:
+    """As in "(x, y) in R^2" and "(a_1, ..., a_n) in [0, 1]^n"."""
+    cursor, start = terms.cursor, terms.cursor.position
+    cursor.advance()
+    heads = terms.listed(")")
+    cursor.advance()
+    found, power = power_of_set(terms)
+    if power is None or not counts(power, heads):
+        problem = "does not have as many entries as its set has dimensions"
+        raise cursor.refuse("garbled", start, problem, 'Write "x, y in R", with no brackets.')
+    return _membership(terms, heads, found, start)
 
 
 def term_list(terms: Terms, most: int | None = None) -> list[Expr]:
@@ -103,6 +130,7 @@ def _listed_values(terms: Terms, start: int) -> NumberSet | None:
 
 def _chain(terms: Terms, heads: list[Expr], start: int) -> Fact:
     cursor = terms.cursor
+    _check_shared_sign(terms, heads, start)
     members: list[list[Expr]] = [heads]
     relations: list[str] = []
     while sign := cursor.take(*RELATIONS, "blank"):
@@ -121,6 +149,20 @@ def _chain(terms: Terms, heads: list[Expr], start: int) -> Fact:
         advice = 'Say "distinct", or compare two at a time.'
         raise cursor.refuse("ambiguous", start, "may or may not compare its two ends", advice)
     return Fact(cursor.span(start), conditions, subjects, simple=simple)
+
+
+def _check_shared_sign(terms: Terms, heads: list[Expr], start: int) -> None:
+    cursor = terms.cursor
+    if len(heads) < 2:
+        return
+    written = cursor.tokens[start : cursor.position]
+    for before, comma, after in zip(written, written[1:], written[2:], strict=False):
+        tight = not (comma.spaced or after.spaced or after.apart)
+        if comma.key == "," and before.kind == after.kind == "digit" and tight:
+            problem = "has a comma that may be part of a number"
+            raise cursor.refuse("ambiguous", start, problem, "Write 1.5 or 1500, with no comma.")
+    if len(heads) == 2 and any(token.key == "and" for token in written):
+        cursor.assume(f"The bound after {cursor.quote(cursor.span(start))} applies to both.")
 
 
 def _sharing_a_bound(terms: Terms, first: Expr, sign: str, start: int) -> list[Expr]:

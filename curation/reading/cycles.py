@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from curation.reading import limits
 from curation.reading.draft import Draft
 from curation.reading.errors import Unreadable
 from curation.reading.geometry import TRIPLES, name_of
-from curation.statement.expr import PERMUTED, Expr, free_variables, var
+from curation.statement.expr import PERMUTED, Expr, free_variables, var, walk
 from curation.statement.model import Triangle
 
 _ALPHABETS = (
@@ -31,6 +33,7 @@ def settle_cycles(draft: Draft, variables: list[str]) -> list[str]:
         raise _unclear(draft)
     if len(lists[0]) < 2 or not all(free_variables(node) & set(moving) for node in sums):
         raise _unclear(draft)
+    _check_scope(draft, [set(letters) for letters in lists])
     order = draft.remarks.bare_sums or "cyc"
     symmetric = order == "sym" or any(node.op.startswith("sym") for node in sums)
     if symmetric and len(lists[0]) > limits.MOST_SYMMETRIC_LETTERS:
@@ -54,6 +57,30 @@ def settle_cycles(draft: Draft, variables: list[str]) -> list[str]:
 
     draft.rewrite(filled)
     return [] if draft.triangle else [name for name in moving if name not in variables]
+
+
+def _check_scope(draft: Draft, lists: list[set[str]]) -> None:
+    """In Σ a^2 - ab, the last term lacks a letter, so it may be meant to stand under the sign."""
+
+    def trails(node: Expr) -> bool:
+        if node.op != "add":
+            return False
+        summed = [any(part.op in PERMUTED for part in walk(term)) for term in node.args]
+        plain = [term for term, inside in zip(node.args, summed, strict=True) if not inside]
+        letters = frozenset().union(*map(free_variables, plain))
+        lopsided = any(letters & moving and moving - letters for moving in lists)
+        return lopsided and any(
+            inside and not next_inside and free_variables(term)
+            for (inside, next_inside), term in zip(pairwise(summed), node.args[1:], strict=True)
+        )
+
+    if any(map(trails, draft.nodes())):
+        if draft.remarks.moving:  # Our own wording, which brackets every summand that is a sum.
+            draft.assume("A sum sign covers only the term that follows it.")
+            return
+        problem = "does not show where the sum ends"
+        advice = "Bracket all that is summed, or put the other terms first."
+        raise draft.refuse("ambiguous", draft.span_of(trails), problem, advice)
 
 
 def _unclear(draft: Draft) -> Unreadable:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from curation.reading import geometry
 from curation.reading.conditions import SEPARATOR, at_relation, formula, term_list
-from curation.reading.facts import EVERY_LETTER, Cue, Fact, Item, is_name
-from curation.reading.nouns import Description, describe, description
+from curation.reading.facts import EVERY_LETTER, Cue, Fact, Item, is_name, related
+from curation.reading.nouns import Description, aggregated, describe, description, several
 from curation.reading.phrases import Phrase
-from curation.reading.predicates import predicate
+from curation.reading.predicates import one_of, predicate
 from curation.reading.terms import Terms
-from curation.statement.expr import Expr
+from curation.statement.expr import ONE, Expr
 
 _COPULA = Phrase("[,] [all | both | each] (be | are | is | being | denote(s) | represent(s)) [all]")
 _AND_MORE = Phrase(
@@ -17,6 +19,14 @@ _AND_MORE = Phrase(
     " [(all | each | both) [of (which | them)]] [are | is | be | being] [all | also | both]"
 )
 _EVERYTHING = Phrase("all [of] [the] (variables | letters | numbers | unknowns) (are | be)")
+_ONE_OF = Phrase("at least one of [the] [following] [numbers | expressions] [:]")
+_IS = Phrase("[,] is")
+_TERMS: dict[str, Callable[[Expr], Expr]] = {
+    "squares": lambda subject: subject**2,
+    "cubes": lambda subject: subject**3,
+    "reciprocals": lambda subject: ONE / subject,
+}
+_TOTAL_OF = Phrase(f"the (sum | product) of [[the] ({' | '.join(_TERMS)}) of]")
 _NEXT_DESCRIPTION = Phrase("is | be (a | an) | a | an")
 
 
@@ -26,6 +36,10 @@ def declaration(terms: Terms, earlier: list[Item]) -> list[Fact]:
         facts = [Fact(cursor.span(start))]
         describe(terms, facts[0], found, [EVERY_LETTER])
         return facts
+    for rule in (_at_least_one_of, _total_of):
+        cursor.position = start
+        if facts := rule(terms):
+            return facts
     cursor.position = start
     if found := description(terms):
         facts = _described_first(terms, found, earlier)
@@ -39,6 +53,42 @@ def declaration(terms: Terms, earlier: list[Item]) -> list[Fact]:
     _further_descriptions(terms, facts, earlier)
     facts[-1].span = (facts[-1].span[0], cursor.span(start)[1])
     return facts
+
+
+def _at_least_one_of(terms: Terms) -> list[Fact]:
+    cursor, start = terms.cursor, terms.cursor.position
+    if not (cursor.accept(_ONE_OF) and terms.starts_term()):
+        return []
+    subjects = term_list(terms)
+    while cursor.token.key != "is" and cursor.peek().key != "is" and cursor.accept(SEPARATOR):
+        subjects += term_list(terms)
+    cursor.accept(_IS)
+    conditions = one_of(terms, subjects)
+    return [Fact(cursor.span(start), conditions)] if conditions else []
+
+
+def _total_of(terms: Terms) -> list[Fact]:
+    """As in "the sum of the squares of the positive numbers a, b, c is 3"."""
+    cursor, start = terms.cursor, terms.cursor.position
+    if not cursor.accept(_TOTAL_OF):
+        return []
+    words = cursor.keys[start : cursor.position]
+    found = description(terms)
+    if not (found and terms.starts_term()):
+        return []
+    named = Fact(cursor.span(start), declares=True)
+    describe(terms, named, found, term_list(terms))
+    term = next((_TERMS[word] for word in words if word in _TERMS), lambda subject: subject)
+    whole = aggregated(
+        "sum" if "sum" in words else "prod", several(terms, named.subjects, start), term
+    )
+    fact = Fact(cursor.span(start), declares=True)
+    has_copula = cursor.accept(_IS)
+    if not predicate(terms, fact, [whole]):
+        if not (has_copula and terms.starts_term()):
+            return []
+        fact.conditions.append(related(whole, "=", terms.sum()))
+    return [named, fact]
 
 
 def _described_first(terms: Terms, found: Description, earlier: list[Item]) -> list[Fact]:
@@ -57,6 +107,8 @@ def _described_first(terms: Terms, found: Description, earlier: list[Item]) -> l
         subjects = subjects[:1]  # "An integer k <= n" says nothing of n.
     if not all(map(is_name, subjects)):
         return []
+    if found.integer and fact.conditions:
+        _check_all_whole(terms, found, subjects)
     describe(terms, fact, found, subjects)
     fact.span, fact.declares = cursor.span(found.start), True
     facts = [fact]
@@ -73,9 +125,20 @@ def _described_first(terms: Terms, found: Description, earlier: list[Item]) -> l
         ):
             cursor.position = mark
             break
+        if found.integer:
+            _check_all_whole(terms, found, subjects + more.subjects)
         describe(terms, more, found, more.subjects)
         facts.append(more)
     return facts
+
+
+def _check_all_whole(terms: Terms, found: Description, subjects: list[Expr]) -> None:
+    """In "integers n > 1 and x > 0", x is as likely to be real."""
+    counting = [subject.op == "var" and subject.name in "ijklmnpqr" for subject in subjects]
+    if any(counting[:1]) and not all(counting):
+        problem = "may or may not make every letter an integer"
+        advice = 'Describe each in turn, as in "an integer n > 1 and a real number x > 0".'
+        raise terms.cursor.refuse("ambiguous", found.start, problem, advice)
 
 
 def _is_ordering(fact: Fact) -> bool:
@@ -112,6 +175,8 @@ def _named_first(terms: Terms, earlier: list[Item]) -> list[Fact]:
         could_name = has_copula or cursor.token.key in ("form", "can", "the", "sides")
         if could_name and (notes := geometry.named_parts(terms, fact.subjects)):
             fact.triangle, fact.declares = notes, True
+            if fact.subjects[0].op == "mul":
+                fact.subjects = []  # "Let ABC be a triangle" names no angle.
             return [fact]
     facts = [fact]
     count = _count(terms) if has_copula else None
@@ -186,21 +251,21 @@ def _further_descriptions(terms: Terms, facts: list[Fact], earlier: list[Item]) 
     if not (fact.simple or fact.is_bare or fact.triangle):
         return
     if len(facts) == 1 and len(subjects) == 1 and subjects[0].op != "each" and not fact.typed:
-        several = _with_earlier_subjects(subjects, earlier)
+        together = _with_earlier_subjects(subjects, earlier)
     else:
-        several = subjects
+        together = subjects
     while True:
         mark = cursor.position
-        if not predicate(terms, fact, several if cursor.token.key == "with" else subjects):
+        if not predicate(terms, fact, together if cursor.token.key == "with" else subjects):
             cursor.accept(_AND_MORE)
             plural = {"are", "all", "each", "both", "they"} & set(
                 cursor.keys[mark : cursor.position]
             )
-            if not predicate(terms, fact, several if plural else subjects):
+            if not predicate(terms, fact, together if plural else subjects):
                 found = description(terms)
                 if not found or cursor.token.kind in ("letter", "digit") or fact.triangle:
                     cursor.position = mark
                     return
-                describe(terms, fact, found, several if plural or found.plural else subjects)
+                describe(terms, fact, found, together if plural or found.plural else subjects)
         if cursor.keys[mark] == "(" and cursor.token.key == ")":
             cursor.advance()

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from curation.reading.errors import Reason, Span, Unreadable
 from curation.reading.facts import Fact, Remarks, stem
-from curation.reading.roles import Placed, Task, refusal
+from curation.reading.placing import Placed, Task, refusal
 from curation.reading.tokens import Cursor
 from curation.statement.expr import Expr, free_variables, rewrite, var, walk
 from curation.statement.model import Definition, Sequence, Triangle

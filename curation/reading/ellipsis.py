@@ -9,10 +9,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, count, islice
+from itertools import combinations, islice, pairwise
 
 from curation.reading.sampling import NoValue, Sampler
-from curation.statement.expr import ONE, Expr, free_variables, number, rewrite, var, walk
+from curation.statement.expr import (
+    ONE,
+    Expr,
+    free_variables,
+    number,
+    product,
+    rewrite,
+    total,
+    var,
+    walk,
+)
 from curation.statement.indices import Affine, affine, combine, from_affine, shifted
 
 _Path = tuple[int, ...]
@@ -57,14 +67,93 @@ def find_progression(
         for body, end, least in islice(_patterns(after[0], index), _MOST_PATTERNS)
         if (fit := fitter.fit(body, end)) and fit.before >= least
     ]
-    if not fits:
-        return None
+    counting = _counting_up(fitter)
+    shown = max((fit.before for fit in fits), default=0)
+    if not fits or (counting and counting.before > shown):
+        found = counting or _stepping(fitter)
+        return None if found is None or _has_misfit(found, before, after) else found
+    if counting and counting.before == shown:
+        return None  # 1 + 1/2 + ... + 1/2^n may have n + 1 terms or 2^n.
     most = max(fit.before + fit.after for fit in fits)
     fits = [fit for fit in fits if fit.before + fit.after == most]
     best = min(fits, key=lambda fit: (fit.wraps, fit.first != ONE, bool(fit.last.args)))
     if len({fitter.meaning(fit) for fit in fits if fit.wraps == best.wraps}) > 1:
         return None
     return None if _has_misfit(best, before, after) else best
+
+
+def alternating(run: Progression, first: list[bool], last: list[bool]) -> Expr | None:
+    """The run as a sum with (-1)^k, given which of its first and last terms are subtracted."""
+    span, start = affine(run.last - run.first), affine(run.first)
+    if span is None or start is None or any(times % 2 for name, times in span.items() if name):
+        return None
+    if any(a == b for signs in (first, last) for a, b in pairwise(signs)):
+        return None
+    if (first[0] + span.get("", 0)) % 2 != last[-1]:
+        return None
+    exponent = combine({run.index: 1, "": first[0]}, start, -1)
+    exponent[""] = exponent.get("", 0) % 2
+    sign = (-ONE) ** from_affine(combine(exponent, {}, 1))
+    return Expr("sum", (run.first, run.last, sign * run.body), run.index)
+
+
+def _counting_up(fitter: _Fitter) -> Progression | None:
+    """The index itself runs up to a power, as in 1 + 1/2 + 1/3 + ... + 1/n^2."""
+    term, index = fitter.after[0], var(fitter.index)
+    ends = [node for node in walk(term) if _is_count(node)]
+    for end in ends[:1] if len(fitter.before) > 1 else []:
+        body = rewrite(term, lambda node: index if node == end else node)  # noqa: B023
+        for start in fitter.starts:
+            back = fitter.reach(body, start, -1, fitter.before[::-1], first=0)
+            if back > 1:
+                first = shifted(start, 1 - back)
+                return Progression(fitter.index, first, end, body, back, 1, False)
+    return None
+
+
+def _is_count(node: Expr) -> bool:
+    """A whole number that grows faster than its one letter: 2^n, n^2, 2^n - 1."""
+    if node.op == "add":
+        return _is_count(node.args[0]) and affine(total(node.args[1:])) in ({"": 1}, {"": -1})
+    if node.op != "pow" or free_variables(node) not in ({"n"}, {"m"}, {"k"}):
+        return False
+    return any(arg.op == "num" for arg in node.args) and None not in map(affine, node.args)
+
+
+def _stepping(fitter: _Fitter) -> Progression | None:
+    """Parts that move in opposite directions, which the last term alone does not show.
+
+    As in a^n + a^{n-1} b + ... + b^n and a_1 b_n + a_2 b_{n-1} + ... + a_n b_1.
+    """
+    if len(fitter.before) < 2:
+        return None
+    shown = (*fitter.before[-2:], fitter.after[0])
+    one, two, end = parts = [_moving_parts(term) for term in shown]
+    keys = list(dict.fromkeys(key for part in parts for key in part))
+    steps = {key: combine(two.get(key, {}), one.get(key, {}), -1) for key in keys}
+    if not all(parts) or any(step.keys() - {""} for step in steps.values()):
+        return None
+    rising = next((key for key in keys if steps[key] == {"": 1}), None)
+    if rising is None or {"": -1} not in steps.values():
+        return None
+    offset = combine({fitter.index: 1}, two.get(rising, {}), -1)
+    factors = []
+    for key in keys:
+        place = from_affine(combine(two.get(key, {}), offset, steps[key].get("", 0)))
+        factors.append(Expr("entry", (place,), key[0].name) if key[1] else key[0] ** place)
+    return fitter.between(product(factors), two.get(rising, {}), end.get(rising, {}))
+
+
+def _moving_parts(term: Expr) -> dict[tuple[Expr, int], Affine]:
+    """Of a product: each letter's exponent, and each entry's subscript under its position."""
+    parts = {}
+    for position, factor in enumerate(term.args if term.op == "mul" else (term,), 1):
+        base, exponent = factor.args if factor.op == "pow" else (factor, ONE)
+        form = affine(factor.args[0] if factor.op == "entry" else exponent)
+        if form is None or not (factor.op == "entry" or base.op == "var"):
+            return {}
+        parts[var(base.name), position if factor.op == "entry" else 0] = form
+    return parts
 
 
 def _slots(expr: Expr, path: _Path = (), *, subscript: bool = False) -> Iterator[_Slot]:
@@ -182,16 +271,37 @@ class _Fitter:
                     break
         return max(fits, key=lambda fit: fit.before + fit.after, default=None)
 
-    def _extended(self, body: Expr, start: Expr, end: Expr, wraps: bool) -> Progression:
-        def reach(place: Expr, step: int, terms: Sequence[Expr]) -> int:
-            for k in count(1):
-                if k == len(terms) or self.sampler.size(at := shifted(place, k * step)) < 0:
-                    break
-                if not self._gives(body, at, terms[k], wraps):
-                    break
-            return k
+    def between(self, body: Expr, start: Affine, end: Affine) -> Progression | None:
+        """The run whose terms next to the dots have these indices, if the written terms agree."""
+        low, high = from_affine(start), from_affine(end)
+        ends = ((low, self.before[-1]), (high, self.after[0]))
+        if self.sampler.size(low) >= self.sampler.size(high):
+            return None
+        if not all(self._gives(body, place, term, False) for place, term in ends):
+            return None
+        found = self._extended(body, low, high, False)
+        return found if found.before > 1 else None
 
-        back, on = reach(start, -1, self.before[::-1]), reach(end, 1, self.after)
+    def reach(
+        self,
+        body: Expr,
+        place: Expr,
+        step: int,
+        terms: Sequence[Expr],
+        *,
+        first: int = 1,
+        wraps: bool = False,
+    ) -> int:
+        """How many of the terms the body gives in a row. Those before `first` are known to fit."""
+        for k in range(first, len(terms)):
+            at = shifted(place, k * step)
+            if self.sampler.size(at) < 0 or not self._gives(body, at, terms[k], wraps):
+                return k
+        return len(terms)
+
+    def _extended(self, body: Expr, start: Expr, end: Expr, wraps: bool) -> Progression:
+        back = self.reach(body, start, -1, self.before[::-1], wraps=wraps)
+        on = self.reach(body, end, 1, self.after, wraps=wraps)
         first, last = shifted(start, 1 - back), shifted(end, on - 1)
         return Progression(self.index, first, last, body, back, on, wraps)
 

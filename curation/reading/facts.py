@@ -58,7 +58,9 @@ CueKind = Literal[
     "for some",
     "prove",
     "then",  # also we have, the following inequality holds
+    "implies",
     "holds",
+    "always",  # always holds
     "and",
     "comma",
     "stop",

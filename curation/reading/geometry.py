@@ -146,6 +146,9 @@ def triangle_clause(terms: Terms) -> Fact | None:
     if not terms.about_triangle or (role := _role(terms)) is None:
         return None
     notes = _of_triangle(terms)
+    facing: tuple[str, ...] = ()
+    if role == "sides" and cursor.accept(_FACING) and terms.starts_term():
+        facing = _names(terms, term_list(terms, 3), start)
     cursor.accept(_IS)
     if not terms.starts_term():
         cursor.position = start
@@ -156,6 +159,6 @@ def triangle_clause(terms: Terms) -> Fact | None:
         # "With area 1": the measure has a value but no letter.
         conditions.append(related(var(role), "=", subjects[0]))
         subjects = [var(role)]
-    notes += [TriangleNote(role, _names(terms, subjects, start)), *_of_triangle(terms)]
+    notes += [TriangleNote(role, _names(terms, subjects, start), facing), *_of_triangle(terms)]
     cursor.accept(_RESPECTIVELY)
     return Fact(cursor.span(start), conditions, subjects, triangle=notes, declares=True)

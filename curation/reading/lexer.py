@@ -21,6 +21,7 @@ _PIECE = re.compile(
     | (?P<blank>(?:\\?_){3,}|\\underline\{(?:\\q?quad|\\[ ,;]|\s|\\hspace\{\w+\}){0,20}\})
     | (?P<command>\\(?:left|right|[bB]ig[lr])\s?(?:\||\\[lr]?vert)|\\(?:left|right)\.
         |\\not\s?=|\\[A-Za-z]+|\\.)
+    | (?P<such_that>(?<![^\s{,$])s\.\s?t\.)
     | (?P<letters>[A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f]+)
     | (?P<chinese>[\u3400-\u9fff]+)
     | (?P<digit>[0-9])
@@ -31,7 +32,7 @@ _ARGUMENT = re.compile(r"\*?\s?\{(?:[^{}]|\{[^{}]{0,200}\}){0,200}\}")
 _OPTION = re.compile(r"\s?\[[^\[\]]{0,60}\]")
 _OPENING = re.compile(r"\*?\s{0,4}\{")
 _SET_NAME = re.compile(r"\s?\{\s?([RNZ])\s?\}|\s([RNZ])|\s?\{([RNZ])(?=[\^_])")
-_PART = re.compile(r"\((?:[a-fA-F1-9*]|[ivx]{1,4}|[IVX]{1,3})\)|(?:[a-f1-9]|i{1,3}|iv)\)")
+_PART = re.compile(r"\((?:[a-fA-F1-9*]|[ivx]{1,4}|[IVX]{1,3})\)|(?:[a-f1-9]|i{1,3}|iv)\)|\([ⅠⅡⅢ]\)")
 _BULLET = re.compile(r"(?:[1-9]\.|[-*•])(?= +[^\s\d])")
 _CIRCLED = "①②③④⑤⑥ⅠⅡⅢ"
 
@@ -51,6 +52,7 @@ class _Lexer:
         self.runs = LetterRuns(text)
         self.tokens: list[Token] = []
         self.position = 0
+        self.has_triangle = any(word in text for word in ("triangle", "△", "三角形"))
         self.math = self.spaced = self.apart = False
         self.environments = self.open_brackets = 0
         # For each open brace: the mode to go back to if it belongs to a font, or else None.
@@ -72,6 +74,8 @@ class _Lexer:
                     self._environment(match)
                 case "blank":
                     self._emit("symbol", "blank", start, end)
+                case "such_that":
+                    self._emit("word", "st", start, end)
                 case "letters":
                     self._letters(start, end)
                 case "chinese":
@@ -153,6 +157,8 @@ class _Lexer:
         elif piece in (r"\item", r"\ii") or piece in _CIRCLED:
             self._skip(_OPTION if self.text[end : end + 1] == "[" else _NOTHING)
             self._emit("part", "(-)", start, self.position)
+        elif piece in (r"\angle", "∠") and _ONE_VERTEX.match(self.text, end) and self.has_triangle:
+            pass  # The angle at A is called A.
         elif piece == r"\startitemize":
             self._skip(_OPTION)
         elif not (self._font(piece, start) or self._brace(piece) or self._line_break(piece, start)):
@@ -168,6 +174,13 @@ class _Lexer:
                 self._emit("symbol", name[1] or name[2] or name[3], start, self.position)
                 self.braces += [self.math] if name[3] else []
                 return True
+        named = (
+            _OPERATOR_NAME.match(self.text, self.position) if piece in symbols.MATH_FONTS else None
+        )
+        if named and (function := symbols.SYMBOLS.get("\\" + named[1])):
+            self.position = named.end()
+            self._emit("symbol", function, start, self.position)
+            return True
         prose = piece in symbols.PROSE_FONTS
         if (prose or piece in symbols.MATH_FONTS) and self._skip(_OPENING):
             self.braces.append(self.math)
@@ -198,6 +211,8 @@ class _Lexer:
         return True
 
 
+_ONE_VERTEX = re.compile(r"\s?[A-Z](?!\s?[A-Z])")
+_OPERATOR_NAME = re.compile(r"\{(c?tg)\}")
 _NOTHING = re.compile(r"(?!)")
 _ROW_GAP = re.compile(r"\[[\d.]+(?:pt|mm|em|ex|cm)\]")
 _FONT_SWITCH = re.compile(r"\s?\\(?:rm|it|bf|em|sl)\b")

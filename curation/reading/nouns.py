@@ -26,7 +26,7 @@ _DETERMINER = Phrase(
     "| [finite] (pair(s) | triple(s) | sequence(s) | list(s) | choice(s) | value(s)) of"
 )
 _FIXED = Phrase("given | fixed")
-_SIGNS = [
+SIGNS = [
     (Phrase("[strictly] positive"), ">"),
     (Phrase("[strictly] negative"), "<"),
     (Phrase("nonnegative | (non | not) negative"), ">="),
@@ -100,7 +100,7 @@ def _determiner(terms: Terms, found: Description) -> bool:
 
 def _describing_word(terms: Terms, found: Description) -> bool:
     cursor = terms.cursor
-    for phrase, relation in _SIGNS:
+    for phrase, relation in SIGNS:
         if cursor.accept(phrase):
             found.bounds.append((relation, ZERO))
             return True
@@ -138,7 +138,7 @@ def describe(terms: Terms, fact: Fact, found: Description, subjects: list[Expr])
     if not subjects or (not named and (found.integer or (found.plural and len(subjects) == 1))):
         problem = "describes something other than a variable"
         raise cursor.refuse("unsupported", found.start, problem, RESTATE)
-    if found.count is not None and not _counts(found.count, subjects):
+    if found.count is not None and not counts(found.count, subjects):
         problem = "does not list as many numbers as it says"
         raise cursor.refuse("garbled", found.start, problem, "Correct the count or the list.")
     fact.conditions += [related(s, sign, bound) for s in subjects for sign, bound in found.bounds]
@@ -155,7 +155,7 @@ def describe(terms: Terms, fact: Fact, found: Description, subjects: list[Expr])
     fact.fixed |= found.fixed
 
 
-def _counts(count: Expr, subjects: list[Expr]) -> bool:
+def counts(count: Expr, subjects: list[Expr]) -> bool:
     lengths = [affine(s.args[1] - s.args[0] + 1) if s.op == "each" else {"": 1} for s in subjects]
     whole: dict[str, int] = {}
     for length in lengths:

@@ -7,6 +7,7 @@ from curation.reading.facts import Fact, related
 from curation.reading.nouns import (
     AND,
     COUNTS,
+    SIGNS,
     aggregated,
     description,
     for_pairs,
@@ -19,7 +20,7 @@ from curation.reading.nouns import (
 from curation.reading.phrases import Phrase
 from curation.reading.sets import number_set, starts_set
 from curation.reading.terms import Terms
-from curation.statement.expr import ZERO, Expr, number
+from curation.statement.expr import ZERO, Expr, call, number
 from curation.statement.triangle import rotations
 
 # The weak comparisons go first, since they start like the strict ones.
@@ -54,6 +55,8 @@ _INCLUSIVE = Phrase("[, | '('] (inclusive | inclusively) [')']")
 _IS = "[is | of | equal(s) [to] | is equal to | be]"
 _AGGREGATES = [
     (Phrase(f"(with | whose | having | have | their) [a] sum {_IS}"), "sum"),
+    (Phrase(f"the sum of which {_IS}"), "sum"),
+    (Phrase(f"the product of which {_IS}"), "prod"),
     (Phrase("(add | adding) up to | (sum | summing) [up] to"), "sum"),
     (Phrase(f"(with | whose | having | have | their) [a] product {_IS}"), "prod"),
 ]
@@ -65,13 +68,16 @@ _EQUAL = Phrase("equal | the same")
 _EXTREME = Phrase(
     "the (largest | greatest | maximum | smallest | least | minimum) (of | among) [the numbers]"
 )
+_SAME_SIGN = Phrase("(of | with | have | having) the same sign")
+_SIZE = Phrase("(of | with | have | having | whose) (absolute value(s) | modulus) [is | are]")
+_SOME = Phrase("at least one [of (which | them)] (is | being)")
 _TRIANGLE_INEQUALITY = Phrase("(satisfy | satisfying) the triangle (inequality | inequalities)")
 
 
 def predicate(terms: Terms, fact: Fact, subjects: list[Expr]) -> bool:
     """Read one thing said of the subjects after their name, and add it to the fact."""
     cursor, start = terms.cursor, terms.cursor.position
-    for rule in (_zeros, _comparison, _interval, _between, _aggregate, _extreme, _triangular):
+    for rule in _RULES:
         if (conditions := rule(terms, fact, subjects)) is not None:
             if not subjects:
                 raise unclear_subjects(terms, start)
@@ -172,3 +178,45 @@ def _triangular(terms: Terms, _: Fact, subjects: list[Expr]) -> list[Expr] | Non
     if len(subjects) != 3 or not terms.cursor.accept(_TRIANGLE_INEQUALITY):
         return None
     return [related(b + c, ">", a) for a, b, c in rotations(subjects)]
+
+
+def _same_sign(terms: Terms, _: Fact, subjects: list[Expr]) -> list[Expr] | None:
+    start = terms.cursor.position
+    if not terms.cursor.accept(_SAME_SIGN):
+        return None
+    terms.cursor.assume("Numbers of the same sign are not zero.")
+    return for_pairs(terms, subjects, start, lambda a, b: related(a * b, ">", ZERO))
+
+
+def _size(terms: Terms, fact: Fact, subjects: list[Expr]) -> list[Expr] | None:
+    if not terms.cursor.accept(_SIZE):
+        return None
+    sizes = [
+        s.with_args((*s.args[:2], call("abs", s.args[2]))) if s.op == "each" else call("abs", s)
+        for s in subjects
+    ]
+    return _comparison(terms, fact, sizes)
+
+
+def _at_least_one(terms: Terms, _: Fact, subjects: list[Expr]) -> list[Expr] | None:
+    return one_of(terms, subjects) if terms.cursor.accept(_SOME) else None
+
+
+def one_of(terms: Terms, subjects: list[Expr]) -> list[Expr] | None:
+    """One of them is above a bound exactly if the largest is."""
+    cursor, start = terms.cursor, terms.cursor.position
+    bound: Expr | None = ZERO
+    relation = next((r for phrase, r in SIGNS if cursor.accept(phrase)), None)
+    if relation is None:
+        relation = next((r for phrase, r in _COMPARISONS if cursor.accept(phrase)), None)
+        bound = _value(terms) if relation else None
+    if relation is None or bound is None or relation[0] not in "<>":
+        return None
+    extreme = aggregated("max" if relation[0] == ">" else "min", several(terms, subjects, start))
+    return [related(extreme, relation, bound)]
+
+
+_RULES = (
+    *(_zeros, _at_least_one, _comparison, _interval, _between, _aggregate),
+    *(_extreme, _triangular, _same_sign, _size),
+)

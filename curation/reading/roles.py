@@ -2,56 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Iterable
+from itertools import pairwise
 
 from curation.reading import limits
-from curation.reading.errors import Reason, Span, Unreadable
-from curation.reading.facts import BLANK, GIVING, Ask, Cue, CueKind, Fact, Item, Remarks
+from curation.reading.errors import Unreadable
+from curation.reading.facts import BLANK, GIVING, Ask, Cue, Fact, Item, Remarks
+from curation.reading.placing import Placed, Task, place_facts, refusal
 from curation.reading.tokens import Cursor
 from curation.statement.bounds import is_constant
 from curation.statement.expr import Expr, free_variables, walk
 
-
-@dataclass(slots=True)
-class Placed:
-    """A fact, with what the cues before it say."""
-
-    fact: Fact
-    # A loose fact follows only a comma or a full stop, so it could be either.
-    role: Literal["given", "claim", "loose"]
-    # The cue that opened its clause, the one before that if nothing stood between them,
-    # and the one just before the fact.
-    opener: CueKind | None
-    outer: CueKind | None
-    joiner: CueKind | None
-    after_verb: bool
-    after_ask: bool
-    sentence: int
-    holds: bool = False
-
-
-@dataclass(slots=True)
-class Task:
-    """One part of a problem, with all that is given for it."""
-
-    facts: list[Placed]
-    ask: Ask | None = None
-    # The letter whose best value is asked for, if the request is for one.
-    constant: str | None = None
-    assumptions: list[str] = field(default_factory=list)
-
-    @property
-    def given(self) -> list[Placed]:
-        return [placed for placed in self.facts if placed.role != "claim"]
-
-    @property
-    def claims(self) -> list[Fact]:
-        return [placed.fact for placed in self.facts if placed.role == "claim"]
-
-
-def refusal(cursor: Cursor, reason: Reason, span: Span, problem: str, advice: str) -> Unreadable:
-    return Unreadable(reason, f"{cursor.quote(span)} {problem}.", span, advice)
+_KINDRED_LETTERS = (frozenset("abcd"), frozenset("xyz"))
 
 
 def tasks(cursor: Cursor, items: list[Item], remarks: Remarks) -> list[Task]:
@@ -82,7 +44,7 @@ def _has_verb(items: list[Item]) -> bool:
 
 
 def _is_complete(items: list[Item]) -> bool:
-    return any(placed.role == "claim" for placed in _place(items))
+    return any(placed.role == "claim" for placed in place_facts(items))
 
 
 def _share_closing_conditions(found: list[Task]) -> None:
@@ -98,55 +60,18 @@ def _share_closing_conditions(found: list[Task]) -> None:
             task.assumptions.append("The conditions after the last part apply to every part.")
 
 
-def _place(items: list[Item]) -> list[Placed]:
-    placed: list[Placed] = []
-    opener: CueKind | None = None
-    outer: CueKind | None = None
-    joiner: CueKind | None = None
-    verb = asked = False
-    sentence = 0
-    for item in items:
-        if isinstance(item, Ask):
-            asked, opener, outer, joiner = True, None, None, None
-        elif isinstance(item, Fact):
-            firm = joiner == opener or (
-                joiner == "and" and placed[-1:] and placed[-1].role == "given"
-            )
-            role: Literal["given", "claim", "loose"] = "loose"
-            if opener in ("prove", "then") and not item.declares:
-                role = "claim"
-            elif (opener in GIVING and firm) or item.declares or item.is_bare:
-                role = "given"
-            placed.append(Placed(item, role, opener, outer, joiner, verb, asked, sentence))
-            joiner = None
-        elif item.kind == "holds":
-            for last in placed[-1:]:
-                last.holds = True
-        elif item.kind == "stop":
-            sentence += 1
-            # "Prove the following inequality." still awaits its formula.
-            if joiner != opener or opener not in ("prove", "then"):
-                opener = outer = joiner = None
-        elif item.kind in ("and", "comma"):
-            if joiner is None or joiner == "comma":
-                joiner = item.kind
-        elif item.kind == "then" and joiner == opener and opener in GIVING and not asked:
-            pass  # "Such that the following inequality holds" gives a hypothesis.
-        else:
-            outer = opener if joiner == opener else None
-            opener = joiner = item.kind
-            verb |= item.kind in ("prove", "then")
-    return placed
-
-
 def _task(cursor: Cursor, items: list[Item], remarks: Remarks) -> Task:
-    task = Task(_place(items))
+    task = Task(place_facts(items))
+    for arrow in [item for item in items if isinstance(item, Cue) and item.kind == "implies"][1:]:
+        advice = "State one implication, or mark the parts (a), (b)."
+        raise refusal(cursor, "unsupported", arrow.span, "is a second implication", advice)
     asks = [item for item in items if isinstance(item, Ask)]
     for other in asks[1:]:
         if (other.target, other.senses) != (asks[0].target, asks[0].senses):
             advice = "Mark the parts (a), (b), or make them separate problems."
             raise refusal(cursor, "unsupported", other.span, "is a second request", advice)
     task.ask = asks[0] if asks else None
+    task.asks_for_proof = any(isinstance(item, Cue) and item.kind == "prove" for item in items)
     for fact in remarks.constants:
         if task.ask is None or [task.ask.target] != fact.subjects:
             advice = "Ask for the best constant, or give its value."
@@ -194,10 +119,18 @@ def _settle_request(cursor: Cursor, task: Task, ask: Ask, remarks: Remarks) -> N
     universal |= any(
         p.opener == "for all" and (p.after_ask or p.outer or not declared) for p in task.facts
     )
-    if compared and len(others) > 1 and (universal or (compared[-1].after_ask and not declared)):
+    # With no "for all", x beside y is one more variable, and k beside y is a constant.
+    names = {node.name for node in others}
+    kindred = any(letter in kin and len(names & kin) > 1 for kin in _KINDRED_LETTERS)
+    implied = bool(compared) and compared[-1].after_ask and not declared and not kindred
+    if compared and len(others) > 1 and (universal or implied):
         task.constant = letter
-        for placed in compared if not declared or not ask.called_constant else compared[-1:]:
+        claimed = compared if not declared or not ask.called_constant else compared[-1:]
+        _check_constant_is_claimed(cursor, task, claimed)
+        for placed in claimed:
             placed.role = "claim"
+        if not universal:
+            task.assumptions.append("The inequality must hold for all values of the variables.")
         return
     if (
         compared
@@ -217,8 +150,40 @@ def _settle_request(cursor: Cursor, task: Task, ask: Ask, remarks: Remarks) -> N
             placed.role = "given"
 
 
+def _check_constant_is_claimed(cursor: Cursor, task: Task, compared: list[Placed]) -> None:
+    """In "the least k such that A for all x > k", the constant is in a hypothesis."""
+    first, place = compared[0], task.facts.index(compared[0])
+    rivals = [p for p in task.facts if p not in compared and not p.fact.simple]
+    rivals = [p for p in rivals if _is_inequality(p.fact) and p.sentence == first.sentence]
+    in_condition = first.role != "claim" and any(
+        p.role == "claim" or (p.joiner == "where" and first.role == "given" and p.after_ask)
+        if task.facts.index(p) < place
+        else p.joiner == "then" or (p.role == "loose" and first.opener in ("for", "for all", "if"))
+        for p in rivals
+    )
+    in_condition |= first.fact.simple and first.joiner in ("for", "for all")
+    apart = any(
+        later.joiner not in ("and", None) or later.opener != earlier.opener
+        for earlier, later in pairwise(compared)
+    )
+    if in_condition or apart:
+        problem = "has the constant in what may be a condition, and not the claim"
+        advice = "Only the best constant of a claimed inequality can be asked for."
+        raise refusal(cursor, "unsupported", first.fact.span, problem, advice)
+
+
 def _is_inequality(fact: Fact) -> bool:
     return any(condition.op in ("<", "<=", ">", ">=") for condition in fact.conditions)
+
+
+def _letters(facts: Iterable[Placed]) -> set[str]:
+    return {name for p in facts for c in p.fact.conditions for name in free_variables(c)}
+
+
+def _are_settled(placed: Placed, claim: Placed, task: Task) -> bool:
+    """Whether the conditions on its letters were already given before the claim."""
+    letters = _letters([placed])
+    return bool(letters) and letters <= _letters(task.facts[: task.facts.index(claim)])
 
 
 def _settle_proof(cursor: Cursor, task: Task) -> None:
@@ -228,7 +193,14 @@ def _settle_proof(cursor: Cursor, task: Task) -> None:
             # "Prove that f(x) > 0, x > 1."
             earlier = task.facts[task.facts.index(placed) - 1]
             condition = placed.fact.simple or not _is_inequality(placed.fact)
+            if placed.joiner in ("prove", "then"):
+                continue
             if (condition and placed.joiner in ("comma", None)) or earlier.role == "given":
+                alike = not (_is_inequality(placed.fact) or _is_inequality(claims[0].fact))
+                if earlier.role == "claim" and (alike or _are_settled(placed, claims[0], task)):
+                    problem = "may be a condition or a second claim"
+                    advice = 'Put "where" or "and" before it.'
+                    raise refusal(cursor, "ambiguous", placed.fact.span, problem, advice)
                 placed.role = "given"
                 quoted = cursor.quote(placed.fact.span)
                 task.assumptions.append(f"{quoted} is a condition, not a second claim.")
@@ -289,14 +261,34 @@ def _check(cursor: Cursor, task: Task) -> None:
             raise refusal(cursor, "bad_formula", fact.span, problem, "Complete it, or drop it.")
         if placed.role != "claim":
             _check_given(cursor, task, k, claimed)
-        elif fact.integer or not fact.conditions:
+        elif (
+            fact.integer
+            or not fact.conditions
+            or (not task.ask and not _is_inequality(fact) and _is_unasked_equation(placed, task))
+        ):
             raise _not_an_inequality(cursor, fact)
+        elif placed.joiner == "then" and k - 1 in claimed and _follows_proof(task, k):
+            problem = "may be claimed, or be the hypothesis of what follows"
+            advice = 'Write "if ..., then ...", or mark the parts (a), (b).'
+            raise refusal(cursor, "ambiguous", task.facts[k - 1].fact.span, problem, advice)
         elif placed.joiner == "prove":
             # "We have A. Prove B."
             first = task.facts[claimed[0]]
             if first.opener == "then" and not first.outer:
                 problem, advice = "may be given or claimed", 'Start it with "Suppose that".'
                 raise refusal(cursor, "ambiguous", first.fact.span, problem, advice)
+
+
+def _follows_proof(task: Task, place: int) -> bool:
+    earlier, placed = task.facts[place - 1 : place + 1]
+    return earlier.opener == "prove" and earlier.sentence == placed.sentence
+
+
+def _is_unasked_equation(placed: Placed, task: Task) -> bool:
+    """Beside a claimed inequality, or with no word of proof, an equation may be a condition."""
+    if any(condition.op != "=" for condition in placed.fact.conditions):
+        return False
+    return not task.asks_for_proof or any(map(_is_inequality, task.claims))
 
 
 def _not_an_inequality(cursor: Cursor, fact: Fact) -> Unreadable:
@@ -315,6 +307,13 @@ def _check_given(cursor: Cursor, task: Task, place: int, claimed: list[int]) -> 
     if after_claim and place < claimed[-1]:
         problem = "stands between two claims, and may be meant for one or for both"
         raise refusal(cursor, "ambiguous", span, problem, in_parts)
+    if placed.joiner == "if" and after_claim and len(claimed) > 1 and claimed[0] > 0:
+        problem = "may be meant for the last claim or for all of them"
+        raise refusal(cursor, "ambiguous", span, problem, in_parts)
+    if placed.always and _letters([placed]) - _letters(task.facts[k] for k in claimed):
+        problem = "is a condition that must itself hold for all values of a letter"
+        advice = "Only conditions on the variables of the claim can be read."
+        raise refusal(cursor, "unsupported", span, problem, advice)
     # "Prove that x is an integer", "prove that x > 0 and y is an integer".
     joined = placed.joiner == placed.opener or (after_claim and placed.joiner == "and")
     if placed.opener in ("prove", "then") and joined and fact.declares and not task.ask:

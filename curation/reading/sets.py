@@ -73,6 +73,22 @@ def number_set(terms: Terms) -> NumberSet:
     return found
 
 
+def power_of_set(terms: Terms) -> tuple[NumberSet, Expr | None]:
+    """The set and the exponent of R^2, R_+^n, (R^+)^3 or [0, 1]^3."""
+    cursor = terms.cursor
+    bracketed = cursor.at("(") and cursor.peek().text in ("R", "N", "Z")
+    if bracketed:
+        cursor.advance()
+    if cursor.token.text in ("R", "N", "Z"):
+        found = _named_set(terms, powers=True)
+    else:
+        found = number_set(terms)
+    if bracketed:
+        cursor.expect(")")
+    power = terms.script() if cursor.take("^") else None
+    return found, power
+
+
 def _interval(terms: Terms) -> NumberSet:
     cursor = terms.cursor
     opening = cursor.advance().text
@@ -86,10 +102,16 @@ def _interval(terms: Terms) -> NumberSet:
     return NumberSet([(relation, end) for relation, end in ends if end is not None])
 
 
-def _named_set(terms: Terms) -> NumberSet:
+def _at_power(terms: Terms) -> bool:
+    cursor = terms.cursor
+    first = cursor.peek(2 if cursor.peek().key == "{" else 1)
+    return cursor.at("^") and first.kind in ("digit", "letter") and first.text != "0"
+
+
+def _named_set(terms: Terms, *, powers: bool = False) -> NumberSet:
     cursor, start = terms.cursor, terms.cursor.position
     name, marks = cursor.advance().text, ""
-    while cursor.take("^", "_"):
+    while not (powers and _at_power(terms)) and cursor.take("^", "_"):
         if not cursor.take("{"):
             marks += cursor.advance().text
             continue

@@ -10,13 +10,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from itertools import takewhile
 
 from curation.reading import limits
-from curation.reading.ellipsis import Progression, find_progression, fresh_index
+from curation.reading.ellipsis import Progression, alternating, find_progression, fresh_index
 from curation.reading.errors import Unreadable
 from curation.reading.sampling import Sampler
 from curation.reading.tokens import Cursor
 from curation.statement.expr import (
+    ONE,
     PI,
     RELATIONS,
     Expr,
@@ -85,6 +87,7 @@ class Terms:
             sign = cursor.advance().text
             if cursor.token.apart and cursor.at("+") and sign == "+":
                 cursor.advance()  # A sign repeated after a line break.
+        terms = self._alternating_run(terms, start)
         if -DOTS in terms:
             terms = self._subtracted_run(terms, start)
         return total(self.collapse(terms, "sum", start))
@@ -100,6 +103,32 @@ class Terms:
                 return True
             ahead += 1
         return False
+
+    def _alternating_run(self, terms: list[Expr], start: int) -> list[Expr]:
+        """a_1 - a_2 + ... + a_{2n-1}. The last term's place must show that its sign is right."""
+        if DOTS not in terms and -DOTS not in terms:
+            return terms
+        minus = [term.op == "neg" for term in terms]
+        plain = [term.args[0] if term.op == "neg" else term for term in terms]
+        place = plain.index(DOTS)
+        if place < 2 or not minus[place - 2] == minus[place] != minus[place - 1]:
+            return terms
+        self.sampler.span = self.cursor.span(start)
+        after = list(takewhile(lambda term: term != DOTS, plain[place + 1 :]))
+        index = self.new_index().name
+        if after and any(node.op == "pow" and node.args[0] == -ONE for node in walk(after[0])):
+            # The last term carries its own sign, as in 1 - 1/2 + ... + (-1)^{n+1}/n.
+            own = self.progression(terms[:place], terms[place + 1 :], start)
+            whole = replace(own.node("sum"), style="")
+            return [*terms[: place - own.before], whole, *terms[place + 1 + own.after :]]
+        run = find_progression(plain[:place], after, index, self.sampler)
+        if run is None or run.before < 2:
+            return terms
+        low, high = place - run.before, place + 1 + run.after
+        signed = alternating(run, minus[low:place], minus[place + 1 : high])
+        if signed is None:
+            raise self.no_pattern(start)
+        return [*terms[:low], signed, *terms[high:]]
 
     def _subtracted_run(self, terms: list[Expr], start: int) -> list[Expr]:
         """1 - a_1 - ... - a_n is 1 - (a_1 + ... + a_n)."""

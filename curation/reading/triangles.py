@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import Any, cast
 
 from curation.reading.draft import Draft
@@ -46,6 +47,8 @@ def settle_triangle(draft: Draft, defined: set[str]) -> None:
     _free_the_constant(
         draft, named.get("angles", vertices or ("A", "B", "C")), named="angles" in named
     )
+    if "angles" not in named:
+        _refuse_segments(draft, set(vertices or "ABC") - {draft.constant or ""})
     _add_usual_letters(draft, named, vertices or ("A", "B", "C"), defined)
     sides, angles = named.pop("sides", ()), named.pop("angles", ())
     if not sides and (named or not angles):
@@ -69,6 +72,18 @@ def settle_triangle(draft: Draft, defined: set[str]) -> None:
 def _refuse(draft: Draft, problem: str) -> Unreadable:
     span = [fact.span for fact in draft.facts if fact.triangle][-1]
     return draft.refuse("unsupported", span, problem, RESTATE)
+
+
+def _refuse_segments(draft: Draft, vertices: set[str]) -> None:
+    def is_segment(node: Expr) -> bool:
+        bases = [factor.args[0] if factor.op == "pow" else factor for factor in node.args]
+        ends = [base.op == "var" and base.name in vertices for base in bases]
+        return node.op == "mul" and (True, True) in pairwise(ends)
+
+    if any(map(is_segment, draft.nodes())):
+        problem = "may hold the length of a segment or a product of angles"
+        advice = 'Call the sides a, b, c, or say "Let A, B, C be the angles".'
+        raise draft.refuse("ambiguous", draft.span_of(is_segment), problem, advice)
 
 
 def _add_usual_letters(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from curation.reading import limits
 from curation.reading.draft import Draft
 from curation.reading.facts import EVERY_LETTER, Fact, stem
-from curation.reading.roles import Placed
+from curation.reading.placing import Placed
 from curation.records import Domain
 from curation.statement.bounds import for_every_entry, is_constant
 from curation.statement.expr import (
@@ -139,6 +139,12 @@ def integers(draft: Draft, variables: list[str]) -> set[str]:
             draft.counters |= free_variables(node) & set(variables)
         elif node.op == "root":
             draft.counters |= free_variables(node.args[1]) & set(variables) - real
+    typed = {stem(s) for fact in draft.facts if fact.typed for s in fact.subjects}
+    if "n" in variables and "n" not in typed | stated | draft.counters:
+        if "induction" in draft.cursor.keys:
+            draft.counters.add("n")
+        else:
+            draft.assume("n is not said to be an integer, so it is not taken for one.")
     for name in sorted(draft.counters & draft.letters() - stated):
         if name in real or name not in variables:
             problem = "counts something, but is not an integer"

@@ -282,7 +282,8 @@ def written_terms(binder: Expr) -> tuple[list[Expr], list[Expr]]:
             return node.with_args([shifted(first, beyond[""] - 1)])
         return node
 
-    return heads, [rewrite(at_index(body, binder.name, last), wrapped)]
+    tail = rewrite(at_index(body, binder.name, last), wrapped)
+    return heads, [rewrite(tail, _without_units)]
 
 
 def _without_units(node: Expr) -> Expr:

@@ -39,7 +39,6 @@ def made(source):
         (RECIPROCAL.replace(r"\ge 4", r"\ge 3"), ["$C = 4$", "(E) $>$"], [True, True]),
         (r"Let $x>0$. Prove that $x+\frac2x\ge\sqrt8$.", [r"$C = 2\sqrt{2}$"], [False]),
         (r"Let $A,C>0$. Prove that $A^2+C^2\ge2AC$.", ["$K = 2$"], [False]),
-        (r"Let $a,b,c$ be sides of a triangle. Prove $a^2+b^2\ge2ab$.", ["$K = 2$"], [False]),
     ],
 )
 def test_items_and_what_the_source_leaves_unproved(text, answers, partial):

@@ -1,0 +1,101 @@
+"""Each fact with what the cues before it say, which is a first guess at its role."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from itertools import takewhile
+from typing import Literal
+
+from curation.reading.errors import Reason, Span, Unreadable
+from curation.reading.facts import GIVING, Ask, CueKind, Fact, Item
+from curation.reading.tokens import Cursor
+
+
+@dataclass(slots=True)
+class Placed:
+    """A fact, with what the cues before it say."""
+
+    fact: Fact
+    # A loose fact follows only a comma or a full stop, so it could be either.
+    role: Literal["given", "claim", "loose"]
+    # The cue that opened its clause, the one before that if nothing stood between them,
+    # and the one just before the fact.
+    opener: CueKind | None
+    outer: CueKind | None
+    joiner: CueKind | None
+    after_verb: bool
+    after_ask: bool
+    sentence: int
+    holds: bool = False
+    always: bool = False
+
+
+@dataclass(slots=True)
+class Task:
+    """One part of a problem, with all that is given for it."""
+
+    facts: list[Placed]
+    ask: Ask | None = None
+    # The letter whose best value is asked for, if the request is for one.
+    constant: str | None = None
+    assumptions: list[str] = field(default_factory=list)
+    asks_for_proof: bool = False
+
+    @property
+    def given(self) -> list[Placed]:
+        return [placed for placed in self.facts if placed.role != "claim"]
+
+    @property
+    def claims(self) -> list[Fact]:
+        return [placed.fact for placed in self.facts if placed.role == "claim"]
+
+
+def refusal(cursor: Cursor, reason: Reason, span: Span, problem: str, advice: str) -> Unreadable:
+    return Unreadable(reason, f"{cursor.quote(span)} {problem}.", span, advice)
+
+
+def place_facts(items: list[Item]) -> list[Placed]:
+    placed: list[Placed] = []
+    opener: CueKind | None = None
+    outer: CueKind | None = None
+    joiner: CueKind | None = None
+    verb = asked = False
+    sentence = 0
+    for item in items:
+        if isinstance(item, Ask):
+            asked, opener, outer, joiner = True, None, None, None
+        elif isinstance(item, Fact):
+            firm = joiner == opener or (
+                joiner == "and" and placed[-1:] and placed[-1].role == "given"
+            )
+            role: Literal["given", "claim", "loose"] = "loose"
+            if opener in ("prove", "then") and not item.declares:
+                role = "claim"
+            elif (opener in GIVING and firm) or item.declares or item.is_bare:
+                role = "given"
+            placed.append(Placed(item, role, opener, outer, joiner, verb, asked, sentence))
+            joiner = None
+        elif item.kind in ("holds", "always"):
+            for last in placed[-1:]:
+                last.holds, last.always = True, item.kind == "always"
+        elif item.kind == "implies":
+            # What seemed to be the claim in "prove that A implies B" is its hypothesis.
+            for last in takewhile(lambda p: p.opener == opener, reversed(placed)):  # noqa: B023
+                if last.role == "claim" and last.sentence == sentence:
+                    last.role, last.opener, last.joiner = "given", "if", "if"
+            outer, opener, joiner, verb = None, "then", "then", True
+        elif item.kind == "stop":
+            sentence += 1
+            # "Prove the following inequality." still awaits its formula.
+            if joiner != opener or opener not in ("prove", "then"):
+                opener = outer = joiner = None
+        elif item.kind in ("and", "comma"):
+            if joiner is None or joiner == "comma":
+                joiner = item.kind
+        elif item.kind == "then" and joiner == opener and opener in GIVING and not asked:
+            pass  # "Such that the following inequality holds" gives a hypothesis.
+        else:
+            outer = opener if joiner == opener else None
+            opener = joiner = item.kind
+            verb |= item.kind in ("prove", "then")
+    return placed
