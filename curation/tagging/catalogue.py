@@ -1,4 +1,4 @@
-"""The theorems that a solution can be tagged with. They are data, in theorems.yaml."""
+"""The theorems that a solution can be tagged with: ours in theorems/, and the curators' own."""
 
 from __future__ import annotations
 
@@ -11,6 +11,8 @@ import yaml
 from curation.statement.codec import from_json
 from curation.validation import validate
 
+CURATED = Path("raw/theorems")
+
 
 @dataclass(frozen=True, slots=True)
 class Theorem:
@@ -20,6 +22,15 @@ class Theorem:
     category: str
     aliases: tuple[str, ...]
     statement: str
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    theorems: dict[str, Theorem]
+
+
+def load_catalogue(folder: Path | None = CURATED) -> Catalogue:
+    return Catalogue(catalogue())
 
 
 @cache

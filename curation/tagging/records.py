@@ -1,0 +1,57 @@
+"""What the tagger attaches to an item. This module imports nothing of ours."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+# Who gave a tag, or else how it was found: by its name, or from the mathematics of a step.
+Basis = Literal["reviewer", "author", "name", "step"]
+Shape = Literal["polynomial", "rational", "radical", "trigonometric", "transcendental", "piecewise"]
+Symmetry = Literal["symmetric", "cyclic", "none"]
+Constraint = Literal[
+    "sign", "interval", "order", "sum", "product", "squares", "pair_products", "triangle",
+    "integer", "other_equation", "other_inequality",
+]  # fmt: skip
+EqualityCase = Literal["all_equal", "boundary", "unequal", "point", "limit", "identity", "none"]
+Level = Literal["easy", "medium", "hard"]
+
+
+@dataclass(frozen=True, slots=True)
+class Tag:
+    # An id in the catalogue. None where a person named only a category.
+    theorem: str | None
+    # The words or the step that show it. None for a person's tag that the text does not show.
+    quote: str | None = None
+    category: str = ""
+    basis: Basis = "name"
+    # Where the quote stands: which of the problem's solutions (from 0), and its offsets there.
+    # A quote with no solution is from the problem's own text.
+    problem_id: str | None = None
+    solution: int | None = None
+    span: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Structure:
+    # None where the statement leaves the number open, as with n variables.
+    variables: int | None
+    shape: Shape
+    symmetry: Symmetry
+    homogeneous: bool
+    constraints: tuple[Constraint, ...]
+    equality_case: EqualityCase
+
+
+@dataclass(frozen=True, slots=True)
+class Difficulty:
+    """A heuristic: each signal gives points, and their sum gives the level."""
+
+    level: Level
+    points: dict[str, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    structure: Structure
+    difficulty: Difficulty
