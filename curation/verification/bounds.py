@@ -53,6 +53,7 @@ def compare_constants(a: Expr, b: Expr, values: Point) -> int | None:
 
 def find_best(question: Question, proposed: Expr | None, budget: Budget) -> Best:
     """`proposed` only ever helps to put a formula to the constants that the search found."""
+    obligations.require_fixed_domain(question)
     for thorough in (False, True):
         best = _search(question, proposed, thorough)
         if best.constant is None:
@@ -122,10 +123,11 @@ def _formula(question: Question, best: Best, proposed: Expr | None) -> Expr | No
             )
         )
 
-    if len(constants) > 1 and fits(constants[-1]):
-        return constants[-1]
+    # Samples cannot show that two formulas agree, so it is the proposed one that gets checked.
     if fits(proposed):
         return proposed
+    if len(constants) > 1 and fits(constants[-1]):
+        return constants[-1]
     point = _general_point(question, best)
     formula = None if point is None else parameters.constant_at(question, point)
     if not fits(formula):
@@ -142,14 +144,14 @@ def _general_point(question: Question, best: Best) -> Point | None:
     )
 
 
-def _is_linear(question: Question, best: Best) -> bool:
+def is_linear(question: Question, best: Best) -> bool:
     margin = obligations.gap(best.cases[0].plain, question.relation)
     return obligations.is_linear_in(margin, str(question.constant))
 
 
 def _holding_beyond(question: Question, best: Best) -> Expr | None:
     """In x² + C² >= C, values just under 1 fail, and yet -5 holds."""
-    if best.constant is None or _is_linear(question, best):
+    if best.constant is None or is_linear(question, best):
         return None
     largest, constant = question.sense == "largest", best.constant
     for step in (ONE / 10, ONE, ONE * 5, ONE * 100, ONE * 10**5):
@@ -185,7 +187,7 @@ def _may_be_bounded(question: Question) -> bool:
 
 def _sharp_everywhere(question: Question, best: Best, budget: Budget) -> dict[str, Any] | None:
     """A proof of sharpness, where one tight point does not show it."""
-    if _is_linear(question, best) and not obligations.given_names(question.statement):
+    if is_linear(question, best) and not obligations.given_names(question.statement):
         return None
     point = _general_point(question, best)
     if point is None or best.constant is None:

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
+from curation.statement.codec import to_json
 from curation.statement.expr import ONE, ZERO
 from curation.statement.ground import size_parameters
 from curation.statement.model import Statement
@@ -14,6 +16,7 @@ from curation.verification.checker import obligations
 from curation.verification.checker.errors import Rejected
 from curation.verification.checker.exact import ALLOWED_SIGNS, Valuation
 from curation.verification.checker.goal import Step
+from curation.verification.checker.replay import VERSION
 from curation.verification.instances import MOST_UNKNOWNS, Instance, instances
 from curation.verification.provers import strategy
 from curation.verification.provers.tangent_line import prove_termwise
@@ -25,23 +28,41 @@ class Holding:
     proof: Step | None = None
     evidence: Evidence = "numeric"
     counterexample: Point | None = None
+    # What a proof is a proof of.
+    claim: tuple[Statement, str] | None = None
 
     @property
     def proved(self) -> bool:
         return self.proof is not None
 
+    @property
+    def certificate(self) -> dict[str, Any]:
+        """For a verdict that rests on this claim, and has no answer to certify."""
+        statement, relation = self.claim or (None, None)
+        claim = {"statement": to_json(statement), "relation": relation, "proof": self.proof}
+        return {"version": VERSION, "claim": claim}
 
-_remembered: dict[tuple[Statement, str, Budget], Holding] = {}
+
+_remembered: dict[object, Holding] = {}
 
 
 def settle(statement: Statement, relation: str, tight: list[Point], budget: Budget) -> Holding:
-    """`tight` are points where the sides are thought to meet. Twins ask the same, so it is kept."""
-    key = (statement, relation, budget)
+    """`tight` are points where the sides are thought to meet.
+
+    Twins and variants with the sides swapped come to the same goal, so outcomes are kept.
+    """
+    margin = obligations.gap(statement, relation)
+    variables = tuple(replace(v, given=False) for v in statement.variables)
+    key = (
+        replace(statement, left=margin, right=ZERO, variables=variables),
+        "=" in relation,
+        budget,
+    )
     if key not in _remembered:
-        if len(_remembered) > 16:
+        if len(_remembered) > 32:
             _remembered.clear()
         _remembered[key] = _settle(statement, relation, tight, budget)
-    return _remembered[key]
+    return replace(_remembered[key], claim=(statement, relation))
 
 
 def _settle(statement: Statement, relation: str, tight: list[Point], budget: Budget) -> Holding:
@@ -55,13 +76,10 @@ def _settle(statement: Statement, relation: str, tight: list[Point], budget: Bud
     if result.proof:
         return Holding(result.proof, result.evidence)
     # Unproved, it will rest on search, so search much harder first.
-    leads = (
-        p
-        for p, s in Instance(statement, {}).checked(result.leads)
-        if s not in ALLOWED_SIGNS[relation]
-    )
-    found = next(leads, None) or next(counterexamples(statement, relation, thorough=True), None)
-    return Holding(counterexample=found)
+    checked = Instance(statement, {}).checked(result.leads)
+    leads = (point for point, sign in checked if sign not in ALLOWED_SIGNS[relation])
+    found = chain(leads, counterexamples(statement, relation, thorough=True))
+    return Holding(counterexample=next(found, None))
 
 
 def counterexamples(statement: Statement, relation: str, thorough: bool = False) -> Iterator[Point]:
@@ -73,9 +91,13 @@ def counterexamples(statement: Statement, relation: str, thorough: bool = False)
                 yield point
 
 
+def nowhere(statement: Statement) -> Statement:
+    """With ">=", a claim that fails at each point of the domain where the sides are defined."""
+    return replace(statement, left=(statement.left - statement.right) * ZERO, right=ONE)
+
+
 def has_a_point(statement: Statement) -> bool:
-    """Whether an exact point was found that satisfies the hypotheses."""
-    return next(counterexamples(replace(statement, left=ZERO, right=ONE), ">="), None) is not None
+    return next(counterexamples(nowhere(statement), ">="), None) is not None
 
 
 def prove_defined(statement: Statement, inside: Point, budget: Budget) -> dict[str, Any] | None:

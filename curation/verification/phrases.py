@@ -5,6 +5,7 @@ from __future__ import annotations
 import sympy as sp
 
 from curation.statement.expr import Expr, free_variables, walk
+from curation.statement.latex import latex
 from curation.statement.model import Statement
 from curation.verification.checker.errors import Rejected
 from curation.verification.checker.exact import Valuation
@@ -19,6 +20,8 @@ _LONGEST_EXACT = 48
 def value_text(value: Expr) -> str:
     """Plain text such as 1/2 or 2*sqrt(3)/3."""
     symbols = {name: sp.Symbol(name, positive=True) for name in free_variables(value)}
+    if symbols and any(node.op in ("min", "max", "abs", "floor", "ceil") for node in walk(value)):
+        return f"${latex(value)}$"  # these turn on signs that are not known
     if symbols:
         return str(to_sympy(value, symbols, lambda _: 1))
     return str(Valuation({}).value(value))

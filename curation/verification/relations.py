@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain
 
 import numpy as np
 
-from curation.statement.expr import ONE, ZERO
 from curation.statement.model import Option, Statement
 from curation.verification.checker.replay import relations_to_prove
-from curation.verification.holding import Holding, settle
+from curation.verification.holding import Holding, nowhere, settle
 from curation.verification.instances import Instance, instances
 from curation.verification.search.program import Program
 from curation.verification.search.survey import Survey
@@ -93,5 +92,4 @@ def _zeros(case: Instance, survey: Survey) -> Iterable[Point]:
 
 def domain_is_empty(statement: Statement, budget: Budget) -> Holding:
     """Whether the sides are defined nowhere in the domain. A counterexample is a point of it."""
-    defined = (statement.left - statement.right) * ZERO
-    return settle(replace(statement, left=defined, right=ONE), ">=", [], budget)
+    return settle(nowhere(statement), ">=", [], budget)

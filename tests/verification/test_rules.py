@@ -38,6 +38,10 @@ def holder(*then, terms=("sqrt(a)", "sqrt(b)"), weights=("1", "1"), rest="2", be
     )
 
 
+def zeros(then):
+    return step("zeros", then, order=["x", "y"], degree=500)
+
+
 def uvw(*then, free):
     return step("uvw", *then, variables=["a", "b", "c"], free=free)
 
@@ -96,6 +100,7 @@ SOUND = [
     ("x >= 0 => x**3 - x + 1 > 0", step("sturm")),
     ("x >= 0 => x + 1 > sqrt(x)", LINE),
     ("x > 0; y > 0 => x**4 + y**4 + 2 >= 4*x*y", cells("x", "y")),
+    ("x > 0; y > 0 => x**4 + y**4 + 3 > 4*x*y", zeros(cells("x", "y"))),
     ("x >= 0; x <= 1 => exp(x) > x + 1/4", step("boxes", cuts="0..")),
 ]
 
@@ -173,6 +178,13 @@ TAMPERED = [
     ("x > 0; y > 0 => (x - 1)**2 + (y - 1)**2 > 0", cells("x", "y")),
     ("x**2 + y**2 <= 0 => -1 >= 0", cells("x", "y")),
     ("sqrt(-x**2 - y**2) >= 1", cells("x", "y")),
+    ("x > 0; y > 0 => x**4 + y**4 + 2 > 4*x*y", zeros(ANYTHING)),
+    ("x > 0; y > 0 => (x**2 - 2)**2 + (y**3 - 3)**2 > 0", zeros(ANYTHING)),
+    ("x > 0; y > 0 => x + y > 2*sqrt(x*y)", zeros(ANYTHING)),
+    ("x > 0; y > 0 => (x - 1)**2 * (y + 1) > 0", zeros(ANYTHING)),
+    ("x > 0; y > 0 => (y - 1)**2 * (x + 1) > 0", zeros(ANYTHING)),
+    ("x > 0; y > 0 => abs(x - 1) + abs(y - 1) > 0", zeros(ANYTHING)),
+    ("x >= 0; y > 0 => x + x*y > 0", zeros(ANYTHING)),
     ("x >= 0; x <= 1 => exp(x) > x + 1", step("boxes", cuts="0..")),
     ("x >= 0; x <= 2 => 3/2 > x", step("boxes", cuts="0.")),
 ]

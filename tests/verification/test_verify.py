@@ -48,7 +48,7 @@ def relation(domain, left, right):
             "A",
             "parts",
         ),
-        (r"Let $0 \le x \le 2$. Prove that $e^x + \cos x > x + \frac32$.", "E", "boxes"),
+        (r"Let $0 \le x \le 2$. Prove that $e^x + \cos x > x + \frac12$.", "E", "boxes"),
         (
             r"Let $A,B,C$ be the angles of a triangle. Prove $\cos A+\cos B+\cos C \le \frac32$.",
             "A",

@@ -175,6 +175,7 @@ class Algebra:
         if op == "num":
             return Ratio(self.ring.constant(as_fmpq(Fraction(expr.name))), self.one)
         if op in ("min", "max"):
+            require(len(expr.args) <= 5, "a minimum or maximum has too many terms")
             a, b = expr.args[0], expr.with_args(expr.args[1:]) if expr.args[2:] else expr.args[1]
             distance = call("abs", a - b)
             return self.ratio((a + b + (distance if op == "max" else -distance)) / 2)

@@ -16,6 +16,7 @@ from curation.verification.bounds import (
     compare_constants,
     find_best,
     holds_from,
+    is_linear,
     settled,
     value_of,
 )
@@ -87,12 +88,12 @@ def _no_best(judge: Judge, best: Best) -> Verdict | None:
     better = "larger" if question.sense == "largest" else "smaller"
     if not best.samples and (harmless := better_never_harms(question, judge.budget)).proved:
         message = f"There is no {question.sense} {name}: if one works, every {better} one does."
-        return judge.say("ill_posed", harmless.evidence, "no_extremum", message)
+        return judge.shown_by(harmless, "ill_posed", "no_extremum", message)
     if best.beyond is not None:
         value = describe(best.beyond)
         if (endless := holds_from(question, best.beyond, judge.budget)).proved:
             message = f"There is no {question.sense} {name}: {value} and every {better} value work."
-            return judge.say("ill_posed", endless.evidence, "no_extremum", message)
+            return judge.shown_by(endless, "ill_posed", "no_extremum", message)
         message = f"{name} = {value} seems to work, although some values before it fail."
         return judge.undecided("not_settled", message)
     if best.constant is None or best.last.point is None:
@@ -103,8 +104,8 @@ def _no_best(judge: Judge, best: Best) -> Verdict | None:
         strict = settle(settled(question, best.constant), weak[0], [], judge.budget)
         if strict.proved:
             message = f"The value {value} is approached {where}, but never attained."
-            return judge.say(
-                "ill_posed", strict.evidence, "not_attained", message, limit=best.last.point
+            return judge.shown_by(
+                strict, "ill_posed", "not_attained", message, limit=best.last.point
             )
         return judge.undecided(
             "not_settled",
@@ -114,10 +115,10 @@ def _no_best(judge: Judge, best: Best) -> Verdict | None:
         message = (
             f"The inequality is strict, but with {name} = {value} the sides are equal {where}."
         )
-        if best.holds.proved:
+        if best.holds.proved and (is_linear(question, best) or best.sharp):
             message += f" So there is no {question.sense} {name}."
-            return judge.say(
-                "ill_posed", best.holds.evidence, "attained", message, witness=best.last.point
+            return judge.shown_by(
+                best.holds, "ill_posed", "attained", message, witness=best.last.point
             )
         return judge.undecided(
             "not_settled", f"{message} There seems to be no {question.sense} {name}."
@@ -225,7 +226,7 @@ def _not_sharp(judge: Judge, best: Best, given: Expr) -> Verdict | None:
         if proved and compare_constants(proved, given, values) == _direction(judge):
             fields = _fields(best) | {"witness": None if threshold.moving else threshold.point}
             message = f"{opening} {_account(judge, best)}"
-            return judge.say("wrong", best.holds.evidence, "not_sharp", message, **fields)
+            return judge.shown_by(best.holds, "wrong", "not_sharp", message, **fields)
         if better := _simple_improvement(judge, substitute(given, values), threshold.height):
             statement = obligations.with_values(settled(question, better), values)
             holds = settle(statement, str(question.relation), [], judge.budget)
@@ -233,7 +234,7 @@ def _not_sharp(judge: Judge, best: Best, given: Expr) -> Verdict | None:
             if holds.proved and has_a_point(statement):
                 works = f"{describe(better)} also works{f' {at(values)}' if values else ''}."
                 message = f"{opening} {works} {_likely(judge, best)}"
-                return judge.say("wrong", holds.evidence, "not_sharp", message, **_found(best))
+                return judge.shown_by(holds, "wrong", "not_sharp", message, **_found(best))
     return None
 
 

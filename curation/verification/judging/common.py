@@ -10,7 +10,7 @@ from curation.statement.codec import to_json
 from curation.statement.model import Question, Statement
 from curation.verification.checker import obligations
 from curation.verification.checker.replay import VERSION, recheck
-from curation.verification.holding import may_be_undefined, prove_defined
+from curation.verification.holding import Holding, may_be_undefined, prove_defined
 from curation.verification.instances import MOST_UNKNOWNS, Instance, instances, values_tried
 from curation.verification.relations import domain_is_empty
 from curation.verification.verdict import Budget, Evidence, Outcome, Point, Verdict
@@ -48,6 +48,14 @@ class Judge:
     def undecided(self, reason: str, message: str, **found: Any) -> Verdict:
         return self.say("undecided", None, reason, message, **found)
 
+    def shown_by(
+        self, holding: Holding, outcome: Outcome, reason: str, message: str, **found: Any
+    ) -> Verdict:
+        """A verdict that rests on one proved claim."""
+        return self.say(
+            outcome, holding.evidence, reason, message, certificate=holding.certificate, **found
+        )
+
     def certified(
         self,
         statement: Statement,
@@ -82,7 +90,7 @@ class Judge:
         empty = domain_is_empty(statement, self.budget)
         if empty.proved:
             message = "No point satisfies the hypotheses with both sides defined."
-            return self.say("ill_posed", empty.evidence, "empty_domain", message)
+            return self.shown_by(empty, "ill_posed", "empty_domain", message)
         if not instances(statement):
             message = f"Search handles up to {MOST_UNKNOWNS} variables, at small sizes."
             return self.undecided("too_large", message)

@@ -34,7 +34,7 @@ def judge_proof(judge: Judge) -> Verdict:
         and (weak := settle(statement, claim, [], judge.budget)).proved
     ):
         message = "The claim holds. Whether the sides are ever equal is not settled."
-        return judge.say("confirmed", weak.evidence, "proved", message, **_fields(found))
+        return judge.shown_by(weak, "confirmed", "proved", message, **_fields(found))
     return _nearly_equal(judge, found)
 
 
@@ -56,7 +56,8 @@ def judge_relation(judge: Judge, given: Option | None) -> Verdict:
         message = f"The answer seems to be ({found.option}), not ({given}), but that is not proved."
         return judge.undecided("likely_other_answer", message)
     message = f"({given}) is not the strongest relation that holds. {_account(found)}"
-    return judge.say("wrong", found.evidence, "not_strongest", message, **_fields(found))
+    right = _confirmed(judge, found, "")
+    return replace(right, verdict="wrong", reason="not_strongest", message=message)
 
 
 def _refuted(judge: Judge, found: Relation, relation: str, subject: str) -> Verdict | None:

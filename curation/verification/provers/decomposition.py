@@ -18,6 +18,7 @@ from curation.verification.provers.inspection import (
     dimension,
     equations,
     is_homogeneous,
+    moving_atoms,
     side_conditions,
 )
 from curation.verification.verdict import Point
@@ -55,6 +56,20 @@ def cells(goal: Goal, attempt: Attempt) -> Step | None:
     return in_interior(goal, attempt, _open_cells)
 
 
+def strict_cells(goal: Goal, attempt: Attempt) -> Step | None:
+    """In two dimensions. Each closed edge of the domain is a case of its own."""
+    if not goal.strict or equations(goal) or dimension(goal) != 2 or attempt.reach == 1:
+        return None
+    algebra = goal.algebra
+    for poly, signs in algebra.facts.known.values():
+        if 0 in signs and not moving_atoms(goal, poly):
+            inside, order = ">" if 1 in signs else "<", [strict_cells, any_prover]
+            return attempt.step(
+                goal, "cases", order, on=algebra.expr(poly), relations=[inside, "="]
+            )
+    return in_interior(goal, attempt, _open_cells)
+
+
 def in_interior(goal: Goal, attempt: Attempt, then: Prover) -> Step | None:
     point = _interior_point(goal)
     return None if point is None else attempt.step(goal, "interior", then, point=point)
@@ -70,6 +85,8 @@ def _open_cells(goal: Goal, attempt: Attempt) -> Step | None:
     order = sorted(goal.variables, key=lambda name: (-degrees[goal.algebra.index(name)], name))
     attempt.spend(20 * attempt.reach)
     most = _DEGREE * attempt.reach**2 if len(order) <= 2 else _DEGREE * 3 * attempt.reach
+    if goal.strict:
+        return attempt.step(goal, "zeros", _open_cells, order=order, degree=most)
     return attempt.step(goal, "cells", order=order, degree=most)
 
 

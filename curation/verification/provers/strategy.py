@@ -48,6 +48,7 @@ _EXACT: tuple[Prover, ...] = (
     constraints.solve_equation,
     constraints.shares,
     decomposition.cells,
+    decomposition.strict_cells,
     signs.orthants,
     radicals.split_for_power,
     margins.margin,

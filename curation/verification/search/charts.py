@@ -95,7 +95,10 @@ def solutions(equation: Expr, name: str) -> list[Expr]:
     """Formulas for `name` that may make `equation` 0."""
     if (isolated := _isolate(equation, ZERO, name)) is not None:
         return isolated
-    if any(node.op == "root" and name in free_variables(node) for node in walk(equation)):
+    if any(
+        node.op in ("root", "abs", "min", "max") and name in free_variables(node)
+        for node in walk(equation)
+    ):
         return []
     try:
         algebra = Algebra([], [equation])

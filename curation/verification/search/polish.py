@@ -43,7 +43,7 @@ class Polisher:
         seen: list[Pins] = []
         for within in (1e-7, 1e-3):
             pins = self._pins(start, within)
-            if pins not in seen and len(start) and np.abs(start).max() < 1e5:
+            if pins not in seen and np.abs(start).max() < 1e5:
                 seen.append(pins)
                 with ctx.workprec(PRECISION):
                     found = self._rounded(start, pins) or self._recognised(start, pins)

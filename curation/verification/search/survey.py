@@ -113,7 +113,7 @@ class Survey:
         polisher, found = Polisher(self.domain, self.smooth, self.scale_free), []
         tried: list[Floats] = []
         ceiling = self.least + 2e-3 * abs(self.least) + 1e-4
-        for start in self.lows.points.T[self.lows.values <= ceiling]:
+        for start in self.lows.points.T[self.lows.values <= ceiling] if self.domain.axes else ():
             shape = np.sort(start)
             if len(tried) < 4 and not any(np.allclose(shape, old, 1e-2, 1e-3) for old in tried):
                 tried.append(shape)

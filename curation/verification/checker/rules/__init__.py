@@ -15,6 +15,7 @@ from curation.verification.checker.rules import (
     substitution,
     symmetric,
     trigonometry,
+    zeros,
 )
 
 RULES: dict[str, Callable[[Goal, Step], list[Goal]]] = {
@@ -29,7 +30,7 @@ RULES: dict[str, Callable[[Goal, Step], list[Goal]]] = {
         continuity.interior,
         symmetric.uvw,
         cones.cones,
-        *(cells.sturm, cells.line, cells.cells),
+        *(cells.sturm, cells.line, cells.cells, zeros.zeros),
         boxes.boxes,
     )
 }

@@ -26,7 +26,7 @@ def sturm(goal: Goal, step: Step) -> list[Goal]:
     core = goal.algebra.core(goal.target, goal.strict)
     require(len(facts.used(core)) == 1, "the target is not a polynomial in one variable")
     (k,) = facts.used(core)
-    poly, low, high = _univariate(core, k), known.ranges[k].low, known.ranges[k].high
+    poly, low, high = univariate(core, k), known.ranges[k].low, known.ranges[k].high
     inside = roots.separating_points([], low, high)
     require(inside and not roots.sturm_count(poly, low, high), "it has a root in the range")
     require(poly(inside[0]) > 0, "it is negative")
@@ -40,14 +40,11 @@ def line(goal: Goal, step: Step) -> list[Goal]:
     require(len(goal.variables) == 1, "there must be one variable")
     (name,) = goal.variables
     k = goal.algebra.index(name)
-    polys = [_univariate(poly, k) for poly in boundaries(goal, step["degree"])]
+    polys = [univariate(poly, k) for poly in boundaries(goal, step["degree"])]
     values = [number(as_fraction(x)) for x in roots.separating_points(polys, None, None)]
-    for poly in polys:
-        coefficients = [int(c) for c in poly.numer().coeffs()]
-        count = len(roots.separating_points([poly], None, None)) - 1
-        values += [call("algebraic", index, *coefficients) for index in range(count)]
+    values += [root for poly in polys for root in real_roots(poly, facts.Range())]
     for value in values:
-        _test(goal, {name: value})
+        require_holds_at(goal, {name: value})
     return []
 
 
@@ -69,37 +66,57 @@ def _check_cells(
     goal = Goal(hypotheses, target, strict)
     require_open(goal)
     require(sorted(names) == sorted(goal.variables), "the order must list each variable once")
-    algebra = goal.algebra
-    order = [algebra.index(name) for name in names]
-    levels, polys = [], boundaries(goal, most)
+    order = [goal.algebra.index(name) for name in names]
+    for point in samples(goal, order, most, len(order)):
+        require_holds_at(
+            goal, {goal.algebra.names[k]: number(as_fraction(x)) for k, x in point.items()}
+        )
+
+
+def samples(goal: Goal, order: list[int], most: int, depth: int) -> Iterator[dict[int, fmpq]]:
+    """A point of each open cell in the first `depth` variables."""
+    algebra, levels, polys = goal.algebra, [], boundaries(goal, most)
     for k in reversed(order):
-        here = [poly for poly in polys if poly.degrees()[k] and 0 in _plain_sign(algebra, poly)]
+        here = [poly for poly in polys if poly.degrees()[k] and may_vanish(algebra, poly)]
         polys = [poly for poly in polys if not poly.degrees()[k]]
         levels.append(here)
         if k != order[0]:
             bounds = algebra.facts.ranges[k]
             ends = [algebra.ring.gen(k) - e for e in (bounds.low, bounds.high) if e is not None]
-            polys = _irreducible([*polys, *_project(_irreducible(here + ends), k, most)])
+            polys = irreducible([*polys, *_project(irreducible(here + ends), k, most)])
 
-    def lift(point: dict[int, fmpq]) -> None:
-        if len(point) == len(order):
-            _test(goal, {algebra.names[k]: number(as_fraction(x)) for k, x in point.items()})
+    def lift(point: dict[int, fmpq]) -> Iterator[dict[int, fmpq]]:
+        if len(point) == depth:
+            yield point
             return
         k = order[len(point)]
-        fibre = [_univariate(poly.subs(point), k) for poly in levels[-1 - len(point)]]
+        fibre = [univariate(poly.subs(point), k) for poly in levels[-1 - len(point)]]
         bounds = algebra.facts.ranges[k]
         for x in roots.separating_points(fibre, bounds.low, bounds.high):
-            lift({**point, k: x})
+            yield from lift({**point, k: x})
 
-    lift({})
+    return lift({})
 
 
-def _plain_sign(algebra: Algebra, poly: Poly) -> frozenset[int]:
-    """The signs strictly inside the box of the ranges, where a one-signed polynomial is not 0."""
+def real_roots(poly: fmpq_poly, within: facts.Range) -> Iterator[Expr]:
+    """Those strictly inside the range."""
+    for factor, _ in poly.numer().factor()[1]:
+        below = (
+            0
+            if within.low is None
+            else len(roots.separating_points([fmpq_poly(factor)], None, within.low)) - 1
+        )
+        below += within.low is not None and factor(within.low) == 0
+        inside = len(roots.separating_points([fmpq_poly(factor)], within.low, within.high)) - 1
+        for index in range(below, below + inside):
+            yield call("algebraic", index, *map(int, factor.coeffs()))
+
+
+def may_vanish(algebra: Algebra, poly: Poly) -> bool:
+    """Strictly inside the box of the ranges, where one-signed coefficients keep it from 0."""
     moved = algebra.facts.to_orthant(poly)
     bounded = all(algebra.facts.ranges[k] != facts.Range() for k in facts.used(poly))
-    one_signed = bounded and moved is not None and len({c > 0 for c in moved.coeffs()}) == 1
-    return facts.NONZERO if one_signed else facts.ANY
+    return not bounded or moved is None or len({c > 0 for c in moved.coeffs()}) != 1
 
 
 def _project(polys: list[Poly], k: int, most: int) -> Iterator[Poly]:
@@ -130,22 +147,27 @@ def boundaries(goal: Goal, most: int) -> list[Poly]:
     # Those normal forms lean on the known facts, so these are boundaries too.
     polys += [poly for poly, _ in algebra.facts.known.values()]
     polys += [atom.radicand for atom in algebra.atoms.values()]
-    polys = _irreducible(poly for poly in polys if not poly.is_zero())
+    return norms(algebra, [poly for poly in polys if not poly.is_zero()], most)
+
+
+def norms(algebra: Algebra, polys: list[Poly], most: int) -> list[Poly]:
+    """Irreducible polynomials without radicals, of which one is 0 wherever one of `polys` is."""
+    polys = irreducible(polys)
     for k in sorted(algebra.atoms):
         atom = algebra.atoms[k]
         relation = algebra.ring.gen(k) ** atom.index - atom.radicand
-        norms = []
+        freed = []
         for poly in polys:
             if poly.degrees()[k]:
                 require(len(poly) ** 0.5 * atom.index <= most**0.5 * 3, "the degree is too high")
                 poly = algebra.reduce(poly.resultant(relation, k))
-            norms.append(poly)
-        polys = _irreducible(norms)
+            freed.append(poly)
+        polys = irreducible(freed)
     require(all(poly.total_degree() <= most for poly in polys), "the degree is too high")
     return polys
 
 
-def _irreducible(polys: Iterable[Poly]) -> list[Poly]:
+def irreducible(polys: Iterable[Poly]) -> list[Poly]:
     found: dict[str, Poly] = {}
     for poly in polys:
         require(not poly.is_zero(), "a boundary vanishes identically")
@@ -153,14 +175,14 @@ def _irreducible(polys: Iterable[Poly]) -> list[Poly]:
     return list(found.values())
 
 
-def _univariate(poly: Poly, k: int) -> fmpq_poly:
+def univariate(poly: Poly, k: int) -> fmpq_poly:
     values = [0] * (int(poly.degrees()[k]) + 1)
     for monomial, coefficient in poly.terms():
         values[monomial[k]] = coefficient
     return fmpq_poly(values)
 
 
-def _test(goal: Goal, point: dict[str, Expr]) -> None:
+def require_holds_at(goal: Goal, point: dict[str, Expr]) -> None:
     with ctx.workprec(512):
         values: dict[str, arb] = {name: ball(value) for name, value in point.items()}
         if ball(goal.target, values) > 0:

@@ -20,7 +20,7 @@ def interior(goal: Goal, step: Step) -> list[Goal]:
     closure of its interior.
     """
     algebra = goal.algebra
-    require(not goal.strict and not algebra.facts.contradictory, "the goal must be weak")
+    require(not algebra.facts.contradictory, "the domain is empty")
     strict, weak, opened = [], [], []
     for poly, signs in algebra.facts.known.values():
         condition = algebra.condition(poly, signs)
@@ -30,10 +30,11 @@ def interior(goal: Goal, step: Step) -> list[Goal]:
         elif signs != facts.NULL and is_linear(algebra, poly):
             weak.append(condition)
             opened.append(algebra.condition(poly, signs - facts.NULL))
+    require(not goal.strict or not weak, "a strict goal may fail on the boundary")
     inside = Valuation({name: read_formula(value) for name, value in step["point"].items()})
     require(all(map(inside.holds, opened)), "the point is not strictly inside")
     _require_defined_nearby(Goal((*weak, *strict), goal.target))
-    return [Goal((*opened, *strict), goal.target)]
+    return [Goal((*opened, *strict), goal.target, goal.strict)]
 
 
 def is_linear(algebra: Algebra, poly: facts.Poly) -> bool:
