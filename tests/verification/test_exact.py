@@ -94,6 +94,7 @@ def test_roots_are_counted_and_separated(rationals, squares):
         [
             "x*(1 - x)/3",
             "1/x - x**2",
+            "x**x",
             "sqrt(x) - root(x, 3)",
             "abs(x)**3 - x**-2",
             "exp(x)*sin(x) - ln(x)",

@@ -17,7 +17,7 @@ from curation.verification.verdict import Budget
 from curation.verification.verify import verify
 from tests.verification.formulas import formula
 
-# The domain, whose last condition is needed; the inequality; its largest constant, which is attained.
+# The domain, which needs its last condition; the inequality; its largest constant, attained.
 SHARP = [
     (r"$a,b,c>0$ with $abc=1$", r"(a+1)(b+1)(c+1) \ge C", "8"),
     (r"$a,b,c \ge 0$ with $a+b+c=3$", r"-a^2b-b^2c-c^2a \ge C", "-4"),

@@ -66,8 +66,7 @@ def relation(domain, left, right):
             "termwise",
         ),
         (
-            N_POSITIVE
-            + r". Prove that $\left(\sum_{i=1}^n x_i\right)\left(\sum_{i=1}^n \frac{1}{x_i}\right) \ge n^2$.",
+            N_POSITIVE + r". Prove that $(\sum_{i=1}^n x_i)(\sum_{i=1}^n \frac{1}{x_i}) \ge n^2$.",
             "B",
             "termwise",
         ),

@@ -118,6 +118,11 @@ class Facts:
         """The signs that the polynomial may take on the domain."""
         if poly.is_constant():
             return sign_of(poly.leading_coefficient())
+        if (key := f"whole {poly}") not in self._signs:
+            self._signs[key] = self._by_factors(poly)
+        return self._signs[key]
+
+    def _by_factors(self, poly: Poly) -> Signs:
         if len(whole := self.by_coefficients(poly)) == 1:
             return whole
         lead, factors = self.factor(poly)
@@ -201,6 +206,8 @@ class Facts:
         spreading = (k for k in used(poly) if len(shifted[k]) > 1 or k in bounded)
         if math.prod(int(degrees[k]) + 1 for k in spreading) > _LARGE:
             return None
+        if not bounded:
+            return poly.compose(*shifted)
         flipped = {
             tuple(degrees[k] - e if k in bounded else e for k, e in enumerate(monomial)): c
             for monomial, c in poly.compose(*shifted).terms()

@@ -115,6 +115,11 @@ def compile_intervals(expr: Expr, names: Sequence[str]) -> Callable[[Box], Inter
         return lambda box: unary(first(box))
     if op in ("pow", "root") and (exponent := exponent_of(expr)) and abs(exponent.numerator) < 200:
         return lambda box: _power(first(box), exponent)
+    if op == "pow":
+        through_logs = compile_intervals(
+            call("exp", expr.args[1] * call("ln", expr.args[0])), names
+        )
+        return lambda box: through_logs(box) if first(box)[0] > 0 else EVERYTHING
     if op in ("exp", "ln", "arctan"):
         return lambda box: _rising(call(op, var("x")), first(box))
     if op in ("sin", "cos", "tan", "cot", "sec", "csc"):

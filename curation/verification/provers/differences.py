@@ -47,7 +47,7 @@ def difference_substitution(goal: Goal, attempt: Attempt) -> Step | None:
         # In two dimensions, `cells` will do whatever takes long here.
         work = _WORK * (1 if dimension(goal) <= 2 and not goal.strict else 2 * attempt.reach)
         if equations(goal):
-            work /= 12  # it can only help where the equation hardly matters
+            work //= 12  # it can only help where the equation hardly matters
         if (cuts := _cut(cone, edges, zeros, attempt, work)) is not None:
             return {"rule": "cones", "conditions": conditions, "sorted": symmetric, "cuts": cuts}
     return None

@@ -13,7 +13,7 @@ from curation.verification.provers.attempt import Attempt, DeadEnd, any_prover, 
 from curation.verification.provers.inspection import equations, is_homogeneous, summands
 from curation.verification.provers.signs import evident
 
-_LEAST_ROOM, _DEEPEST = 5e-4, 44
+_LEAST_ROOM, _DEEPEST, _MOST_CHARTS = 5e-4, 44, 24
 
 
 def needs_room(goal: Goal, attempt: Attempt) -> Step | None:
@@ -29,13 +29,16 @@ def subdivide(goal: Goal, attempt: Attempt) -> Step | None:
     if equations(goal) or len(names) > 4:
         return None
     ranges = {name: algebra.facts.ranges[algebra.index(name)] for name in names}
-    for name in (name for name in names if ranges[name] == facts.Range()):
-        return attempt.step(goal, "cases", on=var(name), relations=[">=", "<="])
+    unsigned = [name for name in names if ranges[name] == facts.Range()]
+    endless = [name for name in names if ranges[name].low is None or ranges[name].high is None]
+    if 2 ** len(unsigned) * math.factorial(len(endless) + 1 - is_homogeneous(goal)) > _MOST_CHARTS:
+        return None
+    if unsigned:
+        return attempt.step(goal, "cases", on=var(unsigned[0]), relations=[">=", "<="])
     if names and is_homogeneous(goal) and ranges[names[0]].low == 0:
         if algebra.shows(compare(var(names[0]), ">", 0)):
             return attempt.step(goal, "normalise", variable=names[0])
         return attempt.step(goal, "cases", any_prover, on=var(names[0]), relations=[">", "="])
-    endless = [name for name in names if ranges[name].low is None or ranges[name].high is None]
     if not endless:
         return _tidied(goal, attempt)
     ratios = [attempt.fresh_name() for _ in endless]

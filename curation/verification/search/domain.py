@@ -98,7 +98,10 @@ class Domain:
                 self._filters.append(condition)
         edges = [c for c in existence_conditions(plain.left - plain.right) if c.op == ">="]
         for condition in self._filters[:] + [c for c in dict.fromkeys(edges) if self._bites(c)]:
-            if condition.op not in ("or", "and", "!=") and free_variables(condition):
+            # Newton's method cannot follow the many kinks of a long minimum or maximum.
+            kinked = any(n.op in ("min", "max") and len(n.args) > 3 for n in walk(condition))
+            smooth = condition.op == "=" or (condition.op not in ("or", "and", "!=") and not kinked)
+            if smooth and free_variables(condition):
                 self._filters = [other for other in self._filters if other != condition]
                 self._take_as_equation(condition)
         self.names = [axis.name for axis in self.axes]

@@ -45,6 +45,7 @@ def _ranks(sizes: tuple[int, ...]) -> NDArray[np.intp]:
     ties = np.tile(np.arange(max(sizes, default=1)), (len(sizes), 1))
     grid = np.concatenate([ties, grid], axis=1) % np.array(sizes, dtype=int)[:, None]
     cost = grid.max(axis=0, initial=0) * 2 + grid.sum(axis=0)
+    cost[: ties.shape[1]] = ties[0] if sizes else 0  # all equal is simple at any size
     return np.asarray(grid[:, np.argsort(cost, kind="stable")])
 
 

@@ -17,7 +17,7 @@ def interior(goal: Goal, step: Step) -> list[Goal]:
     """Make the weak linear conditions strict, and forget other weak conditions and equations.
 
     The `point` meets the linear ones strictly, so the convex set that they cut out is the
-    closure of its interior.
+    closure of its interior. A strict goal may have no weak linear condition.
     """
     algebra = goal.algebra
     require(not algebra.facts.contradictory, "the domain is empty")
