@@ -8,7 +8,8 @@ from typing import Any, Literal
 from curation.records import Place, Problem, Split
 from curation.statement.expr import Expr
 from curation.statement.model import Answer, Option, Question
-from curation.verification.verdict import Evidence, Verdict
+from curation.tagging.records import Profile, Tag
+from curation.verification.verdict import Evidence, Point, Verdict
 
 ItemType = Literal["bound", "relation"]
 Placement = Literal[
@@ -92,13 +93,6 @@ class Credit:
 
 
 @dataclass(frozen=True, slots=True)
-class Tag:
-    theorem: str
-    # The words of the solution that name it. None where the author gave the tag.
-    quote: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
 class Item:
     # A hash of the text alone, so it tells nothing about a withheld answer.
     id: str
@@ -117,8 +111,13 @@ class Item:
     # The question that was verified and its certificate, as plain JSON.
     question: dict[str, Any]
     certificate: dict[str, Any] | None
+    # From the verdict, for the tagger.
+    provers: tuple[str, ...] = ()
+    equality: Point | None = None
+    limit: Point | None = None
     # The later stages fill these in. A dev or test item's twins are held back.
     tags: tuple[Tag, ...] = ()
+    profile: Profile | None = None
     family: str | None = None
     split: Split | None = None
     held_back: bool = False

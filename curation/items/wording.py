@@ -90,6 +90,9 @@ def _items(problem: Problem, part: Part) -> Iterator[Item | Gap]:
             family_keys=family_keys,
             question=to_json(finding.question),
             certificate=verdict.certificate,
+            provers=verdict.provers,
+            equality=verdict.equality,
+            limit=verdict.limit,
         )
     yield from part.gaps
 
