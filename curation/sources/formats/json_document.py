@@ -23,6 +23,8 @@ _VALUE = re.compile(
 )
 _BETWEEN = re.compile(r"[\s,\ufeff]*")
 _ROW_SEAM = re.compile(r'(?:\}\s*+,?|,(?=[ \t]*+\n))\s*+(?=\{\s*")')
+# No seam lies past the last opening brace and the white space after it.
+_SEAM_REACH = 1000
 _TRAILING_COMMA = re.compile(rf"({_STRING}?)|,(?=\s*[\]}}])")
 _OPENS_ROWS = re.compile(r"\[\s*\{")
 # Far deeper than any row, and reached at once by a file that is nothing but brackets.
@@ -34,7 +36,9 @@ _Member = tuple[str | None, int, int]
 
 
 def rows(source: Source) -> Iterator[Row | Fault]:
-    document = _Document(CODE_FENCE.sub("", whole_text(source)), source.settings.columns)
+    text = whole_text(source)
+    text = CODE_FENCE.sub("", text) if "```" in text else text
+    document = _Document(text, source.settings.columns)
     for _, start, end in document.members(0, len(document.text), closed=False):
         yield from document.rows(start, end)
 
@@ -54,6 +58,8 @@ class _Document:
         self.text = text
         self._mapping = mapping
         self._lines = LineCounter(text)
+        # Where each oversize bracket closes, so that it is scanned only once.
+        self._long: dict[int, int] = {}
 
     def members(self, start: int, end: int, closed: bool = True) -> Iterator[_Member]:
         """What stands between two offsets, or with `closed`, inside the bracket at `start`."""
@@ -68,12 +74,20 @@ class _Document:
             yield found[1] and found[1][1:-1], found.start(2), position
 
     def _close(self, start: int, end: int) -> int:
-        depth = 0
+        if self._long.get(start, end + 1) <= end:
+            return self._long[start]
+        opened: list[int] = []
         for token in _NESTED.finditer(self.text, start, end):
-            depth += (token[0] in "[{") - (token[0] in "]}")
-            if depth == 0:
+            first = self.text[token.start()]
+            if first in "[{":
+                opened.append(token.start())
+            elif first in "]}":
+                opening = opened.pop()
+                if token.end() - opening > ROW_CHARACTERS:
+                    self._long[opening] = token.end()
+            if not opened:
                 return token.end()
-            if depth > _DEPTH:
+            if len(opened) > _DEPTH:
                 message = f"The JSON is nested more than {_DEPTH} levels deep."
                 raise Fault("too_large", message, self._lines.at(token.start()))
         return end
@@ -141,7 +155,8 @@ class _Document:
 
 def _pieces(text: str) -> list[tuple[int, str]]:
     """The text cut wherever one object seems to end and the next to start."""
-    cuts = [0, *(seam.end() for seam in _ROW_SEAM.finditer(text)), len(text)]
+    seams = _ROW_SEAM.finditer(text, 0, text.rfind("{") + _SEAM_REACH)
+    cuts = [0, *(seam.end() for seam in seams), len(text)]
     return [(at, text[at:stop].rstrip(" \t\n,]")) for at, stop in pairwise(cuts)]
 
 
