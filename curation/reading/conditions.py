@@ -8,11 +8,12 @@ from __future__ import annotations
 
 from itertools import pairwise
 
+from curation.reading.ellipsis import DOTS
 from curation.reading.facts import BLANK, Fact, is_name, related
 from curation.reading.nouns import counts
 from curation.reading.phrases import Phrase
 from curation.reading.sets import NumberSet, enumeration, number_set, power_of_set, starts_set
-from curation.reading.terms import DOTS, Terms
+from curation.reading.terms import Terms
 from curation.statement.bounds import is_constant
 from curation.statement.expr import RELATIONS, Expr, free_variables, var
 from curation.statement.indices import at_index, shifted

@@ -25,6 +25,7 @@ from curation.statement.expr import (
 )
 from curation.statement.indices import Affine, affine, combine, from_affine, shifted
 
+DOTS = Expr("dots")
 _Path = tuple[int, ...]
 _MOST_PATTERNS = 300
 _MOST_NEIGHBOURS = 12

@@ -28,6 +28,8 @@ class Placed:
     sentence: int
     holds: bool = False
     always: bool = False
+    # It stood between the verb and "implies".
+    premise: bool = False
 
 
 @dataclass(slots=True)
@@ -83,6 +85,7 @@ def place_facts(items: list[Item]) -> list[Placed]:
             for last in takewhile(lambda p: p.opener == opener, reversed(placed)):  # noqa: B023
                 if last.role == "claim" and last.sentence == sentence:
                     last.role, last.opener, last.joiner = "given", "if", "if"
+                    last.premise = True
             outer, opener, joiner, verb = None, "then", "then", True
         elif item.kind == "stop":
             sentence += 1

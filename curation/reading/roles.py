@@ -122,6 +122,8 @@ def _settle_request(cursor: Cursor, task: Task, ask: Ask, remarks: Remarks) -> N
     # With no "for all", x beside y is one more variable, and k beside y is a constant.
     names = {node.name for node in others}
     kindred = any(letter in kin and len(names & kin) > 1 for kin in _KINDRED_LETTERS)
+    bounded = {s.name for p in task.facts if p.fact.simple for s in p.fact.subjects}
+    kindred &= not (letter == "c" and names - {"c"} <= bounded)
     implied = bool(compared) and compared[-1].after_ask and not declared and not kindred
     if compared and len(others) > 1 and (universal or implied):
         task.constant = letter
@@ -288,6 +290,11 @@ def _is_unasked_equation(placed: Placed, task: Task) -> bool:
     """Beside a claimed inequality, or with no word of proof, an equation may be a condition."""
     if any(condition.op != "=" for condition in placed.fact.conditions):
         return False
+    # "Show that x = 1 satisfies ..." claims something else.
+    left, earlier = placed.fact.conditions[0].args[0], task.facts[: task.facts.index(placed)]
+    known = _letters(earlier) | {s.name for p in earlier for s in p.fact.subjects}
+    if left.op == "var" and left.name not in known:
+        return True
     return not task.asks_for_proof or any(map(_is_inequality, task.claims))
 
 
@@ -310,6 +317,10 @@ def _check_given(cursor: Cursor, task: Task, place: int, claimed: list[int]) -> 
     if placed.joiner == "if" and after_claim and len(claimed) > 1 and claimed[0] > 0:
         problem = "may be meant for the last claim or for all of them"
         raise refusal(cursor, "ambiguous", span, problem, in_parts)
+    substantial = _is_inequality(fact) and not fact.simple
+    if placed.premise and following and following.premise and substantial:
+        problem = "may be a claim of its own, or part of what implies the next"
+        raise refusal(cursor, "ambiguous", span, problem, 'Write "if ..., then ...".')
     if placed.always and _letters([placed]) - _letters(task.facts[k] for k in claimed):
         problem = "is a condition that must itself hold for all values of a letter"
         advice = "Only conditions on the variables of the claim can be read."

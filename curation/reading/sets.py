@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from curation.reading.ellipsis import DOTS
 from curation.reading.errors import RESTATE
 from curation.reading.facts import related
 from curation.reading.phrases import Phrase
-from curation.reading.terms import DOTS, Terms
+from curation.reading.terms import Terms
 from curation.statement.expr import ONE, ZERO, Expr
 from curation.statement.indices import affine, shifted
 

@@ -10,15 +10,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from itertools import takewhile
 
 from curation.reading import limits
-from curation.reading.ellipsis import Progression, alternating, find_progression, fresh_index
+from curation.reading.ellipsis import DOTS, Progression, find_progression, fresh_index
 from curation.reading.errors import Unreadable
+from curation.reading.runs import with_runs
 from curation.reading.sampling import Sampler
 from curation.reading.tokens import Cursor
 from curation.statement.expr import (
-    ONE,
     PI,
     RELATIONS,
     Expr,
@@ -30,7 +29,6 @@ from curation.statement.expr import (
     walk,
 )
 
-DOTS = Expr("dots")
 BIG_OPERATORS = ("sum", "prod", "cycsum", "symsum", "cycprod")
 AtomRule = Callable[["Terms"], Expr]
 
@@ -87,10 +85,7 @@ class Terms:
             sign = cursor.advance().text
             if cursor.token.apart and cursor.at("+") and sign == "+":
                 cursor.advance()  # A sign repeated after a line break.
-        terms = self._alternating_run(terms, start)
-        if -DOTS in terms:
-            terms = self._subtracted_run(terms, start)
-        return total(self.collapse(terms, "sum", start))
+        return total(with_runs(self, terms, start))
 
     def _starts_new_formula(self) -> bool:
         """As in "$a > 0$ $-1 < x$", where the sign does not continue the formula before it."""
@@ -103,39 +98,6 @@ class Terms:
                 return True
             ahead += 1
         return False
-
-    def _alternating_run(self, terms: list[Expr], start: int) -> list[Expr]:
-        """a_1 - a_2 + ... + a_{2n-1}. The last term's place must show that its sign is right."""
-        if DOTS not in terms and -DOTS not in terms:
-            return terms
-        minus = [term.op == "neg" for term in terms]
-        plain = [term.args[0] if term.op == "neg" else term for term in terms]
-        place = plain.index(DOTS)
-        if place < 2 or not minus[place - 2] == minus[place] != minus[place - 1]:
-            return terms
-        self.sampler.span = self.cursor.span(start)
-        after = list(takewhile(lambda term: term != DOTS, plain[place + 1 :]))
-        index = self.new_index().name
-        if after and any(node.op == "pow" and node.args[0] == -ONE for node in walk(after[0])):
-            # The last term carries its own sign, as in 1 - 1/2 + ... + (-1)^{n+1}/n.
-            own = self.progression(terms[:place], terms[place + 1 :], start)
-            whole = replace(own.node("sum"), style="")
-            return [*terms[: place - own.before], whole, *terms[place + 1 + own.after :]]
-        run = find_progression(plain[:place], after, index, self.sampler)
-        if run is None or run.before < 2:
-            return terms
-        low, high = place - run.before, place + 1 + run.after
-        signed = alternating(run, minus[low:place], minus[place + 1 : high])
-        if signed is None:
-            raise self.no_pattern(start)
-        return [*terms[:low], signed, *terms[high:]]
-
-    def _subtracted_run(self, terms: list[Expr], start: int) -> list[Expr]:
-        """1 - a_1 - ... - a_n is 1 - (a_1 + ... + a_n)."""
-        flipped = [term.args[0] if term.op == "neg" else -term for term in terms]
-        if -DOTS in flipped:
-            raise self.no_pattern(start)
-        return [t.args[0] if t.op == "neg" else -t for t in self.collapse(flipped, "sum", start)]
 
     def collapse(self, items: list[Expr], op: str, start: int) -> list[Expr]:
         """The items, with each ellipsis and the terms around it made into one `op` node."""
