@@ -1,34 +1,68 @@
-"""Items -> items with the theorems that their authors list or their solutions name."""
+"""Items -> items with their theorems, structure and difficulty."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
-from curation.items.records import Item, Tag
+from curation.items.records import Credit, Item
 from curation.params import Params
-from curation.records import SetAside
+from curation.records import Problem, SetAside
 from curation.stages.store import load, store
-from curation.tagging.tagger import named_in, theorem_called
+from curation.statement.codec import from_json
+from curation.statement.model import OPTION_SPELLINGS, Question
+from curation.tagging.catalogue import CURATED, Catalogue, load_catalogue
+from curation.tagging.difficulty import difficulty_of
+from curation.tagging.people import given_by
+from curation.tagging.records import Profile, Tag
+from curation.tagging.structure import structure_of
+from curation.tagging.tagger import find_tags
 
 
 def run(params: Params) -> None:
-    store("tag", Item, _tagged())
+    store("tag", Item, tagged(load("items", Item), _problem_texts(), load_catalogue()))
 
 
-def _tagged() -> Iterator[Item | SetAside]:
+def _problem_texts() -> dict[str, str]:
+    """An item's own text has a blank or a C where the claim that its solutions restate has none."""
+    return {problem.id: problem.text for problem in load("ingest", Problem)}
+
+
+def tagged(
+    items: Iterator[Item], texts: dict[str, str], book: Catalogue
+) -> Iterator[Item | SetAside]:
     unknown: dict[SetAside, None] = {}
-    for item in load("items", Item):
+
+    # A problem's items come together, and share its solutions.
+    @lru_cache(maxsize=256)
+    def found_in(problem_id: str, solutions: tuple[str, ...]) -> tuple[Tag, ...]:
+        return find_tags(texts[problem_id], solutions, book, problem_id)
+
+    def tags_of(credit: Credit) -> tuple[Tag, ...]:
+        found = found_in(credit.problem_id, credit.solutions)
+        given, names = given_by("author", credit.theorems, found, book)
+        for name in names:
+            message = f"The tag `{name}` is not in the theorem catalogue. Add it under {CURATED}/."
+            unknown[SetAside(credit.problem_id, credit.place, "tag", "unknown_tag", message)] = None
+        return given or found
+
+    for item in items:
         tags: dict[str, Tag] = {}
-        for credit in item.credits:
-            for name in credit.theorems:
-                if theorem := theorem_called(name):
-                    tags[theorem] = Tag(theorem)
-                else:
-                    message = f"The tag `{name}` is not in the theorem catalogue."
-                    note = SetAside(credit.problem_id, credit.place, "tag", "unknown_tag", message)
-                    unknown[note] = None
-            for tag in (tag for solution in credit.solutions for tag in named_in(solution)):
-                tags.setdefault(tag.theorem, tag)
-        yield replace(item, tags=tuple(tags.values()))
+        every = [tag for credit in item.credits for tag in tags_of(credit)]
+        # The author's proof is no solution of an item whose answer is "none of the above".
+        if item.answer != OPTION_SPELLINGS["F"]:
+            for tag in sorted(every, key=lambda tag: tag.basis != "author"):
+                tags.setdefault(tag.theorem or tag.category, tag)
+        yield replace(item, tags=tuple(tags.values()), profile=_profile(item))
     yield from unknown
+
+
+def _profile(item: Item) -> Profile:
+    identity = item.answer == OPTION_SPELLINGS["C"]
+    structure = structure_of(
+        from_json(Question, item.question), item.equality, item.limit, identity
+    )
+    solutions = [solution for credit in item.credits for solution in credit.solutions]
+    difficulty = difficulty_of(structure.equality_case, item.provers, item.evidence, solutions)
+    return Profile(structure, difficulty)

@@ -1,1 +1,8 @@
-"""The theorem catalogue, and the tagger that finds its names in solutions."""
+"""Tags for a problem: the theorems that its solutions use, its structure and its difficulty.
+
+catalogue, theorems/     the theorems and their names
+words, mentions, stance  text -> the theorems that it names and really uses
+steps, terms, patterns/  text -> displayed steps -> the theorems that they are instances of
+tagger, people           both kinds of evidence together, and the tags of people, which win
+structure, difficulty    statement and verdict -> profile
+"""

@@ -1,57 +1,79 @@
-"""Finding the theorems that a solution names."""
+"""The theorems that a problem's solutions use, each with its evidence."""
 
 from __future__ import annotations
 
 import re
-import unicodedata
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Sequence
 
-from curation.items.records import Tag
-from curation.tagging.catalogue import catalogue
+import numpy as np
 
-_WORD = re.compile(
-    r"""
-      (?P<command> \\[A-Za-z]+ )                    # skipped, so AM \geq GM is AM GM
-    | \b [AGHQ] \s M \b                             # as OCR spaces them
-    | [\u4e00-\u9fff]
-    | (?: [A-Za-z\u00c0-\u024f] | \{? \\["'] \{? [A-Za-z] \}* )+    # H\"older too
-    """,
-    re.VERBOSE,
-)
+from curation.tagging.catalogue import Catalogue
+from curation.tagging.mentions import Mention, mentions
+from curation.tagging.patterns import recognise
+from curation.tagging.records import Basis, Tag
+from curation.tagging.stance import is_used
+from curation.tagging.steps import Step, steps
+from curation.tagging.terms import alike, is_positive_multiple
+
+_SENTENCE_END = re.compile(r"[.。](?:\s|\$|$)|。")
+_NEARBY = 4
 
 
-def named_in(text: str) -> Iterator[Tag]:
-    """Each mention of a theorem, in order. The longest name at a place wins."""
-    words, names = _words(text), _names()
-    longest = max(map(len, names))
-    at = 0
-    while at < len(words):
-        for size in range(min(longest, len(words) - at), 0, -1):
-            run = words[at : at + size]
-            if theorem := names.get(tuple(word for word, _ in run)):
-                yield Tag(theorem, text[run[0][1].start() : run[-1][1].end()])
-                break
-        at += size
+def find_tags(
+    problem: str, solutions: Sequence[str], book: Catalogue, problem_id: str | None = None
+) -> tuple[Tag, ...]:
+    """One tag a theorem, with its first evidence. A name is better evidence than a step."""
+    tags: dict[str, Tag] = {}
+
+    def add(found: Mention, basis: Basis, text: str, solution: int | None) -> None:
+        theorem, start, end = found
+        category = book.theorems[theorem].category
+        tag = Tag(theorem, text[start:end], category, basis, problem_id, solution, (start, end))
+        tags.setdefault(theorem, tag)
+
+    named = [mentions(solution, book) for solution in solutions]
+    for k, solution in enumerate(solutions):
+        for mention in _used(solution, named[k]):
+            add(mention, "name", solution, k)
+    for mention in _used(problem, mentions(problem, book)):
+        add(mention, "name", problem, None)
+    with np.errstate(all="ignore"):
+        claims = list(steps(problem)) if solutions else []
+        for k, solution in enumerate(solutions):
+            for instance in _instances(solution, named[k], claims):
+                add(instance, "step", solution, k)
+    return tuple(tags.values())
 
 
-def theorem_called(name: str) -> str | None:
-    """The id of the theorem that an author means by `name`."""
-    return name if name in catalogue() else next((tag.theorem for tag in named_in(name)), None)
+def _used(text: str, named: list[Mention]) -> Iterator[Mention]:
+    seen = set()
+    for k, mention in enumerate(named):
+        nearby = named[max(0, k - _NEARBY) : k + _NEARBY]
+        if mention.theorem not in seen and is_used(text, mention, nearby):
+            seen.add(mention.theorem)
+            yield mention
 
 
-def _words(text: str) -> list[tuple[str, re.Match[str]]]:
-    return [
-        ("".join(filter(str.isalpha, unicodedata.normalize("NFD", found[0].casefold()))), found)
-        for found in _WORD.finditer(text)
-        if not found["command"]
-    ]
+def _instances(text: str, named: list[Mention], claims: list[Step]) -> Iterator[Mention]:
+    for step in steps(text):
+        if _is_explained(text, step, named) or any(_restates(step, claim) for claim in claims):
+            continue
+        if theorem := recognise(step):
+            yield Mention(theorem, step.start, step.end)
 
 
-@cache
-def _names() -> dict[tuple[str, ...], str]:
-    return {
-        tuple(word for word, _ in _words(alias)): theorem.id
-        for theorem in catalogue().values()
-        for alias in (theorem.name, *theorem.aliases)
-    }
+def _is_explained(text: str, step: Step, named: list[Mention]) -> bool:
+    """Whether its sentence names a theorem. Then the author's word for it stands, or denial."""
+    before = max((m.end for m in named if m.end <= step.start), default=None)
+    after = min((m.start for m in named if m.start >= step.end), default=None)
+    return (before is not None and not _SENTENCE_END.search(text, before, step.start)) or (
+        after is not None
+        and after - step.end < 60
+        and not _SENTENCE_END.search(text, step.end, after)
+    )
+
+
+def _restates(step: Step, claim: Step) -> bool:
+    """A solution that ends on the claim has proved it, not used it."""
+    gap, claimed = (s.greater.value - s.lesser.value for s in (step, claim))
+    return alike(gap, claimed) or is_positive_multiple(gap, claimed)
