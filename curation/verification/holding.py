@@ -17,7 +17,7 @@ from curation.verification.checker.errors import Rejected
 from curation.verification.checker.exact import ALLOWED_SIGNS, Valuation
 from curation.verification.checker.goal import Step
 from curation.verification.checker.replay import VERSION
-from curation.verification.instances import MOST_UNKNOWNS, Instance, instances
+from curation.verification.instances import Instance, instances
 from curation.verification.provers import strategy
 from curation.verification.provers.tangent_line import prove_termwise
 from curation.verification.verdict import Budget, Evidence, Point
@@ -71,7 +71,7 @@ def _settle(statement: Statement, relation: str, tight: list[Point], budget: Bud
         result = prove_termwise(statement, relation, tight, budget)
     if not result.proof and not size_parameters(statement):
         plain = obligations.plain_at(statement, {})
-        if len(plain.variables) <= MOST_UNKNOWNS:
+        if instances(statement):
             result = strategy.prove(obligations.goal_for(plain, relation), tight, budget)
     if result.proof:
         return Holding(result.proof, result.evidence)
@@ -84,8 +84,8 @@ def _settle(statement: Statement, relation: str, tight: list[Point], budget: Bud
 
 def counterexamples(statement: Statement, relation: str, thorough: bool = False) -> Iterator[Point]:
     """Exact points where `relation` fails by a margin, the simplest first."""
-    for instance in instances(statement):
-        survey = instance.shortfall(relation, thorough)
+    for position, instance in enumerate(instances(statement)):
+        survey = instance.shortfall(relation, thorough and position < 3)
         for point, sign in instance.checked(survey.points_below(0)):
             if sign not in ALLOWED_SIGNS[relation]:
                 yield point

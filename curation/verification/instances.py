@@ -21,7 +21,7 @@ from curation.verification.search.points import ExactPoints
 from curation.verification.search.survey import Survey, relative
 from curation.verification.verdict import Point
 
-MOST_UNKNOWNS = 16
+MOST_UNKNOWNS, MOST_NODES = 16, 6000
 _WHOLE = (*range(13), 15, 20, 30, 50, -1, -2, -3)
 _REAL = tuple(map(Fraction, ["2", "3/2", "1/3", "5", "3/4", "7/2", "1/5", "12", "-1/2", "-3"]))
 
@@ -87,9 +87,18 @@ def instances(statement: Statement, also: frozenset[str] = frozenset()) -> tuple
         if len(found) < (40 if alone else 9) and _all_hold(conditions, fixed):
             instance = Instance(statement, fixed)
             with suppress(GroundingError):
-                if len(instance.plain.variables) <= (MOST_UNKNOWNS if len(found) < 2 else 10):
+                if _is_small(instance.plain, spare=len(found) >= 3):
                     found.append(instance)
     return tuple(found)
+
+
+def _is_small(plain: Plain, spare: bool) -> bool:
+    """Enough to be searched. An instance that is only one more must be cheap as well."""
+    nodes = sum(1 for f in (plain.left, plain.right, *plain.hypotheses) for _ in walk(f))
+    walls = sum(len(free_variables(h)) > 1 for h in plain.hypotheses)
+    if spare:
+        return len(plain.variables) + walls <= 11 and nodes <= 800
+    return len(plain.variables) <= MOST_UNKNOWNS and nodes <= MOST_NODES
 
 
 def _admissible(variable: Variable, conditions: list[Expr]) -> list[Expr]:

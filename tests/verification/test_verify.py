@@ -3,8 +3,11 @@
 import pytest
 
 from curation.reading import read, read_answer
+from curation.statement.codec import from_json
+from curation.statement.model import Statement
 from curation.verification.checker.exact import constant_sign
 from curation.verification.checker.obligations import sign_at
+from curation.verification.checker.replay import check_holding
 from curation.verification.judging.common import WHERE_DEFINED
 from curation.verification.provers import sos, strategy
 from curation.verification.verify import verify
@@ -225,3 +228,20 @@ def test_a_sum_of_squares_counts_only_once_it_is_checked(monkeypatch):
     assert strategy.prove(claim, [], strategy.Budget()).evidence == "certificate"
     monkeypatch.setattr(sos, "_decompose", lambda *_: (formula("(a**2 - b**2)**2"), formula("1")))
     assert strategy.prove(claim, [], strategy.Budget()).proof is None
+
+
+def test_a_refutation_keeps_the_claim_that_it_rests_on():
+    claim = judged(bound("Let $x>0$.", "smallest", r"x + 1 \ge C")).certificate["claim"]
+    statement = from_json(Statement, claim["statement"])
+    assert check_holding(statement, claim["relation"], claim["proof"]) == "certificate"
+
+
+def test_an_answer_is_not_proved_by_fitting_the_first_few_n():
+    text = bound(N_POSITIVE + " with sum $n$.", "largest", r"\sum_{i=1}^n x_i^3 \ge Cn")
+    assert judged(text, "1").evidence == "certificate"
+    assert judged(text, r"\min(1, \frac{100}{n})").evidence in ("numeric", None)
+
+
+def test_a_huge_statement_is_undecided_at_once():
+    verdict = judged(r"Prove that $\sum_{k=1}^{9000} \frac{1}{\sqrt{k}} < 190$.")
+    assert (verdict.verdict, verdict.reason) == ("undecided", "too_large")

@@ -106,6 +106,8 @@ def _power(base: sp.Expr, exponent: sp.Expr, sign: Sign) -> sp.Expr:
 def from_sympy(value: sp.Expr) -> Expr:
     """The formula for a real SymPy value, laid out as one would write it."""
     if value.is_Rational:
+        # Python refuses to write out the digits of a longer one.
+        require(max(abs(value.p), value.q).bit_length() < 14_000, "a number is too long")
         return number(Fraction(value.p, value.q))
     if value.is_Symbol:
         return var(value.name)

@@ -87,6 +87,9 @@ class Judge:
         return verdict
 
     def without_a_point(self, statement: Statement) -> Verdict:
+        if not instances(statement):
+            sizes = f"{MOST_UNKNOWNS} variables and {MOST_NODES:,} symbols"
+            return self.undecided("too_large", f"Search needs a case with at most {sizes}.")
         empty = domain_is_empty(statement, self.budget)
         if empty.proved:
             message = "No point satisfies the hypotheses with both sides defined."
