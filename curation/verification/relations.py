@@ -61,7 +61,11 @@ def find_relation(statement: Statement, budget: Budget) -> Relation:
             tight += zeros
             near_miss |= not zeros and survey.touches_zero_inside()
         found.take(((point, 0) for point in tight), 0)
-    if not found.points and (lead := domain_is_empty(statement, budget).counterexample) is not None:
+    if (
+        cases
+        and not found.points
+        and (lead := domain_is_empty(statement, budget).counterexample) is not None
+    ):
         found.take(Instance(statement, {}).checked([lead]), 0)
 
     while found.points:

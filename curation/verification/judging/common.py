@@ -11,7 +11,13 @@ from curation.statement.model import Question, Statement
 from curation.verification.checker import obligations
 from curation.verification.checker.replay import VERSION, recheck
 from curation.verification.holding import Holding, may_be_undefined, prove_defined
-from curation.verification.instances import MOST_UNKNOWNS, Instance, instances, values_tried
+from curation.verification.instances import (
+    MOST_NODES,
+    MOST_UNKNOWNS,
+    Instance,
+    instances,
+    values_tried,
+)
 from curation.verification.relations import domain_is_empty
 from curation.verification.verdict import Budget, Evidence, Outcome, Point, Verdict
 
@@ -71,7 +77,8 @@ class Judge:
         evidence = recheck(self.question, certificate).evidence
         if evidence == "numeric":
             tried = values_tried(cases)
-            message += f" Not proved: search found no exception{f' for {tried}' if tried else ''}."
+            caveat = f"Not proved: search found no exception{f' for {tried}' if tried else ''}."
+            message = f"{caveat} By that search, {message[0].lower()}{message[1:]}"
         rules = set(_rules(certificate["holds"]))
         verdict = self.say(
             "confirmed",
@@ -90,16 +97,11 @@ class Judge:
         if not instances(statement):
             sizes = f"{MOST_UNKNOWNS} variables and {MOST_NODES:,} symbols"
             return self.undecided("too_large", f"Search needs a case with at most {sizes}.")
-        empty = domain_is_empty(statement, self.budget)
-        if empty.proved:
+        if (empty := domain_is_empty(statement, self.budget)).proved:
             message = "No point satisfies the hypotheses with both sides defined."
             return self.shown_by(empty, "ill_posed", "empty_domain", message)
-        if not instances(statement):
-            message = f"Search handles up to {MOST_UNKNOWNS} variables, at small sizes."
-            return self.undecided("too_large", message)
-        return self.undecided(
-            "no_point", "No exact point of the domain was found. It may be empty."
-        )
+        message = "No exact point of the domain was found. It may be empty."
+        return self.undecided("no_point", message)
 
 
 def _rules(proofs: Iterable[Any]) -> Iterator[str]:
