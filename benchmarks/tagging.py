@@ -60,12 +60,11 @@ def scored_rows(path: Path, book: Catalogue) -> list[Row]:
     rows = []
     for problem in problems(path):
         result, text = tag_row(problem, book), "\n".join(problem.solutions)
-        ours = set(result["ineqmath_categories"])
+        every = {book.ineqmath_categories.get(name, "") for name in result["categories"]}
         found = {
             "keywords": {name for word, name in KEYWORDS.items() if re.search(word, text)},
-            "names only": {t["category"] for t in result["evidence"] if t["basis"] == "name"}
-            & ours,
-            "tagger": ours,
+            "named": set(result["ineqmath_categories"]),
+            "with steps": every - {""},
         }
         rows.append(Row(int(problem.id), labels[problem.id], found, result["evidence"]))
     assert len(rows) == len(labels), "a row was not loaded"
@@ -81,7 +80,7 @@ def score(rows: list[Row], method: str) -> str:
 def show_disagreements(rows: list[Row], in_full: bool) -> None:
     tally: Counter[str] = Counter()
     for row in rows:
-        for category in sorted(row.theirs ^ row.found["tagger"]):
+        for category in sorted(row.theirs ^ row.found["with steps"]):
             tag = next((t for t in row.evidence if t["category"] == category), None)
             kind = f"only ours, by {tag['basis']}" if tag else "only theirs"
             tally[f"{kind}: {category}"] += 1

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
@@ -11,7 +11,7 @@ from curation.params import Params
 from curation.records import Problem, SetAside
 from curation.stages.store import load, store
 from curation.statement.codec import from_json
-from curation.statement.model import OPTION_SPELLINGS, Question
+from curation.statement.model import Question
 from curation.tagging.catalogue import CURATED, Catalogue, load_catalogue
 from curation.tagging.difficulty import difficulty_of
 from curation.tagging.people import given_by
@@ -30,7 +30,7 @@ def _problem_texts() -> dict[str, str]:
 
 
 def tagged(
-    items: Iterator[Item], texts: dict[str, str], book: Catalogue
+    items: Iterable[Item], texts: dict[str, str], book: Catalogue
 ) -> Iterator[Item | SetAside]:
     unknown: dict[SetAside, None] = {}
 
@@ -49,20 +49,23 @@ def tagged(
 
     for item in items:
         tags: dict[str, Tag] = {}
-        every = [tag for credit in item.credits for tag in tags_of(credit)]
-        # The author's proof is no solution of an item whose answer is "none of the above".
-        if item.answer != OPTION_SPELLINGS["F"]:
-            for tag in sorted(every, key=lambda tag: tag.basis != "author"):
-                tags.setdefault(tag.theorem or tag.category, tag)
+        every = [tag for credit in item.credits if _solves(credit, item) for tag in tags_of(credit)]
+        for tag in sorted(every, key=lambda tag: tag.basis != "author"):
+            tags.setdefault(tag.theorem or tag.category, tag)
         yield replace(item, tags=tuple(tags.values()), profile=_profile(item))
     yield from unknown
 
 
+def _solves(credit: Credit, item: Item) -> bool:
+    """An item does not get the theorems of a proof that is not its solution."""
+    if not credit.solutions:
+        return item.option != "F"
+    return any(solution.problem_id == credit.problem_id for solution in item.solutions)
+
+
 def _profile(item: Item) -> Profile:
-    identity = item.answer == OPTION_SPELLINGS["C"]
-    structure = structure_of(
-        from_json(Question, item.question), item.equality, item.limit, identity
-    )
-    solutions = [solution for credit in item.credits for solution in credit.solutions]
+    question = from_json(Question, item.question)
+    structure = structure_of(question, item.equality, item.limit, identity=item.option == "C")
+    solutions = [solution.text for solution in item.solutions if solution.text]
     difficulty = difficulty_of(structure.equality_case, item.provers, item.evidence, solutions)
     return Profile(structure, difficulty)

@@ -18,7 +18,8 @@ def tag_row(row: Problem | SetAside, book: Catalogue) -> dict[str, Any]:
     """From the problem and its solutions alone. The row's own `theorems` play no part."""
     tags = find_tags(row.text, row.solutions, book, row.id) if isinstance(row, Problem) else ()
     categories = list(dict.fromkeys(tag.category for tag in tags))
-    theirs = (book.ineqmath_categories.get(category) for category in categories)
+    # IneqMath tags what a solution names, and seldom a step that only uses a theorem.
+    theirs = (book.ineqmath_categories.get(tag.category) for tag in tags if tag.basis == "name")
     return {
         "id": row.id,
         "theorems": [tag.theorem for tag in tags],

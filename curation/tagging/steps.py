@@ -39,6 +39,10 @@ _MOST_NODES = 1200
 _SIZE = 4
 _INEQUALITIES = frozenset({">=", "<=", ">", "<"})
 _ANY_INEQUALITY = re.compile(r"[<>≤≥⩽⩾≦≧]|\\[gl][et]|&[gl][et];")
+# A sign with its reason written over it.
+_LABELLED = re.compile(
+    r"\\(?:stackrel|overset|underset)\s?\{(?:[^{}]|\{[^{}]*\}){0,80}\}\s?\{\s?(\\[a-z]+|[<>=])\s?\}"
+)
 _ENDS = RELATIONS | {",", ".", ";", ":", "implies", "<end>"}
 _RINGS = ("abcd", "xyzt", "xyzw", "uvw", "pqr", "ABC", ("alpha", "beta", "gamma"))
 
@@ -63,7 +67,7 @@ class _Side:
 
 def steps(text: str) -> Iterator[Step]:
     """One for each link of each chain. Call this with NumPy's warnings off."""
-    text = text[:MOST_CHARACTERS]
+    text = _LABELLED.sub(lambda sign: sign[1].ljust(len(sign[0])), text[:MOST_CHARACTERS])
     if not _ANY_INEQUALITY.search(text):
         return
     for is_formula, run in groupby(tokenize(text), _is_maths):
@@ -79,11 +83,13 @@ def steps(text: str) -> Iterator[Step]:
                 continue
             letters = tuple(sorted(free_variables(total(sides))))
             if letters:
-                yield Step(greater, lesser, letters, left.start, right.end)
+                # The lexer leaves \left out of a bracket's token.
+                start = len(text[: left.start].removesuffix("\\left"))
+                yield Step(greater, lesser, letters, start, right.end)
 
 
 def _is_maths(token: Token) -> bool:
-    return token.kind in ("letter", "digit", "symbol")
+    return token.kind in ("letter", "digit", "symbol") or token.key in ("cyc", "sym")
 
 
 def _links(text: str, tokens: list[Token]) -> Iterator[tuple[_Side, str, _Side]]:

@@ -6,7 +6,6 @@ Symmetry and homogeneity are seen from values at a few points, as a step's patte
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 from typing import get_args
 
 import numpy as np
@@ -28,7 +27,6 @@ from curation.verification.verdict import Point
 
 # A statement in n variables is looked at for this n.
 _SIZE = 4
-_MOST_LETTERS = 60
 _SHAPES: tuple[tuple[Shape, frozenset[str]], ...] = (
     ("trigonometric", TRIGONOMETRIC | {"arcsin", "arccos", "arctan"}),
     ("transcendental", frozenset({"exp", "ln", "log", "factorial", "binom"})),
@@ -50,16 +48,19 @@ def structure_of(
     symmetry: Symmetry = "none"
     homogeneous, kinds = False, set[Constraint]()
     with np.errstate(all="ignore"):
-        if plain and 0 < len(names) <= _MOST_LETTERS:
+        if plain and names:
             constant = {question.constant: ONE} if question.constant else {}
             sides = [substitute(side, constant) for side in (plain.left, plain.right)]
-            conditions = [h for h in plain.hypotheses if free_variables(h) & set(names)]
+            unknowns = set(names)
+            conditions = [h for h in plain.hypotheses if free_variables(h) & unknowns]
             symmetry = _symmetry(sides, conditions, names)
             homogeneous = _is_homogeneous(sides, names)
             of_triangle = _spelled_out(Statement(ONE, ONE, triangle=statement.triangle), ())
             implied = of_triangle.hypotheses if of_triangle else ()
-            kinds = {_constraint(h, names) for h in conditions if h not in implied}
+            kinds = {_constraint(h, unknowns) for h in conditions if h not in implied}
         case = "identity" if identity else _equality_case(plain, equality, limit, fixed)
+    if case == "point" and statement.sequences:  # The point is for n = 1.
+        case = "all_equal"
     if statement.triangle:
         kinds.add("triangle")
     if any(v.integer and v.name not in fixed for v in statement.variables) or any(
@@ -107,7 +108,7 @@ def _shape(statement: Statement, sizes: set[str], constant: str | None) -> Shape
 
 def _at(expr: Expr, point: dict[str, Values]) -> Values:
     try:
-        return evaluated(expr, lambda name: point.get(name, letter(name))).value
+        return evaluated(expr, lambda name: point[name] if name in point else letter(name)).value
     except NoValue:
         return letter("") * np.nan
 
@@ -115,25 +116,20 @@ def _at(expr: Expr, point: dict[str, Values]) -> Values:
 def _symmetry(sides: list[Expr], conditions: list[Expr], names: list[str]) -> Symmetry:
     """Of the sides and the domain together."""
 
-    def facts(point: dict[str, Values]) -> Iterator[tuple[str, Values]]:
+    def facts(point: dict[str, Values]) -> Iterator[tuple[str, str]]:
         for node in (node for condition in conditions for node in _relations(condition)):
-            gap = _at(node.args[0] - node.args[1], point)
-            if node.op in ("=", "!="):
-                yield node.op, abs(gap)
-            else:
-                yield node.op.replace("<", ">"), -gap if "<" in node.op else gap
+            gap = _at(node.args[0] - node.args[1], point)[0]
+            gap = abs(gap) if node.op in ("=", "!=") else -gap if "<" in node.op else gap
+            yield node.op.replace("<", ">"), f"{gap:.7g}"
 
     def survives(order: list[str]) -> bool:
         point = {name: letter(other) for name, other in zip(names, order, strict=True)}
-        return alike(_at(sides[0] - sides[1], point), gap) and all(
-            any(op == other and alike(value, known) for other, known in domain)
-            for op, value in facts(point)
-        )
+        return alike(_at(measure, point), value) and set(facts(point)) == domain
 
-    gap, domain = _at(sides[0] - sides[1], {}), list(facts({}))
-    if alike(_at(sides[0], {}), _at(sides[1], {})):  # An identity's gap says nothing.
-        sides = [sides[0], -sides[1]]
-        gap = _at(sides[0] - sides[1], {})
+    left, right = sides
+    # An identity's gap is 0, which says nothing.
+    measure = left if alike(_at(left, {}), _at(right, {})) else left - right
+    value, domain = _at(measure, {}), set(facts({}))
     if len(names) < 2 or not survives([*names[1:], names[0]]):
         return "none"
     return "symmetric" if survives([names[1], names[0], *names[2:]]) else "cyclic"
@@ -154,24 +150,24 @@ def _is_homogeneous(sides: list[Expr], names: list[str]) -> bool:
     return bool(ratios) and all(is_constant(r) and alike(r, ratios[0]) for r in ratios)
 
 
-def _constraint(condition: Expr, names: list[str]) -> Constraint:
+def _constraint(condition: Expr, names: set[str]) -> Constraint:
     if condition.op in ("or", "and", "!="):
         return "other_inequality"
     left, right = condition.args
-    used = sorted(free_variables(condition) & set(names))
-    subject, bound = (left, right) if free_variables(left) & set(names) else (right, left)
+    used = sorted(free_variables(condition) & names)
+    subject, bound = (left, right) if free_variables(left) & names else (right, left)
     if condition.op != "=" and subject.op == "var":
-        if len(used) == 1 and not free_variables(bound) & set(names):
+        if len(used) == 1 and not free_variables(bound) & names:
             return "sign" if rational_value(bound) == 0 else "interval"
         if bound.op == "var":
             return "order"
-    if len(used) > 1 and not free_variables(bound) & set(names):
+    if len(used) > 1 and not free_variables(bound) & names:
         values = np.array([letter(name) for name in used])
         forms: dict[Constraint, Values] = {
             "sum": values.sum(axis=0),
             "product": values.prod(axis=0),
             "squares": (values**2).sum(axis=0),
-            "pair_products": np.sum([x * y for x, y in combinations(values, 2)], axis=0),
+            "pair_products": values.sum(axis=0) ** 2 - (values**2).sum(axis=0),
         }
         for kind, form in forms.items():
             if is_constant(_at(subject, {}) / form):

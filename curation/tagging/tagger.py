@@ -13,6 +13,7 @@ from curation.tagging.patterns import recognise
 from curation.tagging.records import Basis, Tag
 from curation.tagging.stance import is_used
 from curation.tagging.steps import Step, steps
+from curation.tagging.substitutions import substitutions
 from curation.tagging.terms import alike, is_positive_multiple
 
 _SENTENCE_END = re.compile(r"[.。](?:\s|\$|$)|。")
@@ -60,6 +61,7 @@ def _instances(text: str, named: list[Mention], claims: list[Step]) -> Iterator[
             continue
         if theorem := recognise(step):
             yield Mention(theorem, step.start, step.end)
+    yield from substitutions(text)
 
 
 def _is_explained(text: str, step: Step, named: list[Mention]) -> bool:

@@ -60,7 +60,7 @@ def constant(value: float) -> Values:
     return np.full(POINTS, value, dtype=np.float64)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=1 << 14)
 def letter(name: str) -> Values:
     """In this range 1 - a is positive, and any three letters are the sides of a triangle."""
     draw = random.Random(name)

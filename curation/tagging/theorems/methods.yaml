@@ -152,10 +152,10 @@ theorems:
     category: Exponentials and Logarithms
     aliases: [指数切线不等式]
     statement: For real $x$, $e^x \geq 1+x$. Equivalently, $\ln y \leq y-1$ for $y > 0$.
-    instance: Let $x$ be a real number. Prove that $e^x \geq 1+x$.
+    instance: Let $x \in [1, 2]$. Prove that $e^x \geq 1+x$.
   - id: gibbs
     name: Gibbs' inequality
     category: Exponentials and Logarithms
     aliases: [log sum inequality, 吉布斯不等式]
     statement: For $p_i, q_i > 0$ with $\sum p_i = \sum q_i$, $\sum p_i \ln \frac{p_i}{q_i} \geq 0$.
-    instance: Let $0 < q < 1$. Prove that $\frac12 \ln \frac{1}{2q} + \frac12 \ln \frac{1}{2(1-q)} \geq 0$.
+    instance: Let $q \in [\frac18, \frac14]$. Prove that $\frac12 \ln \frac{1}{2q} + \frac12 \ln \frac{1}{2(1-q)} \geq 0$.
