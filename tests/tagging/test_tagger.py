@@ -113,7 +113,9 @@ STEPS = [
     (r"\frac{x}{y+z}+\frac{y}{z+x}+\frac{z}{x+y} \geq \frac32", "nesbitt"),
     (r"p = a+b+c, q = ab+bc+ca, r = abc", "pqr"),
     (r"a = y+z, b = z+x, c = x+y", "ravi"),
+    (r"\frac{(x+y)^2}{x^2+y^2} \leq 2", "qm-am"),
     # Near misses.
+    (r"(x+y)^2 + (x-y)^2 \geq (x+y)^2", ""),
     (r"a + b \le 2\sqrt{ab}", ""),
     (r"a + b \ge \sqrt{ab}", ""),
     (r"a + b = 2\sqrt{ab}", ""),

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from curation.tagging.steps import Step
-from curation.tagging.terms import Term, Values, alike, is_constant, parts, value_with
+from curation.tagging.terms import Term, Values, alike, is_constant, parts, summands, value_with
 
 # The bounds that a theorem puts on a part: one for each way to apply it, always in the same order.
 Rule = Callable[[Term], Iterable[Values]]
@@ -20,10 +20,22 @@ def follows_by(rule: Rule, step: Step) -> bool:
     # A step that points the wrong way is no instance, and neither is an identity.
     if alike(greater, lesser) or not (abs(greater) >= abs(lesser)).all():
         return False
+    # Dropping a term needs no theorem, though one may happen to give the same bound.
+    if any(alike(term.value, lesser) for term in summands(step.greater)):
+        return False
     return any(
-        alike(abs(value_with(side, replaced)), abs(target))
+        alike(abs(value_with(side, replaced)), abs(target)) and _all_towards(target, side, replaced)
         for side, target in ((step.greater, lesser), (step.lesser, greater))
         for replaced in islice(_applications(rule, side), _MOST_TRIES)
+    )
+
+
+def _all_towards(target: Values, side: Term, replaced: dict[Term, Values]) -> bool:
+    """Lowering both the top and the bottom of a fraction bounds nothing."""
+    size = abs(side.value)
+    return all(
+        ((abs(value_with(side, {part: bound})) - size) * (abs(target) - size) >= 0).all()
+        for part, bound in replaced.items()
     )
 
 
