@@ -33,6 +33,7 @@ stages:
       - curation/params.py
       - curation/records.py
       - curation/items/records.py
+      - curation/tagging/records.py
       - curation/items/understanding.py
       - curation/reading
       - curation/statement
@@ -41,7 +42,7 @@ stages:
       - processed/stages/read
 
   verify:
-    desc: Check each claim, and find its best constant and strongest relation
+    desc: Check each claim, and find its best constant, strongest relation and variants
     cmd: ${stage} verify
     deps:
       - processed/stages/read
@@ -52,9 +53,15 @@ stages:
       - curation/params.py
       - curation/records.py
       - curation/items/records.py
+      - curation/tagging/records.py
       - curation/items/constants.py
       - curation/items/placement.py
       - curation/items/study.py
+      - curation/items/asking.py
+      - curation/items/derived.py
+      - curation/items/nearby.py
+      - curation/items/twins.py
+      - curation/items/variants.py
       - curation/verification
       - curation/statement
       - schemas/study.schema.json
@@ -66,7 +73,7 @@ stages:
       - processed/stages/verify
 
   items:
-    desc: Word the bound and relation items, and merge twins
+    desc: Word the bound and relation items and their solutions, and merge twins
     cmd: ${stage} items
     deps:
       - processed/stages/verify
@@ -76,18 +83,21 @@ stages:
       - curation/params.py
       - curation/records.py
       - curation/items
+      - curation/tagging/records.py
       - curation/reading
       - curation/statement
       - curation/verification/verdict.py
+      - curation/verification/checker
       - schemas/item.schema.json
     outs:
       - processed/stages/items
 
   tag:
-    desc: Tag items with the theorems that their solutions name
+    desc: Tag items with their theorems, structure and difficulty
     cmd: ${stage} tag
     deps:
       - processed/stages/items
+      - raw/theorems
       - curation/stages/tag.py
       - curation/stages/store.py
       - curation/jsonl.py
@@ -95,26 +105,36 @@ stages:
       - curation/records.py
       - curation/items/records.py
       - curation/tagging
-      - curation/statement/codec.py
+      - curation/reading
+      - curation/statement
+      - curation/verification/verdict.py
+      - schemas/catalogue.schema.json
       - schemas/item.schema.json
     outs:
       - processed/stages/tag
 
   split:
-    desc: Group items into families, and give each family a split
+    desc: Group items into families, give each family a split, and choose among variants
     cmd: ${stage} split
     deps:
       - processed/stages/tag
+      - raw/reviews
+      - raw/releases
       - curation/stages/split.py
       - curation/stages/store.py
       - curation/jsonl.py
       - curation/params.py
       - curation/records.py
       - curation/items/records.py
+      - curation/tagging/records.py
       - curation/splitting
+      - curation/items/surface.py
+      - curation/review
       - curation/statement
       - curation/verification/verdict.py
       - schemas/item.schema.json
+      - schemas/decision.schema.json
+      - schemas/published.schema.json
     params:
       - split
     outs:
@@ -132,6 +152,7 @@ stages:
       - curation/params.py
       - curation/records.py
       - curation/items/records.py
+      - curation/tagging/records.py
       - curation/review
       - curation/statement
       - schemas/item.schema.json
@@ -146,6 +167,7 @@ stages:
     cmd: ${stage} release
     deps:
       - processed/stages
+      - raw/theorems
       - curation/stages/release.py
       - curation/stages/store.py
       - curation/jsonl.py
@@ -153,12 +175,17 @@ stages:
       - curation/records.py
       - curation/items/records.py
       - curation/release
+      - curation/items/proofs.py
+      - curation/items/surface.py
+      - curation/items/typesetting.py
+      - curation/splitting/balance.py
       - curation/tagging
       - curation/statement
-      - curation/verification/verdict.py
+      - curation/verification
       - schemas/row.schema.json
     params:
       - release
+      - split.mix
     outs:
       - processed/release
       - processed/key:

@@ -13,6 +13,11 @@ split:
   seed: 0
   dev: 0.15  # shares of the families; train takes the rest
   test: 0.2
+  mix:  # of the answers to each split's relation items, reached by choosing among variants
+    target: {A: 19, B: 19, C: 5, D: 19, E: 19, F: 19}  # weights
+    least: 0.12  # a share outside these limits is reported,
+    most: 0.3
+    from_items: 100  # in a split with this many relation items
 
 review:
   approvals:  # distinct reviewers who must accept an item before the release stops being a draft

@@ -24,26 +24,37 @@ BIN = Path(sys.executable).parent
 WORKSPACE = ("dvc.yaml", "params.yaml", "constraints.txt", ".gitignore", ".dvcignore")
 
 
+def prepare(workspace: Path, sources: Iterable[Path]) -> None:
+    """This checkout's code and settings around other problems."""
+    for name in ("curation", "schemas", "raw/reviews", "raw/releases", "raw/theorems"):
+        shutil.copytree(ROOT / name, workspace / name, dirs_exist_ok=True)
+    for name in (".dvc", "raw/problems"):
+        (workspace / name).mkdir(exist_ok=True)
+    for name in (*WORKSPACE, ".dvc/config", ".dvc/.gitignore"):
+        shutil.copy(ROOT / name, workspace / name)
+    for source in sources:
+        copy = shutil.copytree if source.is_dir() else shutil.copy
+        copy(source, workspace / "raw/problems" / source.name)
+    subprocess.run(["git", "init", "--quiet"], cwd=workspace, check=True)
+
+
+def repro(workspace: Path) -> float:
+    """The seconds that `dvc repro` takes. Its output goes to repro.log."""
+    environment = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
+    start, path = time.monotonic(), workspace / "repro.log"
+    with path.open("w") as log:
+        command = [str(BIN / "dvc"), "repro"]
+        done = subprocess.run(command, cwd=workspace, env=environment, stdout=log, stderr=log)
+    if done.returncode:
+        sys.exit(path.read_text()[-2000:])
+    return time.monotonic() - start
+
+
 def build(label: str, sources: Iterable[Path]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         workspace = Path(folder)
-        for name in ("curation", "schemas", "raw/reviews"):
-            shutil.copytree(ROOT / name, workspace / name)
-        for name in (".dvc", "raw/problems"):
-            (workspace / name).mkdir()
-        for name in (*WORKSPACE, ".dvc/config", ".dvc/.gitignore"):
-            shutil.copy(ROOT / name, workspace / name)
-        for source in sources:
-            copy = shutil.copytree if source.is_dir() else shutil.copy
-            copy(source, workspace / "raw/problems" / source.name)
-        subprocess.run(["git", "init", "--quiet"], cwd=workspace, check=True)
-        environment = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
-        seconds = []
-        for _ in range(2):
-            start = time.monotonic()
-            command = [str(BIN / "dvc"), "repro"]
-            subprocess.run(command, cwd=workspace, env=environment, check=True, capture_output=True)
-            seconds.append(time.monotonic() - start)
+        prepare(workspace, sources)
+        seconds = [repro(workspace) for _ in range(2)]
         report = (workspace / "processed/report.txt").read_text("utf-8")
     print(f"== {label}: built in {seconds[0]:.0f} s; again, unchanged, in {seconds[1]:.1f} s")
     print(report.partition("== Set aside")[0], flush=True)

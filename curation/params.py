@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -25,10 +25,29 @@ class VerifyParams:
 
 
 @dataclass(frozen=True, slots=True)
+class Mix:
+    """The answers wanted among each split's relation items."""
+
+    # Weights by option. One that is left out has 0. Only a source that is an identity gives (C).
+    target: dict[str, float] = field(
+        default_factory=lambda: dict.fromkeys("ABDEF", 19.0) | {"C": 5.0}
+    )
+    # In a split with at least `from_items` relation items, a share outside these is reported.
+    least: float = 0.12
+    most: float = 0.3
+    from_items: int = 100
+
+    @property
+    def shares(self) -> dict[str, float]:
+        return {o: self.target.get(o, 0) / sum(self.target.values()) for o in "ABCDEF"}
+
+
+@dataclass(frozen=True, slots=True)
 class SplitParams:
     seed: int = 0
     dev: float = 0.15
     test: float = 0.2
+    mix: Mix = Mix()
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,4 +91,13 @@ def load_params(path: Path = PARAMS) -> Params:
     params = from_json(Params, data)
     if params.split.dev + params.split.test > 1:
         raise CannotRun(f"{path}: split: the shares of dev and test add up to more than 1.")
+    mix = params.split.mix
+    if not any(mix.target.values()):
+        raise CannotRun(f"{path}: split.mix.target: some option needs a weight above 0.")
+    for option, share in mix.shares.items():
+        if share > mix.most or (0 < share < mix.least and option != "C"):
+            raise CannotRun(
+                f"{path}: split.mix: the target gives ({option}) a share of {share:.2f}, "
+                f"outside `least` {mix.least:g} and `most` {mix.most:g}."
+            )
     return params

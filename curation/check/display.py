@@ -95,6 +95,10 @@ class Display:
         if part["verdict"] == "confirmed":
             self._line("Evidence", _EVIDENCE.get(part["evidence"]))
         for item in part["items"]:
+            if item["variant"] != "faithful":
+                sides = item["problem"].split("$$")[1].strip().removesuffix(".")
+                self._line("Variant", f"{item['answer']} for ${sides}$ ({item['variant']})")
+                continue
             self._line(item["type"].title(), _without_options(item["problem"]))
             self._line("", f"{item['answer']} ({item['evidence']})", "bold")
             self._line("", item["solution_note"])

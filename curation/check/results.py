@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from curation.items.records import Gap, Item, Part, Reading, Study
-from curation.items.study import salvage, study, worst_first
+from curation.items.study import Studies, salvage, study, worst_first
 from curation.items.understanding import Refusal, understand
 from curation.items.wording import answer_text, items_of
 from curation.records import Problem, SetAside
@@ -21,7 +21,7 @@ from curation.verification.workers import Limits, Stopped, map_limited
 
 Result = dict[str, Any]
 _Job = Reading | Refusal | SetAside
-_Timed = tuple[Study, float]
+_Timed = tuple[Studies, float]
 
 
 def check(
@@ -34,10 +34,10 @@ def check(
                 yield _unreadable(job)
             elif isinstance(outcome, Stopped):
                 so_far, seconds = outcome.partial or (None, 0.0)
-                studied = salvage(job, Stopped(outcome.reason, outcome.message, so_far))
+                (studied,) = salvage([job], Stopped(outcome.reason, outcome.message, so_far))
                 yield _result(studied, seconds + limits.seconds * (outcome.reason == "time_limit"))
             elif outcome:
-                yield _result(*outcome)
+                yield _result(outcome[0][0], outcome[1])
 
 
 def _work(job: _Job, checkpoint: Callable[[_Timed | None], None], budget: Budget) -> _Timed | None:
@@ -45,8 +45,12 @@ def _work(job: _Job, checkpoint: Callable[[_Timed | None], None], budget: Budget
     if not isinstance(job, Reading):
         return None
     start = time.monotonic()
-    studied = study(job, lambda so_far: checkpoint((so_far, time.monotonic() - start)), budget)
-    return studied, time.monotonic() - start
+    # An audit of finished items has no use for variants.
+    proof = job.questions[0].kind == "proof"
+    studies = study(
+        [job], lambda so_far: checkpoint((so_far, time.monotonic() - start)), budget, proof
+    )
+    return studies, time.monotonic() - start
 
 
 def _result(studied: Study, seconds: float) -> Result:
@@ -56,7 +60,8 @@ def _result(studied: Study, seconds: float) -> Result:
     result = {"id": problem.id, **worst, "given": problem.answer, "place": str(problem.place)}
     if len(parts) > 1:
         whole = worst["verdict"] == "confirmed"
-        result["items"] = [item for part in parts for item in part["items"] if whole]
+        items = [item for part in parts for item in part["items"] if whole]
+        result["items"] = sorted(items, key=lambda item: item["variant"] != "faithful")
         result["assumptions"] = list({a: 0 for part in parts for a in part["assumptions"]})
         result["parts"] = parts
     return result | {"seconds": round(seconds, 3)}
@@ -93,7 +98,11 @@ def _item(item: Item) -> Result:
         "answer": item.answer,
         "value": item.value,
         "evidence": item.evidence,
-        "solution_note": item.credits[0].shortfall,
+        "variant": item.variant,
+        "variant_note": item.variant_note,
+        "solution_status": item.solution_status,
+        "solution_note": item.solution_note,
+        "solution_ending": " ".join(item.ending),
     }
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from curation.items.records import Item
+from curation.items.records import Credit, Item, Solution
 from curation.verification.verdict import STRONGEST_FIRST
 
 
@@ -13,19 +14,43 @@ def merge_twins(items: Iterable[Item]) -> list[Item]:
     items = list(items)
     # Where one row of a statement marks the constant's place, it overrules our choice for another.
     marked = {item.source_key: item.key for item in items if item.placement == "marked"}
+    # A variant of one source may be another source, or its variant. The nearer source keeps it.
+    owners: dict[str, str] = {}
+    # Any variant may be the one that is published, so each credits all the twins.
+    credits: dict[str, list[Credit]] = defaultdict(list)
+    for item in sorted(items, key=lambda item: (item.change != "faithful", item.source_key)):
+        if item.type == "relation":
+            owners.setdefault(item.key, item.source_key)
+            credits[item.source_key] += item.credits * (item.distance == 0)
     groups: dict[str, list[Item]] = {}
     for item in items:
-        overruled = item.type == "bound" and item.placement != "marked"
-        key = marked.get(item.source_key, item.key) if overruled else item.key
-        groups.setdefault(key, []).append(item)
-    return [_merged(group) for group in groups.values()]
+        if item.type == "bound":
+            key = item.key if item.placement == "marked" else marked.get(item.source_key, item.key)
+            groups.setdefault(key, []).append(item)
+        elif owners[item.key] == item.source_key:
+            groups.setdefault(item.key, []).append(item)
+    return [
+        _merged(twins, credits[twins[0].source_key] if twins[0].type == "relation" else [])
+        for twins in groups.values()
+    ]
 
 
-def _merged(twins: list[Item]) -> Item:
-    best = min(twins, key=lambda i: (i.placement != "marked", STRONGEST_FIRST.index(i.evidence)))
-    credits = [credit for twin in (best, *twins) for credit in twin.credits]
+def _merged(twins: list[Item], more_credits: list[Credit]) -> Item:
+    best = min(
+        twins,
+        key=lambda i: (i.placement != "marked", i.distance, STRONGEST_FIRST.index(i.evidence)),
+    )
+    twins = [best, *twins]
+    credits = [credit for twin in twins for credit in twin.credits] + more_credits
+    by_text: dict[str | None, Solution] = {}
+    for solution in sorted(
+        (solution for twin in twins for solution in twin.solutions),
+        key=lambda solution: solution.status != "complete",
+    ):
+        by_text.setdefault(solution.text, solution)
     return replace(
         best,
         credits=tuple(dict.fromkeys(credits)),
         family_keys=tuple(sorted({key for twin in twins for key in twin.family_keys})),
+        solutions=tuple(by_text.values()),
     )

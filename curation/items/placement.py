@@ -32,6 +32,7 @@ from curation.statement.ground import size_parameters
 from curation.statement.model import Question, Sense, Statement
 
 WEAK = {"<": "<=", "<=": "<=", ">=": ">=", ">": ">="}
+MOST_PLACEMENTS = 6
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,6 +15,9 @@ ItemType = Literal["bound", "relation"]
 Placement = Literal[
     "marked", "constant_side", "factor", "added_constant", "coefficient", "new_factor", "zero_side"
 ]
+# What was done to the source's constant.
+Change = Literal["faithful", "sharpened", "loosened", "pushed"]
+SolutionStatus = Literal["complete", "partial"]
 ReviewStatus = Literal["awaiting_review", "approved", "not_required"]
 
 
@@ -48,11 +51,34 @@ class Finding:
 
 @dataclass(frozen=True, slots=True)
 class Gap:
-    """Why a confirmed claim gives no item of one type."""
+    """Why a confirmed claim gives no item of one type, or lacks a variant."""
 
-    type: ItemType
+    type: Literal["bound", "relation", "variant"]
     reason: str
     message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Bridge:
+    """From the source's inequality to a loosened one."""
+
+    # The source's inequality with its constant in the place where it is changed.
+    start: Expr
+    # The changed side against what it was. This comparison is proved.
+    step: Expr
+
+
+@dataclass(frozen=True, slots=True)
+class Variant:
+    """A further relation question from the same source, with its verdict."""
+
+    finding: Finding
+    change: Change = "faithful"
+    swapped: bool = False
+    # The source's constant and what replaced it.
+    old: Expr | None = None
+    new: Expr | None = None
+    bridge: Bridge | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +93,7 @@ class Part:
     # What the source has in the constant's place, where that is not the best constant.
     loose_constant: Expr | None = None
     gaps: tuple[Gap, ...] = ()
+    variants: tuple[Variant, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +104,7 @@ class Study:
 
 @dataclass(frozen=True, slots=True)
 class Credit:
-    """One problem that an item comes from, with its author's solutions."""
+    """One problem that an item comes from. Its solutions are the problem's, not the item's."""
 
     problem_id: str
     place: Place
@@ -86,10 +113,22 @@ class Credit:
     source: str | None = None
     license: str | None = None
     solutions: tuple[str, ...] = ()
-    # What those solutions leave unproved of the item's answer.
-    shortfall: str | None = None
     theorems: tuple[str, ...] = ()
     split: Split | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Solution:
+    """One solution of an item. The item's ending follows it."""
+
+    # The author's text, whole. Both are None where the ending alone solves the item.
+    problem_id: str | None
+    text: str | None
+    status: SolutionStatus
+    # What a partial one lacks.
+    note: str | None = None
+    # Generated steps from what the author proved to what the item asks.
+    link: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,13 +143,23 @@ class Item:
     assumptions: tuple[str, ...]
     placement: Placement | None
     credits: tuple[Credit, ...]
-    # Twin keys of the item's own statement and of its source's, and the family keys of both.
+    # `key` stands for what the item asks, however it is worded. `source_key` is the twin key of
+    # its source's statement: the relation items that share it are variants of each other.
     key: str
     source_key: str
     family_keys: tuple[str, ...]
     # The question that was verified and its certificate, as plain JSON.
     question: dict[str, Any]
     certificate: dict[str, Any] | None
+    change: Change = "faithful"
+    swapped: bool = False
+    # How it was made, in a sentence, unless it is the faithful item.
+    variant_note: str | None = None
+    solutions: tuple[Solution, ...] = ()
+    # Why a source's solution is not among them.
+    unsolved: str | None = None
+    # The closing steps, generated from the evidence.
+    ending: tuple[str, ...] = ()
     # From the verdict, for the tagger.
     provers: tuple[str, ...] = ()
     equality: Point | None = None
@@ -122,3 +171,28 @@ class Item:
     split: Split | None = None
     held_back: bool = False
     review_status: ReviewStatus | None = None
+
+    @property
+    def option(self) -> str | None:
+        """The letter of a relation item's answer."""
+        return self.answer[1] if self.type == "relation" else None
+
+    @property
+    def variant(self) -> str:
+        if self.change == "faithful" and self.swapped:
+            return "swapped"
+        return self.change + "+swapped" * self.swapped
+
+    @property
+    def distance(self) -> int:
+        """How many things were changed. The faithful item has 0."""
+        return (self.change != "faithful") + self.swapped
+
+    @property
+    def solution_status(self) -> str:
+        """Solutions stand best first."""
+        return self.solutions[0].status if self.solutions else "none"
+
+    @property
+    def solution_note(self) -> str | None:
+        return self.solutions[0].note if self.solutions else self.unsolved

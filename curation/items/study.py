@@ -2,43 +2,88 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-from curation.items.placement import WEAK, Candidate, candidates, degeneracy, marked, settled
+from curation.items.asking import Asker
+from curation.items.placement import (
+    MOST_PLACEMENTS,
+    WEAK,
+    Candidate,
+    candidates,
+    degeneracy,
+    marked,
+    settled,
+)
 from curation.items.records import Finding, Gap, ItemType, Part, Reading, Study, asked
-from curation.statement.expr import Expr, rational_value
+from curation.statement.expr import Expr, free_variables, number, substitute
 from curation.statement.fingerprint import same_formula
 from curation.statement.latex import latex
 from curation.statement.model import OPTION_RELATIONS, Answer, Question
+from curation.verification.checker.errors import Rejected
+from curation.verification.checker.exact import constant_sign
 from curation.verification.verdict import STRONGEST_FIRST, Budget, Verdict
 from curation.verification.workers import Stopped
 
-MOST_PLACEMENTS = 6
+Studies = tuple[Study, ...]
 _WORST_FIRST = ("wrong", "ill_posed", "unreadable", "undecided", "confirmed")
 
 
-def study(reading: Reading, checkpoint: Callable[[Study], None], budget: Budget) -> Study:
-    """Verify each claim, then find its two items. `checkpoint` follows each question."""
-    done: tuple[Part, ...] = ()
-    for question in reading.questions:
-        for part in _progress(question, reading.answer, budget):
-            checkpoint(Study(reading.problem, (*done, part)))
-        done += (part,)
-    return Study(reading.problem, done)
+def study(
+    twins: Sequence[Reading],
+    checkpoint: Callable[[Studies], None],
+    budget: Budget,
+    with_variants: bool = True,
+) -> Studies:
+    """Verify each claim and find its two items, then the variants. One study for each reading.
+
+    Readings that are studied together share their verdicts. `checkpoint` follows each question.
+    """
+    ask = Asker(budget)
+    found: list[list[Part]] = [[] for _ in twins]
+
+    def so_far() -> Studies:
+        pairs = zip(twins, found, strict=True)
+        return tuple(Study(reading.problem, tuple(parts)) for reading, parts in pairs)
+
+    for reading, parts in zip(twins, found, strict=True):
+        for k, question in enumerate(reading.questions):
+            for part in _progress(question, reading.answer, ask):
+                parts[k:] = [part]
+                checkpoint(so_far())
+    if with_variants:
+        # Imported here, so that only workers pay for the search libraries.
+        from curation.items.variants import variants
+
+        for parts in found:
+            for k, part in enumerate(parts):
+                for variant in variants(part, ask):
+                    parts[k] = replace(parts[k], variants=(*parts[k].variants, variant))
+                    checkpoint(so_far())
+    return so_far()
 
 
-def salvage(reading: Reading, outcome: Study | Stopped[Study]) -> Study:
-    """What stands of a study that was stopped: all that it had finished."""
-    if isinstance(outcome, Study):
+def salvage(twins: Sequence[Reading], outcome: Studies | Stopped[Studies]) -> Studies:
+    """What stands of studies that were stopped: all that they had finished."""
+    if not isinstance(outcome, Stopped):
         return outcome
-    parts = list(outcome.partial.parts if outcome.partial else ())
+    begun = outcome.partial or [Study(reading.problem, ()) for reading in twins]
+    return tuple(_salvaged(*pair, outcome) for pair in zip(twins, begun, strict=True))
+
+
+def _salvaged(reading: Reading, begun: Study, outcome: Stopped[Studies]) -> Study:
+    parts = list(begun.parts)
     if parts and parts[-1].claim.verdict.verdict == "confirmed":
         last = parts[-1]
         found: dict[ItemType, object] = {"bound": last.bound, "relation": last.relation}
-        found |= {gap.type: gap for gap in last.gaps}
-        gaps = [Gap(kind, outcome.reason, outcome.message) for kind in found if not found[kind]]
+        explained = {gap.type for gap in last.gaps}
+        gaps = [
+            Gap(kind, outcome.reason, outcome.message)
+            for kind in found
+            if not found[kind] and kind not in explained
+        ] or [Gap("variant", outcome.reason, outcome.message)]
         parts[-1] = replace(last, gaps=(*last.gaps, *gaps))
     verdict = Verdict("undecided", None, outcome.reason, outcome.message)
     parts += [Part(Finding(question, verdict)) for question in reading.questions[len(parts) :]]
@@ -56,16 +101,9 @@ def worst_first(studied: Study) -> list[tuple[int, Part]]:
     return sorted(enumerate(studied.parts, 1), key=rank)
 
 
-def _ask(question: Question, answer: Answer | None, budget: Budget) -> Finding:
-    # Imported here, so that only workers pay for the search libraries.
-    from curation.verification.verify import verify
-
-    return Finding(question, verify(question, answer, budget))
-
-
-def _progress(question: Question, answer: Answer | None, budget: Budget) -> Iterator[Part]:
+def _progress(question: Question, answer: Answer | None, ask: Asker) -> Iterator[Part]:
     """The part so far, after each question to the verifier."""
-    claim = _ask(question, None if question.kind == "proof" else answer, budget)
+    claim = ask(question, None if question.kind == "proof" else answer)
     part = Part(claim)
     yield part
     if claim.verdict.verdict != "confirmed":
@@ -76,7 +114,7 @@ def _progress(question: Question, answer: Answer | None, budget: Budget) -> Iter
         assert claim.verdict.constant
         statement = settled(question, claim.verdict.constant)
         twin = Question("relation", statement, assumptions=question.assumptions)
-        part = _with_relation(part, _ask(twin, None, budget))
+        part = _with_relation(part, ask(twin))
         places = [marked(question)]
     else:
         part = _with_relation(part, claim)
@@ -89,10 +127,9 @@ def _progress(question: Question, answer: Answer | None, budget: Budget) -> Iter
 
     gaps = []
     for place in places:
-        same = place.question == question
-        outcome = _with_bound(part, place, claim if same else _ask(place.question, None, budget))
+        outcome = _with_bound(part, place, _best_constant(place, ask))
         if isinstance(outcome, Part):
-            part = _with_reach(outcome, place, budget)
+            part = _with_reach(outcome, place, ask)
             break
         gaps.append(outcome)
         yield part
@@ -100,7 +137,16 @@ def _progress(question: Question, answer: Answer | None, budget: Budget) -> Iter
         nowhere = "The sides are equal, not ordered, or without variables: no constant fits in."
         gaps.append(Gap("bound", "no_place_for_constant", nowhere))
         part = replace(part, gaps=(*part.gaps, gaps[0]))
-    yield _against_expected(part, answer, budget) if question.kind == "proof" else part
+    yield _against_expected(part, answer, ask) if question.kind == "proof" else part
+
+
+def _best_constant(place: Candidate, ask: Asker) -> Finding:
+    # Search finds the constant for a few n. The source's formula may be the one that fits them.
+    if place.original is not None and free_variables(place.original):
+        finding = ask(place.question, place.original)
+        if finding.verdict.verdict == "confirmed":
+            return finding
+    return ask(place.question)
 
 
 def _with_relation(part: Part, finding: Finding) -> Part:
@@ -123,31 +169,34 @@ def _with_bound(part: Part, place: Candidate, finding: Finding) -> Part | Gap:
     )
 
 
-def _with_reach(part: Part, place: Candidate, budget: Budget) -> Part:
+def _with_reach(part: Part, place: Candidate, ask: Asker) -> Part:
     """Record whether the source's own constant falls short of the best."""
     assert part.bound
-    if place.original is None or _is_best(part.bound, place.original, budget):
+    if place.original is None or _is_best(part.bound, place.original, ask):
         return part
     return replace(part, loose_constant=place.original)
 
 
-def _is_best(bound: Finding, constant: Expr, budget: Budget) -> bool:
+def _is_best(bound: Finding, constant: Expr, ask: Asker) -> bool:
     best = bound.verdict.constant
     assert best
     if same_formula(constant, best):
         return True
-    if rational_value(constant) is not None and rational_value(best) is not None:
-        return False
-    # One irrational number has many spellings.
-    return _ask(bound.question, constant, budget).verdict.verdict == "confirmed"
+    # One irrational number has many spellings, and so has a formula in n.
+    names = free_variables(constant - best)
+    with suppress(Rejected):
+        differs = constant_sign(substitute(constant - best, dict.fromkeys(names, number(5))))
+        if differs or not names:
+            return not differs
+    return ask(bound.question, constant).verdict.verdict == "confirmed"
 
 
-def _against_expected(part: Part, expected: Answer | None, budget: Budget) -> Part:
+def _against_expected(part: Part, expected: Answer | None, ask: Asker) -> Part:
     """A proof problem may state the answer that its author expects of one of its items."""
     finding = part.bound if isinstance(expected, Expr) else part.relation
     if expected is None or finding is None:
         return part
-    verdict = _ask(asked(finding.question), expected, budget).verdict
+    verdict = ask(asked(finding.question), expected).verdict
     if verdict.verdict == "confirmed":
         return part
     message = f"The claim holds, but its stated answer does not fit its item. {verdict.message}"

@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
-from typing import get_args
 
 from curation.errors import our_fault
 from curation.items.placement import settled
-from curation.items.records import Credit, Finding, Gap, Item, ItemType, Part, asked
-from curation.reading import Unreadable, canonical, read, read_answer
+from curation.items.records import Credit, Gap, Item, ItemType, Part, Variant, asked
+from curation.items.solutions import solve_bound, solve_relation
+from curation.items.typesetting import typesetting_fault
+from curation.reading import Unreadable, meaning, read, read_answer
 from curation.records import Problem
 from curation.statement.codec import to_json
-from curation.statement.expr import Expr
+from curation.statement.expr import ZERO, Expr, compare, var
 from curation.statement.fingerprint import digest, family_key, same_formula, twin_key
 from curation.statement.latex import latex, name_latex
-from curation.statement.model import OPTION_RELATIONS, OPTION_SPELLINGS, Answer, Question
-from curation.statement.prose import question_text
+from curation.statement.model import OPTION_SPELLINGS, Answer, Question, Statement
+from curation.statement.prose import WHERE_DEFINED, question_text
+from curation.verification.checker.obligations import assumed_positive
 
 
 def answer_text(question: Question, answer: Answer) -> str:
@@ -27,11 +28,22 @@ def answer_text(question: Question, answer: Answer) -> str:
     return OPTION_SPELLINGS[answer]
 
 
+def spelled_out(verified: Question) -> Question:
+    """What an item asks. The checker takes a constant in a denominator to be positive: say so."""
+    question, statement = asked(verified), verified.statement
+    positive = compare(var(question.constant or ""), ">", ZERO)
+    if not question.constant or positive in statement.hypotheses or not assumed_positive(question):
+        return question
+    return replace(
+        question, statement=replace(statement, hypotheses=(*statement.hypotheses, positive))
+    )
+
+
 def misreading(problem: str, answer: str, question: Question, expected: Answer) -> str | None:
     """How an item's texts fail to read back to `question` and `expected`, if they do."""
     try:
         readings = read(problem)
-        if [_meaning(reading) for reading in readings] != [_meaning(question)]:
+        if [meaning(reading) for reading in readings] != [meaning(question)]:
             return "The text reads as another question than the one that was verified."
         found = read_answer(answer, readings[0])
     except Unreadable as error:
@@ -41,21 +53,30 @@ def misreading(problem: str, answer: str, question: Question, expected: Answer) 
     return None if found == expected else "The answer is not the one that was verified."
 
 
-def _meaning(question: Question) -> Question:
-    """How a question came to be read so is no part of what it asks."""
-    return replace(canonical(question), assumptions=(), assumed_real=())
-
-
 def items_of(problem: Problem, part: Part) -> list[Item | Gap]:
-    """The bound item, then the relation item, of a confirmed part, or why one is missing."""
-    try:
-        return list(_items(problem, part))
-    except Exception as error:
-        return [Gap(kind, "internal_error", our_fault(error)) for kind in get_args(ItemType)]
+    """A confirmed part's bound item, faithful relation item and variants, or why one is missing."""
+    wanted: list[tuple[ItemType, Variant]] = []
+    wanted += [("bound", Variant(part.bound))] if part.bound else []
+    wanted += [("relation", Variant(part.relation))] if part.relation else []
+    wanted += [("relation", variant) for variant in part.variants]
+    made: list[Item | Gap] = []
+    keys = None
+    for kind, variant in wanted:
+        try:
+            keys = keys or _source_keys(part)
+            result = _item(problem, part, kind, variant, *keys)
+        except Exception as error:
+            result = Gap(kind, "internal_error", our_fault(error))
+        if isinstance(result, Gap) and (variant.swapped or variant.change != "faithful"):
+            result = replace(result, type="variant")
+        made.append(result)
+        if isinstance(result, Gap) and result.type == "relation":
+            break  # The variants would fail alike.
+    return [*made, *part.gaps]
 
 
-def _items(problem: Problem, part: Part) -> Iterator[Item | Gap]:
-    findings: dict[ItemType, Finding | None] = {"bound": part.bound, "relation": part.relation}
+def _source_keys(part: Part) -> tuple[str, tuple[str, ...]]:
+    """The twin key of the source's statement, and the family keys that all its items share."""
     claim = part.claim
     statements = [claim.question.statement]
     if claim.question.constant and claim.verdict.constant:
@@ -63,55 +84,77 @@ def _items(problem: Problem, part: Part) -> Iterator[Item | Gap]:
     if part.bound and part.bound.verdict.constant:
         bound = part.bound.question
         statements += [bound.statement, settled(bound, part.bound.verdict.constant)]
-    family_keys = tuple(sorted(set(map(family_key, statements))))
+    return twin_key(statements[0]), tuple(sorted(set(map(family_key, statements))))
 
-    for kind, finding in findings.items():
-        if finding is None:
-            continue
-        question, verdict = asked(finding.question), finding.verdict
-        answer = verdict.constant if kind == "bound" else verdict.relation
-        assert answer and verdict.evidence
-        text, spelled = question_text(question), answer_text(question, answer)
-        if fault := misreading(text, spelled, question, answer):
-            yield Gap(kind, "does_not_read_back", fault)
-            continue
-        yield Item(
-            id=digest(text)[:16],
-            type=kind,
-            problem=text,
-            answer=spelled,
-            value=verdict.value if kind == "bound" else None,
-            evidence=verdict.evidence,
-            assumptions=verdict.assumptions,
-            placement=part.placement if kind == "bound" else None,
-            credits=(_credit(problem, _shortfall(kind, part)),),
-            key=digest(kind, question.sense, twin_key(question.statement)),
-            source_key=twin_key(statements[0]),
-            family_keys=family_keys,
-            question=to_json(finding.question),
-            certificate=verdict.certificate,
-            provers=verdict.provers,
-            equality=verdict.equality,
-            limit=verdict.limit,
+
+def _item(
+    problem: Problem,
+    part: Part,
+    kind: ItemType,
+    variant: Variant,
+    source_key: str,
+    family_keys: tuple[str, ...],
+) -> Item | Gap:
+    question, verdict = spelled_out(variant.finding.question), variant.finding.verdict
+    answer = verdict.constant if kind == "bound" else verdict.relation
+    assert answer and verdict.evidence
+    text = question_text(question, where_defined=WHERE_DEFINED in verdict.assumptions)
+    spelled = answer_text(question, answer)
+    if fault := misreading(text, spelled, question, answer):
+        return Gap(kind, "does_not_read_back", fault)
+    solved = (
+        solve_bound(problem, part) if kind == "bound" else solve_relation(problem, part, variant)
+    )
+    ending = (*solved.ending, f"The answer is {spelled}.")
+    links = (step for solution in solved.solutions for step in solution.link)
+    if fault := typesetting_fault(" ".join((text, *links, *ending))):
+        return Gap(kind, "does_not_typeset", fault)
+    return Item(
+        id=digest(text)[:16],
+        type=kind,
+        problem=text,
+        answer=spelled,
+        value=verdict.value if kind == "bound" else None,
+        evidence=verdict.evidence,
+        assumptions=verdict.assumptions,
+        placement=part.placement if kind == "bound" else None,
+        credits=(_credit(problem),),
+        key=digest(
+            kind, question.sense or _left_key(question.statement), twin_key(question.statement)
+        ),
+        source_key=source_key,
+        family_keys=family_keys,
+        question=to_json(variant.finding.question),
+        certificate=verdict.certificate,
+        change=variant.change,
+        swapped=variant.swapped,
+        variant_note=_how_made(variant),
+        solutions=solved.solutions,
+        unsolved=solved.unsolved,
+        ending=ending,
+        provers=verdict.provers,
+        equality=verdict.equality,
+        limit=verdict.limit,
+    )
+
+
+def _left_key(statement: Statement) -> str:
+    """A twin key does not tell the sides apart, and a relation item's answer does."""
+    return twin_key(replace(statement, right=ZERO))
+
+
+def _how_made(variant: Variant) -> str | None:
+    sentences = []
+    if variant.old and variant.new:
+        how = {"sharpened": "the best one,", "loosened": "a looser one,"}
+        sentences.append(
+            f"The source's constant ${latex(variant.old)}$ is replaced by "
+            f"{how.get(variant.change, 'one that is too good,')} ${latex(variant.new)}$."
         )
-    yield from part.gaps
+    return " ".join(sentences + ["The sides are swapped."] * variant.swapped) or None
 
 
-def _shortfall(kind: ItemType, part: Part) -> str | None:
-    """What a proof of the source's claim leaves unproved of the item."""
-    claim = part.claim.question
-    if kind == "bound" and part.bound and part.loose_constant:
-        reached = answer_text(part.bound.question, part.loose_constant)
-        return f"The source proves the inequality for {reached}, which is not the best constant."
-    option = part.relation.verdict.relation if kind == "relation" and part.relation else None
-    if option and claim.relation and OPTION_RELATIONS.get(option) != claim.relation:
-        stronger = {"C": "the sides are always equal", "D": "it is strict", "E": "it is strict"}
-        if option in stronger:
-            return f"The source proves a weak inequality, but not that {stronger[option]}."
-    return None
-
-
-def _credit(problem: Problem, shortfall: str | None) -> Credit:
+def _credit(problem: Problem) -> Credit:
     return Credit(
         problem_id=problem.id,
         place=problem.place,
@@ -120,7 +163,6 @@ def _credit(problem: Problem, shortfall: str | None) -> Credit:
         source=problem.source,
         license=problem.license,
         solutions=problem.solutions,
-        shortfall=shortfall,
         theorems=problem.theorems,
         split=problem.split,
     )

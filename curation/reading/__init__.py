@@ -22,7 +22,7 @@ from curation.records import Domain
 from curation.statement.model import Answer, Question
 from curation.statement.prose import question_text
 
-__all__ = ["Unreadable", "canonical", "read", "read_answer", "reads_back"]
+__all__ = ["Unreadable", "canonical", "meaning", "read", "read_answer", "reads_back"]
 
 
 def _cursor(text: str) -> Cursor:
@@ -54,5 +54,13 @@ def reads_back(question: Question) -> bool:
         readings = read(question_text(question))
     except Unreadable:
         return False
-    wanted = replace(canonical(question), assumptions=(), assumed_real=())
-    return [replace(found, assumptions=(), assumed_real=()) for found in readings] == [wanted]
+    return list(map(meaning, readings)) == [meaning(question)]
+
+
+def meaning(question: Question) -> Question:
+    """Equal for questions that ask the same, however they came to be read so."""
+    statement = question.statement
+    if question.constant is None:  # Only a constant can depend on a given variable.
+        variables = tuple(replace(v, given=False) for v in statement.variables)
+        statement = replace(statement, variables=variables)
+    return canonical(replace(question, statement=statement, assumptions=(), assumed_real=()))

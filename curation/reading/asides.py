@@ -260,5 +260,13 @@ _RELATION_REQUEST = Phrase(
 )
 
 
+# Our items say this where it matters. Every question is judged so, with or without the words.
+_WHERE_DEFINED = Phrase("the sides are compared only where both are defined")
+
+
+def definedness_rider(cursor: Cursor) -> bool:
+    return cursor.accept(_WHERE_DEFINED)
+
+
 def relation_rider(cursor: Cursor) -> bool:
     return cursor.accept(_OPTIONS) or cursor.accept(_RELATION_REQUEST)

@@ -162,7 +162,8 @@ class _Clauses:
         cursor.position = start
         if self.items and asides.postscript(cursor):
             return True
-        if asides.equality_rider(cursor) or asides.relation_rider(cursor):
+        riders = (asides.equality_rider, asides.relation_rider, asides.definedness_rider)
+        if any(rider(cursor) for rider in riders):
             return self._add("comma", start)
         return False
 

@@ -33,6 +33,13 @@ Answers are checked this way. The authors' solutions are not.
 
 {evidence}
 
+## Variants, solutions and tags
+
+A relation item may be a verified variant of its source, with the sides swapped or the constant
+changed, chosen so that the answers are balanced. `variant` says which.
+A solution is an author's text followed by a generated ending, and each of its steps says which.
+`solution_status` is `complete`, `partial` or `none`. `difficulty` is a heuristic.
+
 ## Sources and licences
 
 {credits}

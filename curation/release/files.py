@@ -15,6 +15,7 @@ from curation.params import ReleaseParams
 from curation.records import Split
 from curation.release.card import card
 from curation.release.rows import COLUMNS, full_row, public_row, rows_hash
+from curation.tagging.catalogue import load_catalogue
 from curation.validation import validate
 
 FORMAT = 1
@@ -24,13 +25,14 @@ def write_release(items: Iterable[Item], params: ReleaseParams, folder: Path, ke
     # Ids are hashes of the text, so this order tells nothing about sources or answers.
     items = sorted(items, key=lambda item: item.id)
     published = [item for item in items if not item.held_back]
+    book = load_catalogue()
     (folder / "data").mkdir(parents=True)
     splits: dict[str, Any] = {}
     for split in get_args(Split):
         members = [item for item in published if item.split == split]
         if not members:
             continue  # One empty file would stop `datasets` from loading any split.
-        rows = [public_row(item) for item in members]
+        rows = [public_row(item, book) for item in members]
         for row in rows:
             validate("row", row, f"The row {row['data_id']}")
         pq.write_table(pa.Table.from_pylist(rows, COLUMNS), folder / "data" / f"{split}.parquet")
@@ -51,7 +53,7 @@ def write_release(items: Iterable[Item], params: ReleaseParams, folder: Path, ke
     (folder / "README.md").write_text(card(manifest, published), "utf-8", newline="\n")
 
     secret = (item for item in items if item.split == "test" or item.held_back)
-    lines = ({"format": FORMAT, "published": not i.held_back, **full_row(i)} for i in secret)
+    lines = ({"format": FORMAT, "published": not i.held_back, **full_row(i, book)} for i in secret)
     write_lines(key / "key.jsonl", "key", lines)
 
 

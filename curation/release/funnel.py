@@ -6,8 +6,10 @@ from collections import Counter, defaultdict
 from typing import Any, get_args
 
 from curation.items.records import Item
-from curation.params import PROBLEMS
+from curation.params import PROBLEMS, Mix
 from curation.records import SetAside, Split
+from curation.release.guessing import guessing
+from curation.splitting.balance import misses
 from curation.terminal import counted, printable
 from curation.verification.verdict import STRONGEST_FIRST
 
@@ -20,7 +22,9 @@ def funnel(stages: dict[str, dict[str, Any]], items: list[Item]) -> dict[str, An
             types[credit.problem_id].add(item.type)
     published = [item for item in items if not item.held_back]
     splits = Counter(item.split for item in published)
-    evidence = Counter(item.evidence for item in published if item.split != "test")
+    in_the_open = [item for item in published if item.split != "test"]
+    evidence = Counter(item.evidence for item in in_the_open)
+    solutions = Counter(item.solution_status for item in in_the_open)
     arrived = len(types)
     return {
         "stages": stages
@@ -31,6 +35,8 @@ def funnel(stages: dict[str, dict[str, Any]], items: list[Item]) -> dict[str, An
         "held_back": len(items) - len(published),
         "awaiting_review": sum(item.review_status == "awaiting_review" for item in published),
         "evidence": {level: evidence[level] for level in STRONGEST_FIRST},
+        "solutions": {status: solutions[status] for status in ("complete", "partial", "none")},
+        "guessing": guessing(in_the_open),
     }
 
 
@@ -49,12 +55,39 @@ def funnel_text(metrics: dict[str, Any]) -> str:
         f"Released items: {_listed(metrics['items'])}. "
         f"Held back as twins of dev and test items: {metrics['held_back']:,}.",
         f"Evidence in train and dev: {_listed(metrics['evidence'])}.",
+        f"Solutions in train and dev: {_listed(metrics['solutions'])}.",
+        *guessing_text(metrics["guessing"], "train and dev"),
     ]
     if empty := [split for split, count in metrics["items"].items() if not count]:
         lines.append(f"Left out of the release for want of items: {', '.join(empty)}.")
     if awaiting := metrics["awaiting_review"]:
         lines.append(f"The release is a draft, with {counted(awaiting, 'item')} awaiting review.")
     return "\n".join(lines)
+
+
+def guessing_text(scores: dict[str, Any], where: str) -> list[str]:
+    def listed(kind: str, **names: str) -> str:
+        shares = ((words, scores[kind][key]) for key, words in names.items())
+        return ", ".join(f"{words} {share:.0%}" for words, share in shares if share is not None)
+
+    relation = listed(
+        "relation", blind_guess="best blind guess", surface_classifier="surface classifier"
+    )
+    bound = listed("bound", commonest_answer="commonest answer", equal_variables="equal variables")
+    answers = _listed({f"({option})": n for option, n in scores["relation"]["answers"].items()})
+    lines = [f"Relation answers in {where}: {answers}; {relation}."] if relation else []
+    return lines + ([f"Shortcuts for bound items in {where}: {bound}."] if bound else [])
+
+
+def mix_warnings(items: list[Item], mix: Mix) -> list[str]:
+    """For the curator alone, since they speak of test answers too."""
+    released = [item for item in items if item.type == "relation" and not item.held_back]
+    return [
+        f"({option}) answers {share:.0%} of the relation items in {split}, outside "
+        f"{mix.least:.0%} to {mix.most:.0%}: too few items have a variant and are free to change."
+        for split in get_args(Split)
+        for option, share in misses((i for i in released if i.split == split), mix).items()
+    ]
 
 
 def losses_text(heading: str, losses: list[SetAside]) -> str:

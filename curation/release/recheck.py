@@ -12,12 +12,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from curation.errors import CannotRun
-from curation.items.records import asked
-from curation.items.wording import misreading
+from curation.items.wording import misreading, spelled_out
 from curation.jsonl import read_lines
 from curation.release.rows import Row, rows_hash
 from curation.statement.codec import from_json
 from curation.statement.model import OPTION_SPELLINGS, Question
+from curation.statement.prose import WHERE_DEFINED
 from curation.validation import validate
 from curation.verification.checker.errors import Rejected
 from curation.verification.checker.replay import recheck
@@ -83,9 +83,11 @@ def _fault(row: Row, stored: dict[str, Any] | None) -> str | None:
         return f"Its certificate is rejected: {error}"
     if weakest(conclusion.evidence, row["evidence"]) != row["evidence"]:
         return f"It claims {row['evidence']} evidence, but has {conclusion.evidence}."
-    question = asked(question)
+    question = spelled_out(question)
     answer = conclusion.constant if question.kind == "bound" else conclusion.relation
     options = list(OPTION_SPELLINGS.values()) if question.kind == "relation" else None
     if answer is None or (row["type"], row["choices"]) != (question.kind, options):
         return "Its certificate is for another kind of question."
+    if WHERE_DEFINED in (row["assumptions"] or ()) and WHERE_DEFINED not in row["problem"]:
+        return "Its text does not say that the sides are compared only where both are defined."
     return misreading(row["problem"], row["answer"], question, answer)

@@ -9,15 +9,20 @@ from typing import Any
 
 import pyarrow as pa
 
-from curation.items.records import Credit, Item
+from curation.items.proofs import steps_of
+from curation.items.records import Item, Solution
 from curation.statement.model import OPTION_SPELLINGS
-from curation.tagging.catalogue import catalogue
+from curation.tagging.catalogue import Catalogue
+from curation.tagging.columns import tag_columns
 
 Row = dict[str, Any]
 
 _TEXT, _TEXTS = pa.string(), pa.list_(pa.string())
 _CREDIT_FIELDS = ("problem_id", "title", "author", "source", "license")
-_SOLUTION_FIELDS = ("text", "problem_id", "status", "note")
+_STEPS = pa.list_(pa.struct({"text": _TEXT, "origin": _TEXT}))
+_SOLUTION = pa.struct(
+    dict.fromkeys(("text", "problem_id", "status", "note"), _TEXT) | {"steps": _STEPS}
+)
 # One schema for every split: a withheld value is a typed null.
 COLUMNS = pa.schema(
     {
@@ -38,25 +43,36 @@ COLUMNS = pa.schema(
         "review_status": _TEXT,
         "solution_status": _TEXT,
         "solution_note": _TEXT,
-        "solutions": pa.list_(pa.struct(dict.fromkeys(_SOLUTION_FIELDS, _TEXT))),
+        "solution_ending": _TEXT,
+        "solutions": pa.list_(_SOLUTION),
         "credits": pa.list_(pa.struct(dict.fromkeys(_CREDIT_FIELDS, _TEXT))),
+        "variant": _TEXT,
+        "variant_note": _TEXT,
+        "categories": _TEXTS,
+        "tags": pa.list_(
+            pa.struct(dict.fromkeys(("theorem", "category", "basis", "quote"), _TEXT))
+        ),
+        "variables": pa.int32(),
+        "shape": _TEXT,
+        "symmetry": _TEXT,
+        "homogeneous": pa.bool_(),
+        "constraints": _TEXTS,
+        "equality_case": _TEXT,
+        "difficulty": _TEXT,
     }
 )
 # A new column is withheld from test until somebody adds it here.
 PUBLIC_IN_TEST = ("data_id", "problem", "type", "data_split", "choices", "license", "review_status")
 
 
-def full_row(item: Item) -> Row:
-    solutions = _solutions(item.credits)
-    first = solutions[0] if solutions else {"text": "", "status": "none", "note": None}
-    return {
+def full_row(item: Item, book: Catalogue) -> Row:
+    row = tag_columns(item.tags, item.profile, book) | {
         "data_id": item.id,
         "problem": item.problem,
         "type": item.type,
         "data_split": item.split,
         "answer": item.answer,
-        "solution": first["text"],
-        "theorems": _theorems(item),
+        "solution": _whole(item, item.solutions[0]) if item.solutions else "",
         "choices": list(OPTION_SPELLINGS.values()) if item.type == "relation" else None,
         "value": item.value,
         "evidence": item.evidence,
@@ -65,15 +81,19 @@ def full_row(item: Item) -> Row:
         "source": _joined(credit.source for credit in item.credits),
         "license": _joined(credit.license for credit in item.credits),
         "review_status": item.review_status,
-        "solution_status": first["status"],
-        "solution_note": first["note"],
-        "solutions": solutions,
+        "solution_status": item.solution_status,
+        "solution_note": item.solution_note,
+        "solution_ending": " ".join(item.ending),
+        "solutions": [_solution(item, solution) for solution in item.solutions],
         "credits": [{name: getattr(c, name) for name in _CREDIT_FIELDS} for c in item.credits],
+        "variant": item.variant,
+        "variant_note": item.variant_note,
     }
+    return {name: row[name] for name in COLUMNS.names}
 
 
-def public_row(item: Item) -> Row:
-    row = full_row(item)
+def public_row(item: Item, book: Catalogue) -> Row:
+    row = full_row(item, book)
     if item.split == "test":
         return dict.fromkeys(row) | {name: row[name] for name in PUBLIC_IN_TEST}
     return row
@@ -87,25 +107,24 @@ def rows_hash(rows: Iterable[Row]) -> str:
     return hashed.hexdigest()
 
 
-def _solutions(credits: Iterable[Credit]) -> list[Row]:
-    """Each distinct solution, those that prove the item first."""
-    solutions: dict[str, Row] = {}
-    for credit in sorted(credits, key=lambda credit: credit.shortfall is not None):
-        status = "partial" if credit.shortfall else "complete"
-        for text in credit.solutions:
-            values = (text, credit.problem_id, status, credit.shortfall)
-            solutions.setdefault(text, dict(zip(_SOLUTION_FIELDS, values, strict=True)))
-    return list(solutions.values())
+def _generated(item: Item, solution: Solution) -> list[str]:
+    return [*solution.link, *item.ending]
 
 
-def _theorems(item: Item) -> str:
-    """IneqMath's object, as JSON text: its keys vary by row, which Parquet cannot hold."""
-    tagged = (catalogue()[tag.theorem] for tag in item.tags)
-    entries = {
-        t.id: {"Nickname": [t.name], "Theorem": t.statement, "Theorem_Category": t.category}
-        for t in tagged
+def _whole(item: Item, solution: Solution) -> str:
+    return "\n\n".join(filter(None, (solution.text, " ".join(_generated(item, solution)))))
+
+
+def _solution(item: Item, solution: Solution) -> Row:
+    steps = [{"text": text, "origin": "author"} for text in steps_of(solution.text or "")]
+    steps += [{"text": text, "origin": "generated"} for text in _generated(item, solution)]
+    return {
+        "text": solution.text,
+        "problem_id": solution.problem_id,
+        "status": solution.status,
+        "note": solution.note,
+        "steps": steps,
     }
-    return json.dumps(entries, ensure_ascii=False)
 
 
 def _joined(values: Iterable[str | None]) -> str | None:

@@ -47,6 +47,11 @@ def review(
             yield replace(item, review_status=status)
 
 
+def is_rejected(decisions: Iterable[Decision]) -> bool:
+    """For the decisions on one `seen`."""
+    return any(decision.decision == "reject" for decision in _latest(decisions).values())
+
+
 def _latest(decisions: Iterable[Decision]) -> dict[str, Decision]:
     """Each reviewer's last word."""
     in_order = sorted(decisions, key=lambda d: (d.time, d.decision == "reject"))

@@ -25,6 +25,6 @@ def _items() -> Iterator[Item | SetAside]:
             if isinstance(made, Item):
                 items.append(made)
             else:
-                message = f"No {made.type} item. {made.message}"
+                message = f"A {made.type} item is missing. {made.message}"
                 yield SetAside(problem.id, problem.place, "items", made.reason, message)
     yield from merge_twins(items)

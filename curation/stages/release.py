@@ -7,7 +7,7 @@ from curation.jsonl import read_lines, write_json, write_lines
 from curation.params import Params
 from curation.records import SetAside
 from curation.release.files import write_release
-from curation.release.funnel import funnel, funnel_text, losses_text
+from curation.release.funnel import funnel, funnel_text, losses_text, mix_warnings
 from curation.stages import STAGES
 from curation.stages.store import PROCESSED, emptied, folder_of, load, load_counts
 from curation.statement.codec import from_json, to_json
@@ -28,7 +28,7 @@ def run(params: Params) -> None:
     write_json(PROCESSED / "funnel.json", "funnel", metrics)
     ended, notes = _losses("set_aside.jsonl"), _losses("notes.jsonl")
     write_lines(PROCESSED / "set_aside.jsonl", "set_aside", map(to_json, ended))
-    summary = funnel_text(metrics)
+    summary = "\n".join([funnel_text(metrics), *mix_warnings(items, params.split.mix)])
     sections = (summary, losses_text("Set aside", ended), losses_text("Notes", notes))
     (PROCESSED / "report.txt").write_text("\n\n".join(sections) + "\n", "utf-8", newline="\n")
     print(f"\n{summary}\n\n{_NEXT}\n")

@@ -28,5 +28,5 @@ def _listing(family: list[Item]) -> dict[str, Any]:
         "split": family[0].split,
         "seen": seen_hash(family),
         "problems": sorted({problem for item in family for problem in problem_ids(item)}),
-        "items": [{"problem": item.problem, "answer": item.answer} for item in family],
+        "items": [{"key": i.key, "problem": i.problem, "answer": i.answer} for i in family],
     }

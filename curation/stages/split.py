@@ -1,14 +1,16 @@
-"""Items -> items with their family and split."""
+"""Items and their variants -> one variant of each item, with its family and split."""
 
 from __future__ import annotations
 
 from curation.items.records import Item
 from curation.params import Params
+from curation.review.ledger import LEDGER, read_ledger
 from curation.splitting.assignment import assign
 from curation.splitting.families import families
+from curation.splitting.frozen import PUBLISHED, Frozen, read_published
 from curation.stages.store import load, store
 
 
 def run(params: Params) -> None:
-    grouped = families(load("tag", Item)).items()
-    store("split", Item, (r for name, items in grouped for r in assign(name, items, params.split)))
+    frozen = Frozen(read_ledger(LEDGER), read_published(PUBLISHED))
+    store("split", Item, assign(families(load("tag", Item)), params.split, frozen))

@@ -9,9 +9,10 @@ from functools import partial
 
 from curation.items.records import Finding, Reading, Study
 from curation.items.study import salvage, study, worst_first
+from curation.items.twins import likely_twin_key, together
 from curation.params import Params
 from curation.records import SetAside
-from curation.stages.store import load, load_counts, store
+from curation.stages.store import load, store
 from curation.terminal import progress
 from curation.verification.phrases import point_text
 from curation.verification.verdict import Budget
@@ -22,9 +23,12 @@ def run(params: Params) -> None:
     verify = params.verify
     job = partial(study, budget=Budget(verify.effort))
     limits = Limits(verify.seconds, verify.memory_mb)
-    with closing(map_limited(job, load("read", Reading), limits, verify.jobs)) as outcomes:
-        done = progress(outcomes, load_counts("read")["kept"], "verify")
-        store("verify", Study, (result for pair in done for result in _sorted_out(salvage(*pair))))
+    keys = [likely_twin_key(reading) for reading in load("read", Reading)]
+    jobs = together(load("read", Reading), keys)
+    with closing(map_limited(job, jobs, limits, verify.jobs)) as outcomes:
+        studies = (studied for pair in outcomes for studied in salvage(*pair))
+        done = progress(studies, len(keys), "verify")
+        store("verify", Study, (result for studied in done for result in _sorted_out(studied)))
 
 
 def _sorted_out(studied: Study) -> Iterator[Study | SetAside]:

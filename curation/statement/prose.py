@@ -23,6 +23,7 @@ from curation.statement.indices import formulas, shifted, wrapping_sequences
 from curation.statement.latex import RELATION_SIGNS, index_range, latex, name_latex, pair_range
 from curation.statement.model import OPTION_SPELLINGS, Question, Sequence, Statement, Triangle
 
+WHERE_DEFINED = "The sides are compared only where both are defined."
 _ADJECTIVES = {
     ">": "positive",
     ">=": "non-negative",
@@ -49,7 +50,8 @@ _RELATION_REQUEST = (
 )
 
 
-def question_text(question: Question) -> str:
+def question_text(question: Question, *, where_defined: bool = False) -> str:
+    """`where_defined` adds the convention for sides that have no value at some points."""
     statement, constant = question.statement, question.constant
     left, right = latex(statement.left), latex(statement.right)
     sign = RELATION_SIGNS.get(question.relation or "", r"\quad () \quad")
@@ -71,7 +73,7 @@ def question_text(question: Question) -> str:
             f"{_dependence(statement)} such that the following inequality holds"
             f"{_for_all(statement)}:{display}"
         )
-    return f"{domain_text(statement)} {request}".lstrip()
+    return " ".join(filter(None, (domain_text(statement), WHERE_DEFINED * where_defined, request)))
 
 
 def domain_text(statement: Statement) -> str:

@@ -6,45 +6,35 @@ import pytest
 from curation.items.merging import merge_twins
 from curation.items.records import Gap, Item
 from curation.items.study import salvage, study
+from curation.items.twins import likely_twin_key, together
 from curation.items.understanding import understand
-from curation.items.wording import items_of, misreading
+from curation.items.wording import misreading
 from curation.reading import read
-from curation.records import Place, Problem
 from curation.statement.expr import number
+from curation.verification.judging.common import WHERE_DEFINED
 from curation.verification.verdict import Budget
 from curation.verification.workers import Stopped
+from tests.items.support import made, problem, studied
 
 RECIPROCAL = r"Let $x>0$. Prove that $x+\frac{4}{x}\ge 4$."
 MINIMUM = r"Let $x>0$. Find the minimum value of $x+\frac{4}{x}$."
 
 
-def problem(text, id="p", **fields):
-    return Problem(id, Place("p.md", 1), text, **fields)
-
-
-def studied(source, checkpoint=lambda _: None):
-    return study(understand(source), checkpoint, Budget())
-
-
-def made(source):
-    return [item for part in studied(source).parts for item in items_of(source, part)]
-
-
 @pytest.mark.parametrize(
-    ("text", "answers", "partial"),
+    ("text", "answers", "statuses"),
     [
-        (RECIPROCAL, ["$C = 4$", r"(B) $\geq$"], [False, False]),
-        (MINIMUM, ["$C = 4$", r"(B) $\geq$"], [False, False]),
-        (RECIPROCAL.replace(r"\ge 4", "> 3"), ["$C = 4$", "(E) $>$"], [True, False]),
-        (RECIPROCAL.replace(r"\ge 4", r"\ge 3"), ["$C = 4$", "(E) $>$"], [True, True]),
-        (r"Let $x>0$. Prove that $x+\frac2x\ge\sqrt8$.", [r"$C = 2\sqrt{2}$"], [False]),
-        (r"Let $A,C>0$. Prove that $A^2+C^2\ge2AC$.", ["$K = 2$"], [False]),
+        (RECIPROCAL, ["$C = 4$", r"(B) $\geq$"], ["complete", "complete"]),
+        (MINIMUM, ["$C = 4$", r"(B) $\geq$"], ["complete", "complete"]),
+        (RECIPROCAL.replace(r"\ge 4", "> 3"), ["$C = 4$", "(E) $>$"], ["none", "complete"]),
+        (RECIPROCAL.replace(r"\ge 4", r"\ge 3"), ["$C = 4$", "(E) $>$"], ["none", "partial"]),
+        (r"Let $x>0$. Prove that $x+\frac2x\ge\sqrt8$.", [r"$C = 2\sqrt{2}$"], ["complete"]),
+        (r"Let $A,C>0$. Prove that $A^2+C^2\ge2AC$.", ["$K = 2$"], ["complete"]),
     ],
 )
-def test_items_and_what_the_source_leaves_unproved(text, answers, partial):
-    items = made(problem(text))[: len(answers)]
+def test_items_and_what_the_source_leaves_unproved(text, answers, statuses):
+    items = made(problem(text, solutions=("By AM-GM.",)))[: len(answers)]
     assert [item.answer for item in items] == answers
-    assert [item.credits[0].shortfall is not None for item in items] == partial
+    assert [item.solution_status for item in items] == statuses
 
 
 @pytest.mark.parametrize(
@@ -83,8 +73,9 @@ def test_a_stopped_study_keeps_what_it_had_finished():
     source = problem(r"Let $x>0$. Prove that $x^2+1\ge 2x\ge\frac{4x^2}{x^2+1}$.")
     steps = []
     studied(source, steps.append)
-    so_far = next(step for step in steps if step.parts[0].relation)
-    first, second = salvage(understand(source), Stopped("time_limit", "Late.", so_far)).parts
+    so_far = next(step for step in steps if step[0].parts[0].relation)
+    (rescued,) = salvage([understand(source)], Stopped("time_limit", "Late.", so_far))
+    first, second = rescued.parts
     assert first.relation.verdict.relation == "B"
     assert first.gaps == (Gap("bound", "time_limit", "Late."),)
     verdict = second.claim.verdict
@@ -102,6 +93,47 @@ def test_twins_merge_and_the_authors_place_for_the_constant_wins():
     assert sorted(item.answer for item in merged) == ["$C = 1$", r"(B) $\geq$"]
     for item in merged:
         assert sorted(c.solutions for c in item.credits) == [("One.",), ("Two.",)]
+        assert sorted(solution.text for solution in item.solutions) == ["One.", "Two."]
+
+
+def test_twins_are_studied_together_and_pay_once(monkeypatch):
+    from curation.verification import verify
+
+    bound = r"Let $x>0$. Find the largest constant $C$ such that $x+\frac{4}{x}\ge C$."
+    other = problem(r"Let $x>0$. Prove that $x^3+2\ge3x$.", "other")
+    readings = list(map(understand, (problem(bound, answer="4"), other, problem(RECIPROCAL))))
+    alone, twins = together(readings, list(map(likely_twin_key, readings)))
+    assert (alone, twins) == ((readings[1],), (readings[0], readings[2]))
+
+    kinds, honest = [], verify.verify
+    monkeypatch.setattr(verify, "verify", lambda q, *rest: kinds.append(q.kind) or honest(q, *rest))
+    first, second = study(twins, lambda _: None, Budget(), with_variants=False)
+    assert kinds.count("bound") == 1
+    assert first.parts[0].bound == second.parts[0].bound
+
+
+def test_a_study_that_is_stopped_among_its_variants_says_so():
+    source, steps = problem(RECIPROCAL), []
+    studied(source, steps.append, with_variants=True)
+    (rescued,) = salvage([understand(source)], Stopped("time_limit", "Late.", steps[-2]))
+    assert rescued.parts[0].gaps == (Gap("variant", "time_limit", "Late."),)
+    assert rescued.parts[0].variants
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (r"Let $x$ be real. Prove that $x^2+\frac{1}{x^2}\ge2$.", [WHERE_DEFINED] * 2),
+        (
+            r"Let $a,b>0$. Find the smallest constant $C$ such that $\frac{ab}{C}\le a^2+b^2$.",
+            ["smallest positive constant $C$"],
+        ),
+    ],
+)
+def test_what_the_verifier_assumes_stands_in_the_text(text, words):
+    for item, expected in zip(made(problem(text)), words, strict=False):
+        assert expected in item.problem
+    assert WHERE_DEFINED not in made(problem(RECIPROCAL))[0].problem
 
 
 def test_a_text_that_does_not_read_back_gives_no_item(monkeypatch):
@@ -109,13 +141,20 @@ def test_a_text_that_does_not_read_back_gives_no_item(monkeypatch):
 
     honest = wording.question_text
     monkeypatch.setattr(
-        wording, "question_text", lambda question: honest(question).replace("{4}", "{5}")
+        wording,
+        "question_text",
+        lambda question, **how: honest(question, **how).replace("{4}", "{5}"),
     )
     assert [gap.reason for gap in made(problem(RECIPROCAL))] == ["does_not_read_back"] * 2
 
 
+def test_a_formula_that_does_not_typeset_gives_no_item(monkeypatch):
+    monkeypatch.setattr("curation.items.endings.point_latex", lambda *_: r"$\nosuch{x}$")
+    assert [gap.reason for gap in made(problem(RECIPROCAL))] == ["does_not_typeset"] * 2
+
+
 def test_a_bug_in_wording_costs_only_that_problem(monkeypatch):
-    monkeypatch.setattr("curation.items.wording.question_text", lambda question: 1 / 0)
+    monkeypatch.setattr("curation.items.wording.question_text", lambda question, **how: 1 / 0)
     assert [gap.reason for gap in made(problem(RECIPROCAL))] == ["internal_error"] * 2
 
 

@@ -51,7 +51,10 @@ def lines(path):
 
 def write_problems(workspace):
     (workspace / "raw/problems").mkdir(parents=True)
-    (workspace / "raw/reviews").mkdir()
+    for name in ("reviews", "releases", "theorems"):
+        (workspace / "raw" / name).mkdir()
+    (workspace / "raw/releases/published.jsonl").touch()
+    (workspace / "raw/theorems/README.md").touch()
     (workspace / "raw/reviews/ledger.jsonl").touch()
     text = "\n".join([*map(json.dumps, PROBLEMS), '{"problem": "cut sho'])
     (workspace / "raw/problems/set.jsonl").write_text(text)
@@ -62,5 +65,8 @@ def item(name, type="bound", keys=None, problem=None, pin=None, author=None, **f
     credit = Credit(problem or name, Place("p.md", 1), author=author, split=pin)
     values = {"id": f"{name}-{type}", "problem": f"{name} {type}", "answer": "$C = 1$"}
     values |= {"value": None, "evidence": "certificate", "assumptions": (), "placement": None}
-    values |= {"key": name, "source_key": name, "question": {}, "certificate": None} | fields
+    sides = {"statement": {"left": "x", "right": "1"}}
+    values |= {"key": f"{name}-{type}", "source_key": name, "question": sides, "certificate": None}
+    values |= {"answer": r"(B) $\geq$"} if type == "relation" else {}
+    values |= fields
     return Item(type=type, credits=(credit,), family_keys=keys or (name,), **values)

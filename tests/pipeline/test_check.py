@@ -28,7 +28,9 @@ def test_known_traps(checked, case):
     assert result["verdict"] in expect["verdict"]
     bound = relation = result
     if result["kind"] == "proof" and result["verdict"] == "confirmed":
-        bound, relation = result["items"]
+        bound, relation, *variants = result["items"]
+        assert (bound["variant"], relation["variant"]) == ("faithful", "faithful")
+        assert "swapped" in [variant["variant"] for variant in variants]
     if "value" in expect:
         assert bound["value"] == pytest.approx(expect["value"])
     if "relation" in expect:

@@ -74,6 +74,9 @@ def test_every_schema_is_well_formed():
         ("split: {sead: 1}", "split: There is no key `sead`. Did you mean `seed`?"),
         ("verify: {seconds: soon}", "verify.seconds: 'soon' is not of type 'number'"),
         ("split: {dev: 0.6, test: 0.6}", "more than 1"),
+        ("split: {mix: {target: {A: 1, B: 1}}}", "gives (A) a share of 0.50"),
+        ("split: {mix: {target: {A: 0}}}", "needs a weight above 0"),
+        ("split: {mix: {target: {G: 1}}}", "There is no key `G`"),
         ("split: [", "not valid YAML"),
         ("sources: {defaults: {licens: MIT}}", "Did you mean `license`?"),
     ],
@@ -87,6 +90,7 @@ def test_bad_params_stop_the_run_with_one_sentence(tmp_path, text, message):
 
 def test_the_shipped_limits_are_the_defaults():
     assert load_params(ROOT / "params.yaml").verify == Params().verify
+    assert load_params(ROOT / "params.yaml").split == Params().split
 
 
 # What a stage imports only to start, to report, or to decode records that are a dependency anyway.

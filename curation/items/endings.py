@@ -1,0 +1,85 @@
+"""The closing steps of a solution, generated from a verdict. They say only what it shows."""
+
+from __future__ import annotations
+
+from curation.items.points import bound_at, point_latex, sides_latex
+from curation.items.records import Finding
+from curation.statement.codec import expr_from_json
+from curation.statement.expr import var
+from curation.statement.latex import RELATION_SIGNS, latex, name_latex
+from curation.statement.model import OPTION_RELATIONS, Statement
+from curation.verification.checker.obligations import gap, given_names, is_linear_in, plain_at
+from curation.verification.verdict import PATH_PARAMETER, Point
+
+
+def relation_ending(finding: Finding) -> list[str]:
+    statement, verdict = finding.question.statement, finding.verdict
+    above, below, equality = verdict.above, verdict.below, verdict.equality
+    if verdict.relation == "F":
+        assert above is not None and below is not None
+        return [
+            f"{_compared(statement, above)}, so the left side is the larger.",
+            f"{_compared(statement, below)}, so the left side is the smaller.",
+            "So none of the five relations holds for all admissible values.",
+        ]
+    if verdict.relation not in ("A", "B"):
+        return []
+    apart = above if verdict.relation == "B" else below
+    assert apart is not None and equality is not None
+    sign = RELATION_SIGNS[OPTION_RELATIONS[verdict.relation]]
+    value, _ = sides_latex(statement, equality)
+    return [
+        f"At {point_latex(equality, statement)}, both sides are {value}, "
+        "so the inequality is not strict.",
+        f"{_compared(statement, apart)}, so the sides are not always equal.",
+        f"So ${sign}$ is the strongest relation that holds.",
+    ]
+
+
+def _compared(statement: Statement, point: Point) -> str:
+    left, right = sides_latex(statement, point)
+    where = point_latex(point, statement)
+    return f"At {where}, the left side is {left} and the right side is {right}"
+
+
+def bound_ending(finding: Finding) -> tuple[list[str], str | None]:
+    """Why no better constant works, and what those steps leave open."""
+    question, verdict = finding.question, finding.verdict
+    statement, name = question.statement, str(question.constant)
+    assert verdict.constant and verdict.certificate
+    letter, best = name_latex(name), latex(verdict.constant)
+    better = "larger" if question.sense == "largest" else "smaller"
+    if general := verdict.certificate.get("sharp"):
+        given = given_names(statement)
+        point = {k: expr_from_json(v) for k, v in general["point"].items() if k not in given}
+        return [
+            f"With ${letter} = {best}$, the sides are equal at {point_latex(point, statement)}.",
+            f"At that point the inequality fails for every {better} ${letter}$.",
+        ], None
+
+    point = verdict.limit or verdict.equality or {}
+    where = point_latex(point, statement)
+    fixed = {k: value for k, value in point.items() if k in given_names(statement)}
+    scope = f" for {point_latex(fixed, statement)}" if fixed else ""
+    unshown = f"That no {better} constant works is "
+    if not is_linear_in(gap(plain_at(statement, point), question.relation), name):
+        steps = [f"With ${letter} = {best}$, the sides are equal at {where}."]
+        return [] if verdict.limit else steps, unshown + "not shown."
+    if verdict.limit:
+        small = name_latex(PATH_PARAMETER)
+        moving = f"the value of ${letter}$ that makes the sides equal"
+        if var(name) in (statement.left, statement.right):
+            moving = f"the {'left' if statement.right == var(name) else 'right'} side"
+        steps = [
+            f"Take {where}. These values are admissible for all small ${small} > 0$.",
+            rf"As ${small} \to 0$, {moving} tends to ${best}$, "
+            f"so every {better} ${letter}$ fails{scope} once ${small}$ is small enough.",
+        ]
+    else:
+        reduced = bound_at(question, point)
+        reads = f"There the inequality reads ${reduced}$, so" if reduced else "So"
+        steps = [
+            f"With ${letter} = {best}$, the sides are equal at {where}.",
+            f"{reads} no {better} ${letter}$ works{scope}.",
+        ]
+    return steps, f"{unshown}shown only{scope}." if fixed else None

@@ -1,0 +1,91 @@
+"""Exact points, and the values of the sides there, in LaTeX."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+import sympy as sp
+
+from curation.statement.expr import Expr, rewrite, var, walk
+from curation.statement.latex import RELATION_SIGNS, latex, name_latex
+from curation.statement.model import Question, Statement
+from curation.verification.checker.errors import Rejected
+from curation.verification.checker.exact import Valuation
+from curation.verification.checker.obligations import plain_at
+from curation.verification.checker.symbolic import from_sympy
+from curation.verification.verdict import Point
+
+_LONGEST_EXACT = 56
+_ROOT_LETTERS = ("rho", "sigma", "tau", "xi", "zeta", "eta", "omega")
+
+
+def point_latex(point: Point, statement: Statement) -> str:
+    """Such as "$a = b = 1$, $c = 0$". A sequence's name stands for all of its entries."""
+    roots = list(dict.fromkeys(n for v in point.values() for n in walk(v) if n.op == "algebraic"))
+    spare = [letter for letter in _ROOT_LETTERS if letter not in point]
+    names = spare if len(roots) <= len(spare) else [f"rho_{k + 1}" for k in range(len(roots))]
+    letters = {root: var(name) for root, name in zip(roots, names, strict=False)}
+    spelled = {
+        s.name: rf"{name_latex(f'{s.name}_{s.first}')} = \cdots = "
+        + latex(Expr("entry", (s.last,), s.name))
+        for s in statement.sequences
+    }
+    integers = {variable.name for variable in statement.variables if variable.integer}
+    sharing: dict[tuple[bool, str], list[str]] = {}
+    for name, value in point.items():
+        text = latex(rewrite(value, lambda node: letters.get(node, node)))
+        sharing.setdefault((name in integers, text), []).append(
+            spelled.get(name) or name_latex(name)
+        )
+    values = ", ".join(f"${' = '.join([*names, text])}$" for (_, text), names in sharing.items())
+    legend = [f"${latex(letter)} {_root(root)}$" for root, letter in letters.items()]
+    return f"{values} (where {' and '.join(legend)})" if legend else values
+
+
+def _root(root: Expr) -> str:
+    value = Valuation({}).value(root)
+    weights = (Valuation({}).value(weight) for weight in root.args[1:])
+    polynomial = sp.latex(sp.Add(*(w * sp.Symbol("t") ** k for k, w in enumerate(weights))))
+    return rf"\approx {_decimal(value, 6)}$ is a root of ${polynomial}"
+
+
+def sides_latex(statement: Statement, point: Point) -> tuple[str, str]:
+    """Each side's value, exact if that is short, and with the digits that tell the two apart."""
+    plain, at = plain_at(statement, point), Valuation(point)
+    left, right = (at.value(side) for side in (plain.left, plain.right))
+    if at.sign(plain.left - plain.right) == 0:
+        shortest = min((left, right), key=lambda value: len(_exact(value) or " " * 999))
+        return (_value(shortest, None),) * 2
+    digits = next((d for d in (4, 8, 16, 32) if _decimal(left, d) != _decimal(right, d)), 64)
+    return _value(left, digits), _value(right, digits)
+
+
+def bound_at(bound: Question, point: Point) -> str | None:
+    """What the inequality says of its constant at one point, such as "3 \\geq 2C", if short."""
+    name, at = str(bound.constant), Valuation(point)
+    at.values[name] = sp.Symbol(name)
+    plain = plain_at(bound.statement, point)
+    left, right = (_exact(at.value(side)) for side in (plain.left, plain.right))
+    return left and right and f"{left} {RELATION_SIGNS[str(bound.relation)]} {right}"
+
+
+def _exact(value: sp.Expr) -> str | None:
+    huge = any(max(abs(r.p), r.q) > 10**6 for r in value.atoms(sp.Rational))
+    if huge or value.has(sp.CRootOf) or sp.count_ops(value) > 40:
+        return None
+    with suppress(Rejected):
+        text = min((latex(from_sympy(form)) for form in (value, sp.expand(value))), key=len)
+        return text if len(text) <= _LONGEST_EXACT else None
+    return None
+
+
+def _value(value: sp.Expr, digits: int | None) -> str:
+    exact = _exact(value)
+    if exact is None:
+        return f"about ${_decimal(value, digits or 6)}$"
+    plain = digits is None or (value.is_Rational and value.q < 10) or sp.expand(value).is_Integer
+    return f"${exact}$" if plain else rf"${exact} \approx {_decimal(value, digits or 6)}$"
+
+
+def _decimal(value: sp.Expr, digits: int) -> str:
+    return str(sp.latex(value.evalf(digits), mul_symbol="times"))

@@ -1,0 +1,35 @@
+"""Which readings to study together. A miss only costs time: twins are merged after verification."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from curation.items.placement import settled
+from curation.items.records import Reading
+from curation.statement.fingerprint import twin_key
+
+# A worker that is stopped takes its unfinished problems with it, so it gets only a few.
+_MOST_TOGETHER = 4
+
+
+def likely_twin_key(reading: Reading) -> str:
+    """The twin key that the statement has if the source's answer is right."""
+    question = reading.questions[0]
+    try:
+        if question.constant and reading.constant:
+            return twin_key(settled(question, reading.constant))
+        return twin_key(question.statement)
+    except Exception:  # Its worker will meet the same fault, and report it for this problem alone.
+        return reading.problem.id
+
+
+def together(readings: Iterable[Reading], keys: Sequence[str]) -> Iterator[tuple[Reading, ...]]:
+    """Readings with one key, as soon as the last of them has come."""
+    to_come = Counter(keys)
+    waiting: dict[str, list[Reading]] = {}
+    for reading, key in zip(readings, keys, strict=True):
+        waiting.setdefault(key, []).append(reading)
+        to_come[key] -= 1
+        if not to_come[key] or len(waiting[key]) == _MOST_TOGETHER:
+            yield tuple(waiting.pop(key))

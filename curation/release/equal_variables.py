@@ -1,0 +1,87 @@
+"""The shortcut for a bound item: set all variables equal, and solve for the constant.
+
+It only feeds a statistic, so floats are good enough.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from curation.items.records import Item
+from curation.statement.codec import expr_from_json, from_json
+from curation.statement.expr import RELATIONS, Expr, number, substitute, var, walk
+from curation.statement.ground import GroundingError, ground
+from curation.statement.model import Question
+from curation.verification.checker.errors import Rejected
+from curation.verification.checker.obligations import given_names, with_values
+from curation.verification.instances import instances
+from curation.verification.search.program import Floats, Program, to_float
+
+_COMMON = var("common value")
+_GRID = np.concatenate([-np.geomspace(1e3, 1e-3, 241), np.geomspace(1e-3, 1e3, 241)])
+_SLACK = 1e-7
+
+
+def found_with_equal_variables(item: Item) -> bool:
+    """Whether the best constant is tight where all unknowns have one value.
+
+    That value is 1, or one that makes a hypothesis tight. With several unknowns it may also be
+    the best one, which takes only calculus in one variable.
+    """
+    question = from_json(Question, item.question)
+    assert item.certificate
+    name, best = str(question.constant), expr_from_json(item.certificate["constant"])
+    try:
+        # With n variables, at the largest n that search tries.
+        cases = instances(
+            with_values(question.statement, {name: best}), given_names(question.statement)
+        )
+        fixed = cases[-1].fixed if cases else {}
+        plain = ground(with_values(question.statement, fixed))
+
+        def on_diagonal(expr: Expr, constant: Expr = best) -> Expr:
+            values = dict.fromkeys(plain.variables, _COMMON) | {name: substitute(constant, fixed)}
+            return substitute(expr, values)
+
+        conditions = [on_diagonal(hypothesis) for hypothesis in plain.hypotheses]
+        tried = [1.0, *_tight_values(conditions)]
+        if item.equality and len(plain.variables) > 1:
+            tried += [to_float(value) for value in item.equality.values()]
+        at = np.array(tried)
+        left, right = (_values(on_diagonal(side), at) for side in (plain.left, plain.right))
+        moved = _values(on_diagonal(plain.left - plain.right, best + number(1)), at)
+        size = _SLACK * (np.abs(left) + np.abs(right) + _SLACK)
+        found = (np.abs(left - right) <= size) & (np.abs(moved) > size)
+        return bool(np.all([found, *(_holds(c, at) for c in conditions)], axis=0).any())
+    except (GroundingError, Rejected):
+        return False
+
+
+def _values(expr: Expr, at: Floats) -> Floats:
+    values: Floats = Program([expr], [_COMMON.name]).values(at[None, :])[0]
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def _tight_values(conditions: list[Expr]) -> Iterator[float]:
+    comparisons = (n for c in conditions for n in walk(c) if n.op in ("=", "<=", ">="))
+    for gap in dict.fromkeys(node.args[0] - node.args[1] for node in comparisons):
+        signs = np.sign(_values(gap, _GRID))
+        crossings = np.flatnonzero(signs[:-1] * signs[1:] <= 0)[:8]
+        low, high = _GRID[crossings], _GRID[crossings + 1]
+        for _ in range(48):
+            middle = (low + high) / 2
+            onward = np.sign(_values(gap, middle)) == signs[crossings]
+            low, high = np.where(onward, middle, low), np.where(onward, high, middle)
+        yield from np.round(low, 12)
+
+
+def _holds(condition: Expr, at: Floats) -> Floats:
+    if condition.op not in RELATIONS:
+        join = np.all if condition.op == "and" else np.any
+        return np.asarray(join([_holds(part, at) for part in condition.args], axis=0))
+    gap = _values(condition.args[0] - condition.args[1], at)
+    op = condition.op.replace("!=", "<>")
+    holds = (">" in op) & (gap > _SLACK) | ("<" in op) & (gap < -_SLACK)
+    return np.asarray(holds | ("=" in op) & (np.abs(gap) <= _SLACK))

@@ -1,0 +1,82 @@
+"""What can be scored on a set of items without solving them."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from fractions import Fraction
+from math import prod
+from typing import Any
+
+from curation.items.records import Item
+from curation.items.surface import surface
+from curation.release.equal_variables import found_with_equal_variables
+from curation.statement.model import OPTION_SPELLINGS
+
+FOLDS = 5
+
+
+def guessing(items: Sequence[Item]) -> dict[str, Any]:
+    relations = [item for item in items if item.type == "relation"]
+    bounds = [item for item in items if item.type == "bound"]
+    answers = Counter(item.option for item in relations)
+    # The letter of the constant is no part of the guess.
+    constants = Counter(item.answer.partition("=")[2] for item in bounds)
+    return {
+        "relation": {
+            "items": len(relations),
+            "answers": {option: answers[option] for option in OPTION_SPELLINGS},
+            "blind_guess": _share(max(answers.values(), default=0), relations),
+            "surface_classifier": _cross_validated(relations),
+        },
+        "bound": {
+            "items": len(bounds),
+            "commonest_answer": _share(max(constants.values(), default=0), bounds),
+            "equal_variables": _share(sum(map(found_with_equal_variables, bounds)), bounds),
+        },
+    }
+
+
+def fold_of(item: Item) -> int:
+    """A family stays in one fold."""
+    return int(item.family or item.id, 16) % FOLDS
+
+
+def _share(count: int, items: Sequence[Item]) -> float | None:
+    return round(count / len(items), 3) if items else None
+
+
+def _cross_validated(items: Sequence[Item]) -> float | None:
+    examples = [(fold_of(item), surface(item), str(item.option)) for item in items]
+    if len({fold for fold, _, _ in examples}) < 2:
+        return None
+    right = 0
+    for fold in range(FOLDS):
+        model = NaiveBayes([(features, answer) for k, features, answer in examples if k != fold])
+        right += sum(
+            model.guess(features) == answer for k, features, answer in examples if k == fold
+        )
+    return _share(right, items)
+
+
+class NaiveBayes:
+    """With add-one smoothing, and in exact fractions, so that every machine gets one score."""
+
+    def __init__(self, examples: Sequence[tuple[dict[str, str], str]]) -> None:
+        self._answers = Counter(answer for _, answer in examples)
+        self._counts = Counter(
+            (answer, *f) for features, answer in examples for f in features.items()
+        )
+        self._values: dict[str, set[str]] = defaultdict(set)
+        for _, name, value in self._counts:
+            self._values[name].add(value)
+
+    def guess(self, features: dict[str, str]) -> str:
+        def weight(answer: str) -> Fraction | int:
+            seen = self._answers[answer]
+            return seen * prod(
+                Fraction(self._counts[answer, name, value] + 1, seen + len(self._values[name]))
+                for name, value in features.items()
+            )
+
+        return max(sorted(self._answers), key=weight)

@@ -1,0 +1,71 @@
+"""Choosing one variant of each relation item, so that no answer can be guessed.
+
+It is not enough that a split has the target mix: a constant on the right would still suggest ≥.
+So the mix is also sought among the items that share any one surface feature, as a clinical trial
+balances its arms by minimisation.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from curation.items.records import Item
+from curation.items.surface import surface
+from curation.params import Mix
+from curation.statement.fingerprint import digest
+
+_Cell = tuple[str, str]
+_WHOLE_SPLIT: _Cell = ("", "")
+_WEIGHT_OF_THE_WHOLE = 6
+_PASSES = 4
+# Other things being equal: the source's own form, a whole solution, and a proved answer.
+_COST_OF_A_CHANGE, _COST_OF_NO_SOLUTION, _COST_OF_NO_PROOF = 0.25, 0.25, 0.5
+
+
+def balance(choices: Sequence[Sequence[Item]], mix: Mix, seed: int) -> list[Item]:
+    """One item from each choice. A frozen choice has only one, and the rest make up for it."""
+    shares = mix.shares
+    counts: dict[_Cell, Counter[str]] = defaultdict(Counter)
+    cells = {item.key: [_WHOLE_SPLIT, *surface(item).items()] for c in choices for item in c}
+
+    def count(item: Item, step: int) -> None:
+        for cell in cells[item.key]:
+            counts[cell][str(item.option)] += step
+
+    def cost(item: Item) -> tuple[bool, float, str]:
+        option, total = str(item.option), _COST_OF_A_CHANGE * item.distance
+        total += _COST_OF_NO_SOLUTION * (item.solution_status != "complete")
+        total += _COST_OF_NO_PROOF * (item.evidence == "numeric")
+        for cell in cells[item.key]:
+            size = counts[cell].total()
+            excess = (counts[cell][option] - shares[option] * size) / math.sqrt(size + 4)
+            total += excess * (_WEIGHT_OF_THE_WHOLE if cell == _WHOLE_SPLIT else 1)
+        return shares[option] == 0, total, item.key
+
+    # Those with the least freedom go first, and the sources' order plays no part.
+    order = sorted(
+        range(len(choices)),
+        key=lambda k: (len(choices[k]), digest(seed, choices[k][0].source_key)),
+    )
+    chosen: dict[int, Item] = {}
+    for k in order * _PASSES:
+        if k in chosen:
+            count(chosen[k], -1)
+        chosen[k] = min(choices[k], key=cost)
+        count(chosen[k], 1)
+    return [chosen[k] for k in range(len(choices))]
+
+
+def misses(items: Iterable[Item], mix: Mix) -> Mapping[str, float]:
+    """The options whose share of these relation items is outside the limits."""
+    counts = Counter(item.option for item in items)
+    if counts.total() < mix.from_items:
+        return {}
+    shares = {option: counts[option] / counts.total() for option in mix.shares}
+    return {
+        option: share
+        for option, share in shares.items()
+        if share > mix.most or (share < mix.least and mix.shares[option] > 0 and option != "C")
+    }
