@@ -11,6 +11,7 @@ from curation.statement.expr import (
     ZERO,
     Expr,
     free_variables,
+    number,
     product,
     rational_value,
     rewrite,
@@ -127,6 +128,19 @@ def _tidied(original: Expr, args: list[Expr]) -> Expr:
 
 def _negated(expr: Expr) -> Expr:
     return expr if expr == ZERO else expr.args[0] if expr.op == "neg" else -expr
+
+
+def under_one_root(expr: Expr) -> Expr:
+    """SymPy's square of the cube root of 2 is what a person writes as the cube root of 4."""
+
+    def rule(node: Expr) -> Expr:
+        if node.op == "pow" and (root := node.args[0]).op == "root":
+            power = rational_value(root.args[0] ** node.args[1])
+            if power is not None and 0 < power < 10**4:
+                return root.with_args((number(power), root.args[1]))
+        return node
+
+    return rewrite(expr, rule)
 
 
 def renamed(statement: Statement, old: str, new: str) -> Statement:

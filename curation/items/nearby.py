@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 
+from curation.items.constants import under_one_root
 from curation.statement.expr import (
     ONE,
     Expr,
@@ -65,7 +66,7 @@ def _values(constant: Expr) -> list[float]:
             to_float(substitute(constant, dict.fromkeys(names, number(size))))
             for size in (_SIZES if names else _SIZES[:1])
         ]
-    except (Rejected, ArithmeticError):
+    except (Rejected, ArithmeticError, ValueError):
         return []
     return values if all(map(math.isfinite, values)) else []
 
@@ -79,7 +80,7 @@ def _proposals(constant: Expr) -> Iterator[Expr]:
     changed = [*_one_number_changed(constant), *(number(scale) * constant for scale in _SCALES)]
     for other in changed:
         with suppress(Rejected, ArithmeticError):
-            yield spelled(other)
+            yield under_one_root(spelled(other))
     if varies and constant.op != "add":
         yield from (constant + ONE, constant - ONE)
     if not varies:

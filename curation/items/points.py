@@ -6,14 +6,16 @@ from contextlib import suppress
 
 import sympy as sp
 
-from curation.statement.expr import Expr, rewrite, var, walk
+from curation.items.constants import under_one_root
+from curation.statement.expr import Expr, free_variables, rewrite, var, walk
 from curation.statement.latex import RELATION_SIGNS, latex, name_latex
 from curation.statement.model import Question, Statement
 from curation.verification.checker.errors import Rejected
 from curation.verification.checker.exact import Valuation
 from curation.verification.checker.obligations import plain_at
+from curation.verification.checker.paths import Path
 from curation.verification.checker.symbolic import from_sympy
-from curation.verification.verdict import Point
+from curation.verification.verdict import PATH_PARAMETER, Point
 
 _LONGEST_EXACT = 56
 _ROOT_LETTERS = ("rho", "sigma", "tau", "xi", "zeta", "eta", "omega")
@@ -21,6 +23,7 @@ _ROOT_LETTERS = ("rho", "sigma", "tau", "xi", "zeta", "eta", "omega")
 
 def point_latex(point: Point, statement: Statement) -> str:
     """Such as "$a = b = 1$, $c = 0$". A sequence's name stands for all of its entries."""
+    point = {name: _simplified(value) for name, value in point.items()}
     roots = list(dict.fromkeys(n for v in point.values() for n in walk(v) if n.op == "algebraic"))
     spare = [letter for letter in _ROOT_LETTERS if letter not in point]
     names = spare if len(roots) <= len(spare) else [f"rho_{k + 1}" for k in range(len(roots))]
@@ -40,6 +43,16 @@ def point_latex(point: Point, statement: Statement) -> str:
     values = ", ".join(f"${' = '.join([*names, text])}$" for (_, text), names in sharing.items())
     legend = [f"${latex(letter)} {_root(root)}$" for root, letter in letters.items()]
     return f"{values} (where {' and '.join(legend)})" if legend else values
+
+
+def _simplified(value: Expr) -> Expr:
+    """A path comes from search as a heap of substitutions."""
+    if free_variables(value) == {PATH_PARAMETER}:
+        with suppress(Rejected):
+            exact = Path({"": value}).values[""]
+            forms = [exact, *([sp.factor(exact), sp.expand(exact)] * (sp.count_ops(exact) < 40))]
+            value = min(map(from_sympy, forms), key=lambda form: len(latex(form)))
+    return under_one_root(value)
 
 
 def _root(root: Expr) -> str:
@@ -74,7 +87,9 @@ def _exact(value: sp.Expr) -> str | None:
     if huge or value.has(sp.CRootOf) or sp.count_ops(value) > 40:
         return None
     with suppress(Rejected):
-        text = min((latex(from_sympy(form)) for form in (value, sp.expand(value))), key=len)
+        text = min(
+            (latex(under_one_root(from_sympy(form))) for form in (value, sp.expand(value))), key=len
+        )
         return text if len(text) <= _LONGEST_EXACT else None
     return None
 

@@ -29,7 +29,7 @@ def solve_bound(problem: Problem, part: Part) -> Solved:
         letter = name_latex(str(part.bound.question.constant))
         return Solved(ending, unsolved=_out_of_reach(f"{letter} = {latex(part.loose_constant)}"))
     # An author who asks for the best constant also shows that it is the best.
-    lack = None if part.placement == "marked" else lack
+    lack = None if part.claim.question.constant else lack
     return Solved(ending, _authors(problem, lack, (), same_letter=False))
 
 

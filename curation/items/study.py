@@ -19,7 +19,7 @@ from curation.items.placement import (
 )
 from curation.items.records import Finding, Gap, ItemType, Part, Reading, Study, asked
 from curation.statement.expr import Expr, free_variables, number, substitute
-from curation.statement.fingerprint import same_formula
+from curation.statement.fingerprint import same_formula, twin_key
 from curation.statement.latex import latex
 from curation.statement.model import OPTION_RELATIONS, Answer, Question
 from curation.verification.checker.errors import Rejected
@@ -43,6 +43,8 @@ def study(
     """
     ask = Asker(budget)
     found: list[list[Part]] = [[] for _ in twins]
+    # By twin key, where an author has marked the constant. That overrules our choice for a twin.
+    marks: dict[str, Candidate] = {}
 
     def so_far() -> Studies:
         pairs = zip(twins, found, strict=True)
@@ -50,7 +52,7 @@ def study(
 
     for reading, parts in zip(twins, found, strict=True):
         for k, question in enumerate(reading.questions):
-            for part in _progress(question, reading.answer, ask):
+            for part in _progress(question, reading.answer, ask, marks):
                 parts[k:] = [part]
                 checkpoint(so_far())
     if with_variants:
@@ -101,7 +103,9 @@ def worst_first(studied: Study) -> list[tuple[int, Part]]:
     return sorted(enumerate(studied.parts, 1), key=rank)
 
 
-def _progress(question: Question, answer: Answer | None, ask: Asker) -> Iterator[Part]:
+def _progress(
+    question: Question, answer: Answer | None, ask: Asker, marks: dict[str, Candidate]
+) -> Iterator[Part]:
     """The part so far, after each question to the verifier."""
     claim = ask(question, None if question.kind == "proof" else answer)
     part = Part(claim)
@@ -116,12 +120,15 @@ def _progress(question: Question, answer: Answer | None, ask: Asker) -> Iterator
         twin = Question("relation", statement, assumptions=question.assumptions)
         part = _with_relation(part, ask(twin))
         places = [marked(question)]
+        marks.setdefault(twin_key(statement), places[0])
     else:
         part = _with_relation(part, claim)
         relation = question.relation
         if option := claim.verdict.relation:
             relation = OPTION_RELATIONS.get(option)
-        if relation in WEAK:
+        if marks and (mark := marks.get(twin_key(question.statement))):
+            places = [mark]
+        elif relation in WEAK:
             places = list(islice(candidates(question, relation), MOST_PLACEMENTS))
     yield part
 

@@ -1,8 +1,11 @@
 import pytest
 
+from curation.items.points import point_latex
 from curation.items.proofs import loose_end, names_an_option, steps_of
 from curation.items.typesetting import typesetting_fault
 from curation.release.rows import full_row
+from curation.statement.expr import ZERO, call, var
+from curation.statement.model import Statement
 from curation.tagging.catalogue import load_catalogue
 from tests.items.support import by_variant, made, problem
 
@@ -73,6 +76,16 @@ def test_the_ending_of_a_bound_says_what_the_evidence_shows(text, said, status):
     bound = made(problem(text, solutions=("Expand.",)))[0]
     assert [words for words in said if words not in " ".join(bound.ending)] == []
     assert bound.solution_status == status
+
+
+def test_a_point_is_written_as_a_person_would():
+    epsilon = var("epsilon")
+    point = {"a": ZERO - (-(ZERO + epsilon)), "b": epsilon, "c": call("root", 2, 3) ** 2}
+    point["d"] = call("algebraic", 0, -1, -1, 0, 1)
+    assert point_latex(point, Statement(ZERO, ZERO)) == (
+        r"$a = b = \epsilon$, $c = \sqrt[3]{4}$, $d = \rho$ "
+        r"(where $\rho \approx 1.32472$ is a root of $t^{3} - t - 1$)"
+    )
 
 
 def test_a_row_keeps_each_solution_whole_and_marks_what_is_generated():
