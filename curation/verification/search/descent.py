@@ -11,7 +11,7 @@ from curation.statement.expr import Expr
 from curation.verification.search.domain import REACH, Domain
 from curation.verification.search.program import Floats, Program
 
-_SAMPLES, _WALKERS, _TRIALS, _ROUNDS = 1500, 16, 14, 36
+_SAMPLES, _WALKERS, _TRIALS, _GLANCE, _ROUNDS = 1500, 16, 14, 7, 32
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,12 @@ class Landscape:
             fine = np.isfinite(height) & (values[1:] > 4 * errors[1:]).all(axis=0)
         return np.where(fine, height, np.inf)
 
-    def descend(self, thorough: bool = False) -> Lows:
-        """Seeded, so the same landscape always gives the same lows."""
+    def descend(self, thorough: bool = False, known: float = np.inf) -> Lows:
+        """Seeded, so the same landscape always gives the same lows.
+
+        `known` is the height of a simple point. That is usually the lowest, and a proof then
+        makes more search needless, so a quick search that does not get under it stops early.
+        """
         domain, more = self.domain, 3 if thorough else 1
         rng = np.random.default_rng(more)
         u = domain.sample(rng, _SAMPLES * more)
@@ -45,7 +49,9 @@ class Landscape:
         starts = _spread_out(u, heights, _WALKERS * more)
         u, heights = u[:, starts], heights[starts]
         if len(starts) and len(domain.axes):
-            u, heights = self._walk(rng, u, heights, _ROUNDS * (2 if thorough else 1))
+            u, heights = self._walk(rng, u, heights, _GLANCE)
+            if thorough or len(domain.axes) > 6 or heights.min() < known:
+                u, heights = self._walk(rng, u, heights, _ROUNDS * (2 if thorough else 1))
             if thorough:
                 for k in np.argsort(heights)[:4]:
                     u[:, k], heights[k] = self._slide(u[:, k], heights[k])

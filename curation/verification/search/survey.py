@@ -66,7 +66,10 @@ class Survey:
 
     @cached_property
     def lows(self) -> Lows:
-        lows = self.landscape.descend(self.thorough)
+        # Where a gap is positive at each simple point, only a full search can find a zero of it.
+        known = self._on_grid.min(initial=np.inf)
+        hasty = self.smooth is self.objective or known < 1e-12
+        lows = self.landscape.descend(self.thorough, known if hasty else np.inf)
         own = self.domain.plain.variables
         if not self.scale_free or not own:
             return lows
