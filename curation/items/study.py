@@ -20,6 +20,7 @@ from curation.items.placement import (
 from curation.items.records import Finding, Gap, ItemType, Part, Reading, Study, asked
 from curation.statement.expr import Expr, free_variables, number, substitute
 from curation.statement.fingerprint import same_formula, twin_key
+from curation.statement.ground import size_parameters
 from curation.statement.latex import latex
 from curation.statement.model import OPTION_RELATIONS, Answer, Question
 from curation.verification.checker.errors import Rejected
@@ -148,12 +149,23 @@ def _progress(
 
 
 def _best_constant(place: Candidate, ask: Asker) -> Finding:
-    # Search finds the constant for a few n. The source's formula may be the one that fits them.
-    if place.original is not None and free_variables(place.original):
-        finding = ask(place.question, place.original)
+    """With n variables, search finds the constant for a few n, and a formula must fit them."""
+    original, statement = place.original, place.question.statement
+    if original is not None and free_variables(original):
+        finding = ask(place.question, original)
         if finding.verdict.verdict == "confirmed":
             return finding
-    return ask(place.question)
+    finding = ask(place.question)
+    numerical = original is not None and not free_variables(original)
+    if finding.verdict.verdict == "undecided" and numerical and size_parameters(statement):
+        # None fits, but the source's number may be the best for all n together.
+        variables = tuple(replace(v, given=False) for v in statement.variables)
+        for_all = ask(
+            replace(place.question, statement=replace(statement, variables=variables)), original
+        )
+        if for_all.verdict.verdict == "confirmed":
+            return for_all
+    return finding
 
 
 def _with_relation(part: Part, finding: Finding) -> Part:
