@@ -101,9 +101,19 @@ def _search(question: Question, proposed: Expr | None, thorough: bool) -> Best:
         falling = counted and 0 < lowest >= len(heights) - 1 - len(heights) // 2
         keep = not falling or thresholds[lowest].unbounded
         best.samples.append((dict(key), thresholds[lowest] if keep else Threshold(heights.min())))
-    constants = [threshold.constant for _, threshold in best.samples]
-    if constants and None not in constants:
-        best.constant = _formula(question, best, proposed)
+    rough = [(values, t) for values, t in best.samples if t.constant is None]
+    exact = replace(best, samples=[(v, t) for v, t in best.samples if t.constant is not None])
+    # Among many samples, one with no exact point may pass if its size fits the others' formula.
+    if len(exact.samples) >= (3 if rough else 1) and not any(t.unbounded for _, t in rough):
+        formula, sign = (
+            _formula(question, exact, proposed),
+            1 if question.sense == "largest" else -1,
+        )
+        if formula and all(
+            -1e-9 < t.height - sign * to_float(substitute(formula, values)) < 1e-2
+            for values, t in rough
+        ):
+            return replace(exact, constant=formula)
     return best
 
 

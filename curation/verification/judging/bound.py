@@ -221,13 +221,15 @@ def _not_sharp(judge: Judge, best: Best, given: Expr) -> Verdict | None:
     if obligations.given_names(question.statement) and varies and not free_variables(given):
         return None  # It may be meant as the best for all values of the parameter together.
     opening = f"{question.constant} = {describe(given)} is not the {question.sense}."
+    tries = 2  # each can cost a whole search for a proof
     for values, threshold in best.samples:
         proved = best.constant if best.holds.proved and question.relation in WEAK.values() else None
         if proved and compare_constants(proved, given, values) == _direction(judge):
             fields = _fields(best) | {"witness": None if threshold.moving else threshold.point}
             message = f"{opening} {_account(judge, best)}"
             return judge.shown_by(best.holds, "wrong", "not_sharp", message, **fields)
-        if better := _simple_improvement(judge, substitute(given, values), threshold.height):
+        better = _simple_improvement(judge, substitute(given, values), threshold.height)
+        if better and (tries := tries - 1) >= 0:
             statement = obligations.with_values(settled(question, better), values)
             holds = settle(statement, str(question.relation), [], judge.budget)
             # With a value that a hypothesis forbids, it would hold for want of any point.

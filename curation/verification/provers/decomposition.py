@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from curation.statement.expr import ZERO, compare, number, var
+from curation.statement.expr import ZERO, compare, number, var, walk
 from curation.verification.checker import facts
 from curation.verification.checker.balls import as_fraction
 from curation.verification.checker.goal import Goal, Step
@@ -30,8 +30,10 @@ def one_variable(goal: Goal, attempt: Attempt) -> Step | None:
     if len(facts.used(core(goal))) == 1 and (proof := attempt.step(goal, "sturm")):
         return proof
     if len(goal.variables) == 1:
-        # `line` must test the roots themselves, which is slow at a high degree.
-        return attempt.step(goal, "line", degree=10 + 6 * attempt.reach) or cells(goal, attempt)
+        # `line` must test the roots themselves, which is slow for a high degree or a long formula.
+        short = sum(1 for f in (goal.target, *goal.hypotheses) for _ in walk(f)) < 1200
+        proof = attempt.step(goal, "line", degree=10 + 6 * attempt.reach) if short else None
+        return proof or cells(goal, attempt)
     if len(goal.variables) == 2 and is_homogeneous(goal):
         return normalise(goal, attempt, any_prover)
     return None
