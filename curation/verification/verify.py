@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from curation.statement.expr import Expr
+from dataclasses import replace
+
+from curation.statement.expr import Expr, compare, number, var
 from curation.statement.ground import GroundingError
 from curation.statement.model import Answer, Question
 from curation.verification.checker.errors import Rejected
@@ -21,14 +23,39 @@ def verify(
 
     It forks short-lived children, and has no limit on time of its own: see `workers`.
     """
-    judge = Judge(question, budget)
+    verdict = _judged(Judge(question, budget), answer)
+    if question.assumed_real and verdict.verdict in ("wrong", "ill_posed"):
+        meant = _judged(Judge(_over_positives(question), budget), answer)
+        if meant.verdict == "confirmed" and (answer is not None or question.kind == "proof"):
+            holds = "seems to hold" if meant.evidence == "numeric" else "holds"
+            hint = f"No domain is given, so reals were assumed. It {holds} for positive numbers."
+            return replace(verdict, verdict="wrong", message=f"{verdict.message} {hint}")
+    return verdict
+
+
+def _judged(judge: Judge, answer: Answer | None) -> Verdict:
+    kind = judge.question.kind
     try:
-        if question.kind == "proof":
+        if kind == "proof":
             return judge_proof(judge)
-        if answer is not None and isinstance(answer, Expr) == (question.kind == "relation"):
-            raise TypeError(f"{answer!r} is no answer to a {question.kind} question")
-        if isinstance(answer, Expr) or question.kind != "relation":
-            return judge_bound(judge, answer if isinstance(answer, Expr) else None)
-        return judge_relation(judge, answer)
+        if kind == "relation" and not isinstance(answer, Expr):
+            return judge_relation(judge, answer)
+        if kind != "relation" and not isinstance(answer, str):
+            return judge_bound(judge, answer)
     except (Rejected, GroundingError) as error:
         return judge.undecided("beyond_reach", f"It could not be checked: {error}.")
+    raise TypeError(f"{answer!r} is no answer to a {kind} question")
+
+
+def _over_positives(question: Question) -> Question:
+    """What an author who left out the domain most likely meant."""
+    statement, conditions = question.statement, []
+    sequences = {sequence.name: sequence for sequence in statement.sequences}
+    for name in question.assumed_real:
+        if sequence := sequences.get(name):
+            each = compare(Expr("entry", (var("index"),), name), ">", 0)
+            conditions.append(Expr("all", (number(sequence.first), sequence.last, each), "index"))
+        else:
+            conditions.append(compare(var(name), ">", 0))
+    positive = replace(statement, hypotheses=(*statement.hypotheses, *conditions))
+    return replace(question, statement=positive)

@@ -182,7 +182,7 @@ def test_a_counterexample_satisfies_its_equation_exactly():
 @pytest.mark.parametrize(
     ("text", "outcome", "says"),
     [
-        (r"Prove that $x^3 + y^3 \ge x^2y + xy^2$.", "wrong", "holds if x, y are positive"),
+        (r"Prove that $x^3 + y^3 \ge x^2y + xy^2$.", "wrong", "It holds for positive numbers"),
         (
             r"Prove that $3^n \ge 2n + 1$ for every positive integer $n$.",
             "confirmed",
@@ -245,3 +245,9 @@ def test_an_answer_is_not_proved_by_fitting_the_first_few_n():
 def test_a_huge_statement_is_undecided_at_once():
     verdict = judged(r"Prove that $\sum_{k=1}^{9000} \frac{1}{\sqrt{k}} < 190$.")
     assert (verdict.verdict, verdict.reason) == ("undecided", "too_large")
+
+
+def test_a_bound_that_needs_positive_numbers_is_wrong_and_says_so():
+    verdict = judged(r"Find the largest constant $C$ such that $x + \frac1x \ge C$.", "2")
+    assert verdict.verdict == "wrong"
+    assert "It holds for positive numbers" in verdict.message

@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from curation.statement.expr import Expr, compare, number, var
 from curation.statement.model import OPTION_RELATIONS, Option
 from curation.verification.checker.exact import ALLOWED_SIGNS
 from curation.verification.checker.replay import POINT_SIGNS
@@ -23,7 +22,7 @@ def judge_proof(judge: Judge) -> Verdict:
     if not found.points:
         return judge.without_a_point(statement)
     if refuted := _refuted(judge, found, claim, "The claim"):
-        return replace(refuted, message=refuted.message + _over_positives(judge))
+        return refuted
     if found.option == "F":
         return judge.undecided("not_settled", "The sides compare both ways, and may meet between.")
     if found.option:
@@ -75,26 +74,6 @@ def _refuted(judge: Judge, found: Relation, relation: str, subject: str) -> Verd
             "wrong", "certificate", "counterexample", message, witness=witness, **fields
         )
     return None
-
-
-def _over_positives(judge: Judge) -> str:
-    """A sentence for the author who left out "positive". The verdict stays as it is."""
-    statement, names = judge.question.statement, judge.question.assumed_real
-    sequences = {sequence.name: sequence for sequence in statement.sequences}
-    conditions = []
-    for name in names:
-        if sequence := sequences.get(name):
-            each = compare(Expr("entry", (var("index"),), name), ">", 0)
-            conditions.append(Expr("all", (number(sequence.first), sequence.last, each), "index"))
-        else:
-            conditions.append(compare(var(name), ">", 0))
-    positive = replace(statement, hypotheses=(*statement.hypotheses, *conditions))
-    found = find_relation(positive, judge.budget) if names else Relation()
-    if not found.points or found.points.keys() - ALLOWED_SIGNS[str(judge.question.relation)]:
-        return ""
-    holds = "holds" if found.evidence != "numeric" else "seems to hold"
-    letters = f"{', '.join(names)} {'are' if len(names) > 1 or sequences else 'is'}"
-    return f" No domain is stated, so the reals were assumed. It {holds} if {letters} positive."
 
 
 def _nearly_equal(judge: Judge, found: Relation) -> Verdict:
