@@ -22,7 +22,7 @@ from curation.verification.search.survey import Survey, relative
 from curation.verification.verdict import Point
 
 MOST_UNKNOWNS, MOST_NODES = 16, 6000
-_WHOLE = (*range(13), 15, 20, 30, 50, -1, -2, -3)
+_WHOLE = (*range(13), 15, 20, 30, 50, 100, 2000, -1, -2, -3)
 _REAL = tuple(map(Fraction, ["2", "3/2", "1/3", "5", "3/4", "7/2", "1/5", "12", "-1/2", "-3"]))
 
 

@@ -251,3 +251,8 @@ def test_a_bound_that_needs_positive_numbers_is_wrong_and_says_so():
     verdict = judged(r"Find the largest constant $C$ such that $x + \frac1x \ge C$.", "2")
     assert verdict.verdict == "wrong"
     assert "It holds for positive numbers" in verdict.message
+
+
+def test_a_claim_that_fails_only_for_large_n_is_refuted():
+    verdict = judged(r"Let $n$ be a positive integer. Prove that $n^2 + 1000 > 2^{n/50}$.")
+    assert (verdict.verdict, verdict.witness) == ("wrong", {"n": formula("2000")})

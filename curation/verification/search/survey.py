@@ -102,6 +102,9 @@ class Survey:
         def wanted(points: Floats) -> Mask:
             return self.landscape.heights(points) < level
 
+        if not self.domain.axes:  # one point, at which floats may overflow
+            yield {}
+            return
         yield from self.points.from_grid(wanted(self.points.grid))
         under = self.lows.points[:, self.lows.values < level]
         # A point of moderate size makes a better witness than the lowest one.
