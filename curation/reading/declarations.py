@@ -172,7 +172,7 @@ def _named_first(terms: Terms, earlier: list[Item]) -> list[Fact]:
     mark = cursor.position
     has_copula = cursor.accept(_COPULA)
     if terms.about_triangle and (has_copula or cursor.token.key != "with") and fact.subjects:
-        could_name = has_copula or cursor.token.key in ("form", "can", "the", "sides")
+        could_name = has_copula or cursor.token.key in ("form", "can", "the", "its", "sides")
         if could_name and (notes := geometry.named_parts(terms, fact.subjects)):
             fact.triangle, fact.declares = notes, True
             if fact.subjects[0].op == "mul":
