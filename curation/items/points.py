@@ -40,9 +40,17 @@ def point_latex(point: Point, statement: Statement) -> str:
         sharing.setdefault((name in integers, text), []).append(
             spelled.get(name) or name_latex(name)
         )
-    values = ", ".join(f"${' = '.join([*names, text])}$" for (_, text), names in sharing.items())
+    values = ", ".join(f"${_all_equal(names)} = {text}$" for (_, text), names in sharing.items())
     legend = [f"${latex(letter)} {_root(root)}$" for root, letter in letters.items()]
     return f"{values} (where {' and '.join(legend)})" if legend else values
+
+
+def _all_equal(names: list[str]) -> str:
+    stem, _, first = names[0].partition("_")
+    if len(names) > 4 and first.isdigit():
+        run = [name_latex(f"{stem}_{int(first) + k}") for k in range(len(names))]
+        names = [names[0], r"\cdots", names[-1]] if names == run else names
+    return " = ".join(names)
 
 
 def _simplified(value: Expr) -> Expr:

@@ -49,10 +49,11 @@ def solve_relation(problem: Problem, part: Part, variant: Variant) -> Solved:
     wanted, statement = OPTION_RELATIONS[option], variant.finding.question.statement
     link = []
     if bridge := variant.bridge:
-        always = "" if _is_numerical(bridge.step) else " for all admissible values"
+        step = latex(bridge.step)
+        also = f"For all admissible values, we also have\n$$\n{step}.\n$$"
         link = [
             f"So far we have\n$$\n{latex(bridge.start)}.\n$$",
-            f"Also, ${latex(bridge.step)}${always}.",
+            f"Also, ${step}$." if _is_numerical(bridge.step) else also,
         ]
         # Its constant was placed in the source's terms, which may have changed sides.
         proved = bridge.step.op

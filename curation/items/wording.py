@@ -149,7 +149,7 @@ def _how_made(variant: Variant) -> str | None:
         how = {"sharpened": "the best one,", "loosened": "a looser one,"}
         sentences.append(
             f"The source's constant ${latex(variant.old)}$ is replaced by "
-            f"{how.get(variant.change, 'one that is too good,')} ${latex(variant.new)}$."
+            f"{how.get(variant.change, 'one that does not always work,')} ${latex(variant.new)}$."
         )
     return " ".join(sentences + ["The sides are swapped."] * variant.swapped) or None
 
