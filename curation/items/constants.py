@@ -20,6 +20,7 @@ from curation.statement.expr import (
     walk,
 )
 from curation.statement.ground import GroundingError, ground, size_parameters
+from curation.statement.latex import latex
 from curation.statement.model import Statement
 
 _SUMS = ("sum", "cyc_sum", "sym_sum")
@@ -128,6 +129,24 @@ def _tidied(original: Expr, args: list[Expr]) -> Expr:
 
 def _negated(expr: Expr) -> Expr:
     return expr if expr == ZERO else expr.args[0] if expr.op == "neg" else -expr
+
+
+def into_fraction(expr: Expr, factor: Expr) -> Expr:
+    """Where `factor` multiplies a fraction, write one fraction: 3a/(4b) and not 3/4 times a/b."""
+    above, below = factor.args if factor.op == "div" else (factor, ONE)
+
+    def rule(node: Expr) -> Expr:
+        if node.op != "mul" or node.args[:-1] != (factor,) or node.args[1].op != "div":
+            return node
+        parts = list(zip((above, below), node.args[1].args, strict=True))
+        # Two numbers side by side would be worse.
+        if any(k != ONE and part != ONE and latex(part)[0].isdigit() for k, part in parts):
+            return node
+        return node.args[1].with_args(
+            part if k == ONE else k if part == ONE else times(k, part) for k, part in parts
+        )
+
+    return rewrite(expr, rule)
 
 
 def under_one_root(expr: Expr) -> Expr:

@@ -14,6 +14,7 @@ from fractions import Fraction
 from curation.items.constants import under_one_root
 from curation.statement.expr import (
     ONE,
+    RANGED,
     Expr,
     free_variables,
     number,
@@ -60,6 +61,8 @@ def nearest(constant: Expr, others: list[Expr]) -> list[Expr]:
 
 
 def _values(constant: Expr) -> list[float]:
+    if any(node.op in RANGED for node in walk(constant)):
+        return []  # A sum up to n has no natural neighbour.
     names = free_variables(constant)
     try:
         values = [

@@ -11,6 +11,7 @@ from dataclasses import replace
 from itertools import islice
 
 from curation.items.asking import Asker
+from curation.items.constants import into_fraction
 from curation.items.derived import MIRRORED_OPTIONS, loosened, swapped, swapped_question
 from curation.items.nearby import nearby, nearest
 from curation.items.placement import MOST_PLACEMENTS, WEAK, candidates, settled
@@ -68,7 +69,11 @@ def _is_proved(verdict: Verdict) -> bool:
 
 
 def _relation_at(bound: Question, value: Expr) -> Question:
-    return Question("relation", settled(bound, value), assumptions=bound.assumptions)
+    statement = settled(bound, value)
+    left, right = (into_fraction(side, value) for side in (statement.left, statement.right))
+    return Question(
+        "relation", replace(statement, left=left, right=right), assumptions=bound.assumptions
+    )
 
 
 def _pushed(bound: Question, old: Expr, best: Expr, seed: str, ask: Asker) -> Iterator[Variant]:

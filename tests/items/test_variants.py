@@ -93,6 +93,20 @@ def test_a_changed_constant_is_near_and_looks_like_the_old_one(text, upward):
         assert abs(before - after) <= 1
 
 
+@pytest.mark.parametrize(
+    "claim", [r"a+b\ge\frac{4ab}{a+b}", r"\frac{a^2}{b}+\frac{b^2}{a}\ge\frac{(a+b)^2}{a+b}"]
+)
+def test_a_new_factor_goes_into_the_fraction_as_an_author_would_write_it(claim):
+    items = by_variant(problem(f"Let $a,b>0$. Prove that ${claim}$."))
+    for name in ("pushed", "loosened"):
+        assert (r"\cdot" in items[name].problem, items[name].evidence) == (False, "certificate")
+
+
+def test_a_constant_that_is_a_sum_up_to_n_is_left_alone():
+    (question,) = read(r"Let $n$ be a positive integer. Prove that $n\ge\sum_{i=1}^n\frac1i$.")
+    assert nearby(question.statement.right, True, "seed") == []
+
+
 def test_variants_of_twins_merge_and_each_credits_both():
     turned = r"Let $x>0$. Prove that $4\le\frac{4}{x}+x$."
     items = [i for k, t in enumerate((RECIPROCAL, turned)) for i in made(problem(t, str(k)), True)]
