@@ -140,7 +140,8 @@ def into_fraction(expr: Expr, factor: Expr) -> Expr:
             return node
         parts = list(zip((above, below), node.args[1].args, strict=True))
         # Two numbers side by side would be worse.
-        if any(k != ONE and part != ONE and latex(part)[0].isdigit() for k, part in parts):
+        bare = (part for k, part in parts if ONE not in (k, part) and part.op != "add")
+        if any(latex(part)[0].isdigit() for part in bare):
             return node
         return node.args[1].with_args(
             part if k == ONE else k if part == ONE else times(k, part) for k, part in parts

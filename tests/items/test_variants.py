@@ -94,7 +94,12 @@ def test_a_changed_constant_is_near_and_looks_like_the_old_one(text, upward):
 
 
 @pytest.mark.parametrize(
-    "claim", [r"a+b\ge\frac{4ab}{a+b}", r"\frac{a^2}{b}+\frac{b^2}{a}\ge\frac{(a+b)^2}{a+b}"]
+    "claim",
+    [
+        r"a+b\ge\frac{4ab}{a+b}",
+        r"\frac{a^2}{b}+\frac{b^2}{a}\ge\frac{(a+b)^2}{a+b}",
+        r"a+1\ge\frac{4a}{1+a}",
+    ],
 )
 def test_a_new_factor_goes_into_the_fraction_as_an_author_would_write_it(claim):
     items = by_variant(problem(f"Let $a,b>0$. Prove that ${claim}$."))
