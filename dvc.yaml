@@ -96,6 +96,7 @@ stages:
     desc: Tag items with their theorems, structure and difficulty
     cmd: ${stage} tag
     deps:
+      - processed/stages/ingest
       - processed/stages/items
       - raw/theorems
       - curation/stages/tag.py

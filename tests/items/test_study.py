@@ -11,7 +11,7 @@ from curation.items.understanding import understand
 from curation.items.wording import misreading
 from curation.reading import read
 from curation.statement.expr import number
-from curation.verification.judging.common import WHERE_DEFINED
+from curation.statement.prose import WHERE_DEFINED
 from curation.verification.verdict import Budget
 from curation.verification.workers import Stopped
 from tests.items.support import made, problem, studied

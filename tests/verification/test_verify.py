@@ -5,10 +5,10 @@ import pytest
 from curation.reading import read, read_answer
 from curation.statement.codec import from_json
 from curation.statement.model import Statement
+from curation.statement.prose import WHERE_DEFINED
 from curation.verification.checker.exact import constant_sign
 from curation.verification.checker.obligations import sign_at
 from curation.verification.checker.replay import check_holding
-from curation.verification.judging.common import WHERE_DEFINED
 from curation.verification.provers import sos, strategy
 from curation.verification.verify import verify
 from tests.verification.formulas import formula, goal

@@ -8,6 +8,7 @@ from typing import Any
 
 from curation.statement.codec import to_json
 from curation.statement.model import Question, Statement
+from curation.statement.prose import WHERE_DEFINED
 from curation.verification.checker import obligations
 from curation.verification.checker.replay import VERSION, recheck
 from curation.verification.holding import Holding, may_be_undefined, prove_defined
@@ -21,7 +22,6 @@ from curation.verification.instances import (
 from curation.verification.relations import domain_is_empty
 from curation.verification.verdict import Budget, Evidence, Outcome, Point, Verdict
 
-WHERE_DEFINED = "The sides are compared only where both are defined."
 # The rules that carry a proof. The others only prepare for them.
 _METHODS = (
     "sturm",

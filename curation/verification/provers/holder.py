@@ -122,7 +122,8 @@ def _promising(
             sizes = Program(bases, names).values(points)
             if not orders:  # make the bound tight at the lowest point
                 scales = np.nan_to_num(np.array(values)[:, 0] / sizes[:, 0], nan=1, posinf=1)
-                rounded = [simple_near(max(s / scales.max(), 0.02), 50) for s in scales]
+                shares = np.nan_to_num(scales / scales.max(), nan=1, posinf=1, neginf=1)
+                rounded = [simple_near(max(share, 0.02), 50) for share in shares]
                 bases = [scale * base for scale, base in zip(rounded, bases, strict=True)]
                 sizes = Program(bases, names).values(points)
             w = sizes[:, None, :] * linear
