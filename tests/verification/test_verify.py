@@ -256,3 +256,8 @@ def test_a_bound_that_needs_positive_numbers_is_wrong_and_says_so():
 def test_a_claim_that_fails_only_for_large_n_is_refuted():
     verdict = judged(r"Let $n$ be a positive integer. Prove that $n^2 + 1000 > 2^{n/50}$.")
     assert (verdict.verdict, verdict.witness) == ("wrong", {"n": formula("2000")})
+
+
+def test_a_gap_that_only_shrinks_as_n_grows_is_no_near_miss():
+    verdict = judged(r"Let $n$ be a positive integer. Prove that $1 - \frac{1}{2^n} < 1$.")
+    assert (verdict.verdict, verdict.relation) == ("confirmed", "D")

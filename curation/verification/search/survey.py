@@ -169,4 +169,4 @@ class Survey:
         leaving = np.zeros(u.shape[1], dtype=bool)
         for axis, row in zip(self.domain.axes, u, strict=True):
             leaving |= ((row < -4) & (not axis.low_closed)) | ((row > 4) & (not axis.high_closed))
-        return not leaving.all()
+        return bool(self.domain.axes) and not leaving.all()  # a lone point is judged exactly
