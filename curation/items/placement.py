@@ -20,6 +20,7 @@ from curation.statement.expr import (
     MIRRORED,
     ONE,
     RELATIONS,
+    WEAK,
     ZERO,
     Expr,
     free_variables,
@@ -31,7 +32,6 @@ from curation.statement.fingerprint import same_formula
 from curation.statement.ground import size_parameters
 from curation.statement.model import Question, Sense, Statement
 
-WEAK = {"<": "<=", "<=": "<=", ">=": ">=", ">": ">="}
 MOST_PLACEMENTS = 6
 
 

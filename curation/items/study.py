@@ -10,7 +10,6 @@ from itertools import islice
 from curation.items.asking import Asker
 from curation.items.placement import (
     MOST_PLACEMENTS,
-    WEAK,
     Candidate,
     candidates,
     degeneracy,
@@ -18,7 +17,7 @@ from curation.items.placement import (
     settled,
 )
 from curation.items.records import Finding, Gap, ItemType, Part, Reading, Study, asked
-from curation.statement.expr import Expr, free_variables, number, substitute
+from curation.statement.expr import WEAK, Expr, free_variables, number, substitute
 from curation.statement.fingerprint import same_formula, twin_key
 from curation.statement.ground import size_parameters
 from curation.statement.latex import latex

@@ -14,9 +14,9 @@ from curation.items.asking import Asker
 from curation.items.constants import into_fraction
 from curation.items.derived import MIRRORED_OPTIONS, loosened, swapped, swapped_question
 from curation.items.nearby import nearby, nearest
-from curation.items.placement import MOST_PLACEMENTS, WEAK, candidates, settled
+from curation.items.placement import MOST_PLACEMENTS, candidates, settled
 from curation.items.records import Bridge, Finding, Part, Variant
-from curation.statement.expr import Expr, free_variables, rational_value
+from curation.statement.expr import WEAK, Expr, free_variables, rational_value
 from curation.statement.fingerprint import twin_key
 from curation.statement.model import OPTION_RELATIONS, Question
 from curation.verification.checker.errors import Rejected

@@ -34,6 +34,7 @@ RANGED = frozenset({"sum", "prod", "min_over", "max_over"})
 BINDERS = RANGED | {"all"}
 RELATIONS = frozenset({"<", "<=", "=", "!=", ">=", ">"})
 MIRRORED = {"<": ">", "<=": ">=", "=": "=", "!=": "!=", ">=": "<=", ">": "<"}
+WEAK = {"<": "<=", "<=": "<=", ">=": ">=", ">": ">="}
 
 
 @dataclass(frozen=True, slots=True)

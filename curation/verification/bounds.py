@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from curation.statement.expr import ONE, ZERO, Expr, compare, free_variables, substitute, var
+from curation.statement.expr import ONE, WEAK, ZERO, Expr, compare, free_variables, substitute, var
 from curation.statement.model import Question, Statement, Variable
 from curation.verification import parameters
 from curation.verification.checker import obligations
@@ -19,8 +19,6 @@ from curation.verification.search.constants import tidy
 from curation.verification.search.program import to_float
 from curation.verification.thresholds import Threshold, find_threshold
 from curation.verification.verdict import Budget, Point
-
-WEAK = {"<": "<=", "<=": "<=", ">=": ">=", ">": ">="}
 
 
 @dataclass

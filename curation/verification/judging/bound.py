@@ -7,10 +7,9 @@ from fractions import Fraction
 from itertools import chain
 from typing import Any
 
-from curation.statement.expr import ONE, ZERO, Expr, free_variables, number, substitute, walk
+from curation.statement.expr import ONE, WEAK, ZERO, Expr, free_variables, number, substitute, walk
 from curation.statement.model import Question, Statement
 from curation.verification.bounds import (
-    WEAK,
     Best,
     better_never_harms,
     compare_constants,
