@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 
-.PHONY: all install test test-full lint schemas lock constraints
+.PHONY: all install review sync test test-full lint schemas lock constraints
 
 all: $(INSTALLED)
 	$(BIN)/dvc repro
@@ -16,6 +16,15 @@ $(INSTALLED): pyproject.toml constraints.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[sos,dev]'
 	touch $@
+
+review: all
+	$(BIN)/curate review start
+
+# The commands, unlike the stages of the same names, fail when no server is set up.
+sync: $(INSTALLED)
+	$(BIN)/curate review pull
+	$(BIN)/dvc repro
+	$(BIN)/curate review push
 
 test: $(INSTALLED)
 	$(BIN)/pytest -m 'not slow'
@@ -31,9 +40,10 @@ lint: $(INSTALLED)
 schemas: $(INSTALLED)
 	$(BIN)/python -m curation.stages.schemas
 
-# After a change to code or problems: commit schemas/, dvc.lock and processed/funnel.json with it.
+# After a change to code or problems: commit schemas/, both dvc.lock and processed/funnel.json.
 lock: schemas
 	$(BIN)/dvc repro --force
+	$(BIN)/dvc commit --force pipelines/review/dvc.yaml
 
 # Pins what is installed now. Upgrade a package in .venv first, to move its pin.
 constraints:

@@ -1,0 +1,1 @@
+"""Label Studio: the managed server, and the queue and decisions that pass through any server."""

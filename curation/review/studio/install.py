@@ -1,0 +1,92 @@
+"""Label Studio in an environment of its own, in the user's cache, shared by all workspaces."""
+
+from __future__ import annotations
+
+import fcntl
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from curation.errors import CannotRun
+
+REQUIREMENTS = Path(__file__).with_name("requirements.txt")
+
+
+def cache_folder() -> Path:
+    """Other pins or another Python get another folder, so a running server is never disturbed."""
+    root = Path(os.environ.get("XDG_CACHE_HOME", ""))
+    if not root.is_absolute():
+        root = Path.home() / ".cache"
+    python = f"{sys.base_prefix} {sys.version_info[:2]}".encode()
+    key = hashlib.sha256(REQUIREMENTS.read_bytes() + python).hexdigest()[:12]
+    return root / "inequality-curation" / f"label-studio-{key}"
+
+
+def install() -> Path:
+    """Returns the environment's Python."""
+    folder = cache_folder()
+    environment, finished = folder / "environment", folder / "installed"
+    python = environment / "bin" / "python"
+    if finished.exists() and python.exists():
+        return python
+    with exclusive(folder) as lock:
+        if finished.exists() and python.exists():
+            return python
+        say(f"Installing Label Studio in {folder}. This takes a few minutes, once.")
+        finished.unlink(missing_ok=True)
+        shutil.rmtree(environment, ignore_errors=True)
+        # With PYTHONPATH, pip would take packages that it finds there as installed.
+        variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+        pip = ("-m", "pip", "install", "--no-input", "--no-deps", "--no-compile", "--requirement")
+        for command in ((sys.executable, "-m", "venv", environment), (python, *pip, REQUIREMENTS)):
+            run_step("Installing Label Studio", command, variables, folder / "install.log", lock)
+        finished.touch()
+    return python
+
+
+@contextmanager
+def exclusive(folder: Path) -> Iterator[int]:
+    """Yields the lock, for child processes to hold: they may outlive a parent that is killed."""
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            say(f"Waiting for another process that is working in {folder}.")
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield lock
+    finally:
+        os.close(lock)
+
+
+def run_step(
+    what: str, command: Sequence[str | Path], variables: Mapping[str, str], log: Path, lock: int
+) -> None:
+    with log.open("wb") as file:
+        failed = subprocess.call(
+            command,
+            cwd=log.parent,
+            env=variables,
+            stdin=subprocess.DEVNULL,
+            stdout=file,
+            stderr=file,
+            pass_fds=[lock],
+        )
+    if failed:
+        raise failure(f"{what} failed", log)
+
+
+def failure(what: str, log: Path) -> CannotRun:
+    lines = log.read_text("utf-8", "replace").strip().splitlines() or ["no output"]
+    errors = [line for line in lines if "error" in line.lower()]
+    return CannotRun(f"{what}: {(errors or lines)[-1].strip()[:300]} (see {log}).")
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
