@@ -15,7 +15,7 @@ stages:
       - curation/params.py
       - curation/records.py
       - curation/sources
-      - curation/statement/codec.py
+      - curation/statement
       - schemas/problem.schema.json
     params:
       - sources
@@ -35,9 +35,20 @@ stages:
       - curation/items/records.py
       - curation/tagging/records.py
       - curation/items/understanding.py
+      - raw/reviews
+      - curation/review/__init__.py
+      - curation/review/fixes.py
+      - curation/review/hashes.py
+      - curation/review/history.py
+      - curation/review/ledger.py
+      - curation/review/people.py
+      - curation/review/records.py
       - curation/reading
       - curation/statement
       - schemas/reading.schema.json
+      - schemas/decision.schema.json
+    params:
+      - review.people
     outs:
       - processed/stages/read
 
@@ -61,7 +72,15 @@ stages:
       - curation/items/derived.py
       - curation/items/nearby.py
       - curation/items/twins.py
+      - curation/items/unverified.py
       - curation/items/variants.py
+      - curation/review/__init__.py
+      - curation/review/fixes.py
+      - curation/review/hashes.py
+      - curation/review/history.py
+      - curation/review/ledger.py
+      - curation/review/people.py
+      - curation/review/records.py
       - curation/verification
       - curation/statement
       - schemas/study.schema.json
@@ -130,7 +149,13 @@ stages:
       - curation/tagging/records.py
       - curation/splitting
       - curation/items/surface.py
-      - curation/review
+      - curation/review/__init__.py
+      - curation/review/fixes.py
+      - curation/review/hashes.py
+      - curation/review/history.py
+      - curation/review/ledger.py
+      - curation/review/people.py
+      - curation/review/records.py
       - curation/statement
       - curation/verification/verdict.py
       - schemas/item.schema.json
@@ -138,13 +163,19 @@ stages:
       - schemas/published.schema.json
     params:
       - split
+      - review.people
     outs:
       - processed/stages/split
 
   review:
-    desc: Apply the ledger of reviewers' decisions
+    desc: Apply the ledger of reviewers' decisions, and write their queue
     cmd: ${stage} review
     deps:
+      - processed/stages/ingest
+      - processed/stages/read
+      - processed/stages/verify
+      - processed/stages/items
+      - processed/stages/tag
       - processed/stages/split
       - raw/reviews
       - curation/stages/review.py
@@ -154,12 +185,26 @@ stages:
       - curation/records.py
       - curation/items/records.py
       - curation/tagging/records.py
-      - curation/review
+      - curation/review/__init__.py
+      - curation/review/fixes.py
+      - curation/review/hashes.py
+      - curation/review/history.py
+      - curation/review/ledger.py
+      - curation/review/people.py
+      - curation/review/records.py
+      - curation/review/cases.py
+      - curation/review/policy.py
+      - curation/review/queue.py
+      - curation/tagging
+      - curation/reading
+      - raw/theorems
+      - schemas/case.schema.json
       - curation/statement
       - schemas/item.schema.json
       - schemas/decision.schema.json
     params:
-      - review
+      - review.approvals
+      - review.people
     outs:
       - processed/stages/review
 

@@ -25,6 +25,10 @@ review:
     train_numeric: 1
     dev: 2
     test: 2
+    unverified: 2  # undecided, with its author's answer; it stays out until then
+  people: {}  # reviewers who also write problems, as in `Author's Name: [address, ...]`
+  url: null  # a team's Label Studio, with its token in LABEL_STUDIO_API_KEY; null is our own
+  project: Inequality review
 
 release:
   name: Verified inequalities

@@ -13,6 +13,7 @@ from typing import Annotated
 
 import typer
 
+from curation.review import commands as review
 from curation.terminal import counted, plain_errors, printable
 
 app = typer.Typer(
@@ -22,6 +23,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.add_typer(review.app, name="review")
 
 
 @app.command()
@@ -108,6 +110,8 @@ def recheck(release: Annotated[Path, typer.Argument(help="A release's folder.")]
         for evidence, rest in (("solver", "a solver's word"), ("numeric", "a search, unproved")):
             if count := tally[evidence]:
                 print(f"{counted(count, 'item')} rechecked in part; the rest is {rest}.")
+        if count := tally["unverified"]:
+            print(f"{counted(count, 'item')} labelled as unverified, with nothing to recheck.")
         print(f"{tally['failed']:,} failed.")
     raise typer.Exit(1 if tally["failed"] else 0)
 

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import fcntl
 import json
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +15,54 @@ from curation.errors import CannotRun
 from curation.validation import validate
 
 
-def write_lines(path: Path, schema: str, rows: Iterable[dict[str, Any]]) -> None:
+def _encoded(schema: str, row: dict[str, Any], where: str) -> bytes:
+    validate(schema, row, where)
+    line = json.dumps(row, ensure_ascii=False, allow_nan=False) + "\n"
+    # Half of a surrogate pair has no UTF-8, and this writes it as JSON's escape.
+    return line.encode("utf-8", "backslashreplace")
+
+
+@contextmanager
+def line_writer(path: Path, schema: str) -> Iterator[Callable[[dict[str, Any]], object]]:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("w", encoding="utf-8", newline="\n") as file:
-        for number, row in enumerate(rows, 1):
-            validate(schema, row, f"{path}:{number}")
-            file.write(json.dumps(row, ensure_ascii=False, allow_nan=False) + "\n")
+    numbers = count(1)
+    with path.open("wb") as file:
+        yield lambda row: file.write(_encoded(schema, row, f"{path}:{next(numbers)}"))
+
+
+def write_lines(path: Path, schema: str, rows: Iterable[dict[str, Any]]) -> None:
+    with line_writer(path, schema) as write:
+        for row in rows:
+            write(row)
+
+
+def append_lines(path: Path, schema: str, rows: Iterable[dict[str, Any]]) -> None:
+    """All or none, whenever the process dies or the disk fills. Hold `locked` meanwhile."""
+    new = b"".join(_encoded(schema, row, f"A new line of {path}") for row in rows)
+    if not new:
+        return
+    old = path.read_bytes() if path.exists() else b""
+    # git and DVC ignore this ending.
+    draft = path.with_name(f"{path.name}.partial")
+    try:
+        with draft.open("wb") as file:
+            file.write(old + b"\n" * (old[-1:] not in (b"", b"\n")) + new)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keeps other writers out. It leaves no file, and ends with the process."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
 
 
 def read_lines(path: Path, schema: str | None = None) -> Iterator[dict[str, Any]]:

@@ -58,11 +58,18 @@ class Approvals:
     train_numeric: int = 1
     dev: int = 2
     test: int = 2
+    # For an item that has only its author's answer. It stays out until then.
+    unverified: int = 2
 
 
 @dataclass(frozen=True, slots=True)
 class ReviewParams:
     approvals: Approvals = Approvals()
+    # E-mail addresses of reviewers, by the name that they write problems under.
+    people: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    # A team's Label Studio. None is the one that `curate review start` runs.
+    url: str | None = None
+    project: str = "Inequality review"
 
 
 @dataclass(frozen=True, slots=True)

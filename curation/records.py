@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
+from curation.statement.fingerprint import digest
+
 Split = Literal["train", "dev", "test"]
 Domain = Literal["real", "positive", "nonnegative"]
 
@@ -40,6 +42,18 @@ class Problem:
     default_domain: Domain | None = None
     split: Split | None = None
     theorems: tuple[str, ...] = ()
+    # Names the reviewer's fix that `formal` and `answer` come from.
+    fix: str | None = None
+
+    # Stored decisions depend on these two recipes. Spacing and line ends are no part of them.
+    @property
+    def statement_hash(self) -> str:
+        texts = (self.text, self.formal, self.answer, self.default_domain)
+        return digest([(text or "").split() for text in texts])
+
+    @property
+    def written_hash(self) -> str:
+        return digest(self.statement_hash, sorted(text.split() for text in self.solutions))
 
 
 @dataclass(frozen=True, slots=True)

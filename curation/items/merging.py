@@ -7,13 +7,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from curation.items.records import Credit, Item, Solution
-from curation.verification.verdict import STRONGEST_FIRST
 
 
 def merge_twins(items: Iterable[Item]) -> list[Item]:
     items = list(items)
     # Where one row of a statement marks the constant's place, it overrules our choice for another.
-    marked = {item.source_key: item.key for item in items if item.placement == "marked"}
+    marked = {i.source_key: i.key for i in items if i.placement == "marked" and not i.doubt}
     # A variant of one source may be another source, or its variant. The nearer source keeps it.
     owners: dict[str, str] = {}
     # Any variant may be the one that is published, so each credits all the twins.
@@ -38,13 +37,15 @@ def merge_twins(items: Iterable[Item]) -> list[Item]:
 def _merged(twins: list[Item], more_credits: list[Credit]) -> Item:
     best = min(
         twins,
-        key=lambda i: (i.placement != "marked", i.distance, STRONGEST_FIRST.index(i.evidence)),
+        key=lambda i: (bool(i.doubt), i.placement != "marked", i.distance, i.weakness),
     )
     twins = [best, *twins]
     credits = [credit for twin in twins for credit in twin.credits] + more_credits
+    # An unverified twin may argue for another answer.
+    agreeing = [twin for twin in twins if not twin.doubt or twin.answer == best.answer]
     by_text: dict[str | None, Solution] = {}
     for solution in sorted(
-        (solution for twin in twins for solution in twin.solutions),
+        (solution for twin in agreeing for solution in twin.solutions),
         key=lambda solution: solution.status != "complete",
     ):
         by_text.setdefault(solution.text, solution)

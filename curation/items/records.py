@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from curation.records import Place, Problem, Split
 from curation.statement.expr import Expr
@@ -18,7 +18,10 @@ Placement = Literal[
 # What was done to the source's constant.
 Change = Literal["faithful", "sharpened", "loosened", "pushed"]
 SolutionStatus = Literal["complete", "partial"]
-ReviewStatus = Literal["awaiting_review", "approved", "not_required"]
+ReviewStatus = Literal["awaiting_review", "approved", "approved_unverified", "not_required"]
+# An `unverified` item has its author's answer, which the verifier could not decide.
+ItemEvidence = Literal[Evidence, "unverified"]
+ITEM_EVIDENCE: tuple[ItemEvidence, ...] = get_args(ItemEvidence)
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +118,8 @@ class Credit:
     solutions: tuple[str, ...] = ()
     theorems: tuple[str, ...] = ()
     split: Split | None = None
+    # `Problem.written_hash`.
+    written: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,7 +144,7 @@ class Item:
     problem: str
     answer: str
     value: float | None
-    evidence: Evidence
+    evidence: ItemEvidence
     assumptions: tuple[str, ...]
     placement: Placement | None
     credits: tuple[Credit, ...]
@@ -160,6 +165,8 @@ class Item:
     unsolved: str | None = None
     # The closing steps, generated from the evidence.
     ending: tuple[str, ...] = ()
+    # Why an unverified item is undecided.
+    doubt: str | None = None
     # From the verdict, for the tagger.
     provers: tuple[str, ...] = ()
     equality: Point | None = None
@@ -176,6 +183,15 @@ class Item:
     def option(self) -> str | None:
         """The letter of a relation item's answer."""
         return self.answer[1] if self.type == "relation" else None
+
+    @property
+    def is_proved(self) -> bool:
+        return self.evidence in ("certificate", "solver")
+
+    @property
+    def weakness(self) -> int:
+        """0 for the strongest evidence."""
+        return ITEM_EVIDENCE.index(self.evidence)
 
     @property
     def variant(self) -> str:

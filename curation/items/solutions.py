@@ -70,6 +70,11 @@ def solve_relation(problem: Problem, part: Part, variant: Variant) -> Solved:
     return Solved(ending, _authors(problem, lack, tuple(link), same_letter))
 
 
+def solve_unverified(problem: Problem) -> Solved:
+    lack = "The verifier could not confirm the answer."
+    return Solved([], _authors(problem, lack, (), same_letter=True))
+
+
 def _is_numerical(condition: Expr) -> bool:
     return not free_variables(condition) and all(node.op != "entry" for node in walk(condition))
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from curation.errors import our_fault
 from curation.items.placement import settled
 from curation.items.records import Credit, Gap, Item, ItemType, Part, Variant, asked
-from curation.items.solutions import solve_bound, solve_relation
+from curation.items.solutions import solve_bound, solve_relation, solve_unverified
 from curation.items.typesetting import typesetting_fault
 from curation.reading import Unreadable, meaning, read, read_answer
 from curation.records import Problem
@@ -54,7 +54,7 @@ def misreading(problem: str, answer: str, question: Question, expected: Answer) 
 
 
 def items_of(problem: Problem, part: Part) -> list[Item | Gap]:
-    """A confirmed part's bound item, faithful relation item and variants, or why one is missing."""
+    """A part's bound item, faithful relation item and variants, or why one is missing."""
     wanted: list[tuple[ItemType, Variant]] = []
     wanted += [("bound", Variant(part.bound))] if part.bound else []
     wanted += [("relation", Variant(part.relation))] if part.relation else []
@@ -97,14 +97,17 @@ def _item(
 ) -> Item | Gap:
     question, verdict = spelled_out(variant.finding.question), variant.finding.verdict
     answer = verdict.constant if kind == "bound" else verdict.relation
-    assert answer and verdict.evidence
+    assert answer
     text = question_text(question, where_defined=WHERE_DEFINED in verdict.assumptions)
     spelled = answer_text(question, answer)
     if fault := misreading(text, spelled, question, answer):
         return Gap(kind, "does_not_read_back", fault)
-    solved = (
-        solve_bound(problem, part) if kind == "bound" else solve_relation(problem, part, variant)
-    )
+    if verdict.evidence is None:
+        solved = solve_unverified(problem)
+    elif kind == "bound":
+        solved = solve_bound(problem, part)
+    else:
+        solved = solve_relation(problem, part, variant)
     ending = (*solved.ending, f"The answer is {spelled}.")
     links = (step for solution in solved.solutions for step in solution.link)
     if fault := typesetting_fault(" ".join((text, *links, *ending))):
@@ -115,7 +118,7 @@ def _item(
         problem=text,
         answer=spelled,
         value=verdict.value if kind == "bound" else None,
-        evidence=verdict.evidence,
+        evidence=verdict.evidence or "unverified",
         assumptions=verdict.assumptions,
         placement=part.placement if kind == "bound" else None,
         credits=(_credit(problem),),
@@ -132,6 +135,7 @@ def _item(
         solutions=solved.solutions,
         unsolved=solved.unsolved,
         ending=ending,
+        doubt=None if verdict.evidence else verdict.message,
         provers=verdict.provers,
         equality=verdict.equality,
         limit=verdict.limit,
@@ -165,4 +169,5 @@ def _credit(problem: Problem) -> Credit:
         solutions=problem.solutions,
         theorems=problem.theorems,
         split=problem.split,
+        written=problem.written_hash,
     )

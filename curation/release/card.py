@@ -9,9 +9,8 @@ from typing import Any
 
 import yaml
 
-from curation.items.records import Item
+from curation.items.records import ITEM_EVIDENCE, Item
 from curation.release.rows import rows_hash
-from curation.verification.verdict import STRONGEST_FIRST
 
 _BODY = """\
 # {name}
@@ -29,6 +28,7 @@ Test rows carry no answer, solution or tag. A family of related items lives in o
 `certificate`: rechecked exactly from the data in `certificates/`, as `curate recheck` does again.
 `solver`: proved, in part by an exact decision procedure.
 `numeric`: not proved; a search found no counterexample.
+`unverified`: not checked; it is the author's answer, which reviewers approved.
 Answers are checked this way. The authors' solutions are not.
 
 {evidence}
@@ -83,7 +83,7 @@ def card(manifest: dict[str, Any], items: list[Item]) -> str:
             ("split", "bound", "relation"),
             ((split, types[split, "bound"], types[split, "relation"]) for split in splits),
         ),
-        evidence=_table(("evidence", "items"), ((e, evidence[e]) for e in STRONGEST_FIRST)),
+        evidence=_table(("evidence", "items"), ((e, evidence[e]) for e in ITEM_EVIDENCE)),
         credits=_table(
             ("source", "author", "licence", "items"),
             ((*credit, count) for credit, count in sorted(credits.items())),

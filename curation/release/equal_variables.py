@@ -31,7 +31,8 @@ def found_with_equal_variables(item: Item) -> bool:
     the best one, which takes only calculus in one variable.
     """
     question = from_json(Question, item.question)
-    assert item.certificate
+    if item.certificate is None:
+        return False
     name, best = str(question.constant), expr_from_json(item.certificate["constant"])
     try:
         # With n variables, at the largest n that search tries.

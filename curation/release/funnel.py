@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from typing import Any, get_args
 
-from curation.items.records import Item
+from curation.items.records import ITEM_EVIDENCE, Item
 from curation.params import PROBLEMS, Mix
 from curation.records import SetAside, Split
 from curation.release.guessing import guessing
 from curation.splitting.balance import misses
 from curation.terminal import counted, printable
-from curation.verification.verdict import STRONGEST_FIRST
 
 
 def funnel(stages: dict[str, dict[str, Any]], items: list[Item]) -> dict[str, Any]:
@@ -34,7 +33,7 @@ def funnel(stages: dict[str, dict[str, Any]], items: list[Item]) -> dict[str, An
         "items": {split: splits[split] for split in get_args(Split)},
         "held_back": len(items) - len(published),
         "awaiting_review": sum(item.review_status == "awaiting_review" for item in published),
-        "evidence": {level: evidence[level] for level in STRONGEST_FIRST},
+        "evidence": {level: evidence[level] for level in ITEM_EVIDENCE},
         "solutions": {status: solutions[status] for status in ("complete", "partial", "none")},
         "guessing": guessing(in_the_open),
     }

@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from curation.errors import CannotRun
+from curation.items.records import ItemEvidence
 from curation.items.wording import misreading, spelled_out
 from curation.jsonl import read_lines
 from curation.release.rows import Row, rows_hash
@@ -21,7 +22,7 @@ from curation.statement.prose import WHERE_DEFINED
 from curation.validation import validate
 from curation.verification.checker.errors import Rejected
 from curation.verification.checker.replay import recheck
-from curation.verification.verdict import Evidence, weakest
+from curation.verification.verdict import weakest
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +30,7 @@ class Replay:
     """The outcome for one row, or for a file that is not as the manifest says."""
 
     subject: str
-    evidence: Evidence | None = None
+    evidence: ItemEvidence | None = None
     fault: str | None = None
 
 
@@ -71,6 +72,9 @@ def _manifest(folder: Path) -> dict[str, Any]:
 
 
 def _fault(row: Row, stored: dict[str, Any] | None) -> str | None:
+    if row["evidence"] == "unverified":
+        labelled = row["review_status"] == "approved_unverified"
+        return None if labelled else "It is unverified, and reviewers have not approved it."
     if stored is None or stored["certificate"] is None:
         return "It has no certificate."
     try:

@@ -1,1 +1,1 @@
-"""The ledger of reviewers' decisions, and the policy that applies it."""
+"""Review by people: the ledger and its policy, the screen, and the Label Studio that shows it."""

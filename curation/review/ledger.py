@@ -3,50 +3,62 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import fields
+from datetime import datetime
 from pathlib import Path
-from typing import Literal
+from typing import Any
 
-from curation.items.records import Item
-from curation.jsonl import read_lines
-from curation.statement.codec import from_json
-from curation.statement.fingerprint import digest
+from curation.errors import CannotRun
+from curation.jsonl import append_lines, locked, read_lines
+from curation.review.records import Decision
+from curation.statement.codec import from_json, to_json
 
 LEDGER = Path("raw/reviews")
-
-
-@dataclass(frozen=True, slots=True)
-class Decision:
-    format: int
-    # The id of one of the family's problems, so that a stale decision can be traced.
-    problem: str
-    seen: str
-    reviewer: str
-    decision: Literal["accept", "reject"]
-    # UTC, in a spelling that sorts. It orders one reviewer's decisions however files are merged.
-    time: str
-    reason: str = ""
+_DEFAULTS = {field.name: field.default for field in fields(Decision)}
 
 
 def read_ledger(folder: Path) -> Iterator[Decision]:
-    """A line that cannot be read stops the run, because it may be a rejection."""
+    """A line that cannot be read stops the run, because it may be a rejection.
+
+    Two curators may pull one annotation and merge. It is read once.
+    """
+    seen: set[Decision | str] = set()
     for path in sorted(folder.rglob("*.jsonl")):
         for line in read_lines(path, "decision"):
-            yield from_json(Decision, line)
+            decision = from_json(Decision, line)
+            try:
+                moment(decision)
+            except ValueError as error:
+                raise CannotRun(f"{path}: `{decision.time}` is no time: {error}.") from None
+            if (identity := decision.origin or decision) not in seen:
+                seen.add(identity)
+                yield decision
 
 
-def seen_hash(family: Iterable[Item]) -> str:
-    """What a decision is tied to: the texts, answers, assumptions and solutions of a family.
+def append(folder: Path, decisions: Iterable[Decision]) -> list[Decision]:
+    """Record those whose `origin` is new, all or none, and return them."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with locked(folder):
+        known = {decision.origin or decision for decision in read_ledger(folder)}
+        unique = {decision.origin or decision: decision for decision in decisions}
+        new = [decision for identity, decision in unique.items() if identity not in known]
+        append_lines(folder / "ledger.jsonl", "decision", map(_line, in_order(new)))
+    return new
 
-    Stored decisions depend on this recipe. Ids, splits, tags and evidence are no part of it.
-    """
-    return digest(
-        sorted(
-            [
-                [item.problem, item.answer],
-                sorted(item.assumptions),
-                sorted({text for credit in item.credits for text in credit.solutions}),
-            ]
-            for item in family
-        )
-    )
+
+def moment(decision: Decision) -> datetime:
+    return datetime.fromisoformat(decision.time)
+
+
+def in_order(decisions: Iterable[Decision]) -> list[Decision]:
+    """By time, however the lines were merged. In a tie, an objection is the later word."""
+    return sorted(decisions, key=lambda d: (moment(d), d.decision, d.reviewer, d.origin))
+
+
+def _line(decision: Decision) -> dict[str, Any]:
+    """Without what is empty, so that a diff is easy to read."""
+    line = {name: value for name, value in to_json(decision).items() if value != _DEFAULTS[name]}
+    if decision.fix:
+        line["fix"] = {name: value for name, value in line["fix"].items() if value is not None}
+    first = ("format", "problem", "decision", "reason", "reviewer")
+    return {name: line[name] for name in first if name in line} | line

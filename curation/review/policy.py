@@ -1,72 +1,112 @@
-"""What the ledger's decisions mean for each family's items."""
+"""What the ledger's decisions mean for one screen."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from curation.items.records import Item, ReviewStatus
 from curation.params import Approvals
-from curation.records import SetAside
-from curation.review.ledger import Decision, seen_hash
+from curation.records import Problem
+from curation.review.hashes import fix_id
+from curation.review.history import History
+from curation.review.ledger import moment
+from curation.review.records import Decision, State
 
 
-def review(
-    families: Iterable[list[Item]], ledger: Iterable[Decision], needed: Approvals
-) -> Iterator[Item | SetAside]:
-    by_hash: dict[str, list[Decision]] = defaultdict(list)
-    by_problem: dict[str, list[Decision]] = defaultdict(list)
-    for decision in ledger:
-        by_hash[decision.seen].append(decision)
-        by_problem[decision.problem].append(decision)
+@dataclass(frozen=True, slots=True)
+class Source:
+    """One of a screen's problems."""
 
-    for family in families:
-        credits = {credit.problem_id: credit for item in family for credit in item.credits}
-        seen = seen_hash(family)
-        current = _latest(by_hash[seen])
-        if reasons := [d.reason for d in current.values() if d.decision == "reject"]:
-            message = f"Rejected in review: {' '.join(reasons)}"
-            for credit in credits.values():
-                yield SetAside(credit.problem_id, credit.place, "review", "rejected", message)
-            continue
-
-        names = [credit.author or "" for credit in credits.values()]
-        authors = {_person(name) for joint in names for name in (joint, *joint.split(","))}
-        approvals = len(current.keys() - authors)
-        earlier = (d for problem in credits for d in by_problem[problem] if d.seen != seen)
-        stale = {} if approvals else _latest(earlier)
-        for old in stale.values():
-            message = f"It has changed since a decision to {old.decision} it, made {old.time}."
-            place = credits[old.problem].place
-            yield SetAside(old.problem, place, "review", "stale_decision", message)
-        # An edit may not have mended what a reviewer objected to.
-        doubted = any(old.decision == "reject" for old in stale.values())
-        for item in family:
-            status = "awaiting_review" if doubted else _status(item, approvals, needed)
-            yield replace(item, review_status=status)
+    original: Problem
+    # With a reviewer's fix, if one stands.
+    in_force: Problem
+    readings: tuple[str, ...] = ()
+    as_typed: bool = False
 
 
-def is_rejected(decisions: Iterable[Decision]) -> bool:
-    """For the decisions on one `seen`."""
-    return any(decision.decision == "reject" for decision in _latest(decisions).values())
+@dataclass(frozen=True, slots=True)
+class Tally:
+    approvals: tuple[Decision, ...] = ()
+    rejections: tuple[Decision, ...] = ()
+    # Fixes of this screen that do not stand.
+    failed_fixes: tuple[Decision, ...] = ()
+    # The last words of those who have seen only an earlier version, and nobody has accepted this.
+    stale: tuple[Decision, ...] = ()
+    # An approval came after every failed fix.
+    contested: bool = False
+
+    @property
+    def doubted(self) -> bool:
+        """An edit may not have mended what a reviewer objected to."""
+        return bool(self.failed_fixes) or any(decision.objects for decision in self.stale)
+
+    @property
+    def counted(self) -> tuple[Decision, ...]:
+        return self.approvals + self.rejections
 
 
-def _latest(decisions: Iterable[Decision]) -> dict[str, Decision]:
-    """Each reviewer's last word."""
-    in_order = sorted(decisions, key=lambda d: (d.time, d.decision == "reject"))
-    return {_person(decision.reviewer): decision for decision in in_order}
+def tally(seen: str, sources: Sequence[Source], history: History) -> Tally:
+    by_id = {source.original.id: source for source in sources}
+    authors = [source.original.author for source in sources]
+    current = history.standing(seen)
+    present = {history.people.person(decision) for decision in current}
+    earlier = [
+        decision
+        for decision in history.last_words(history.standing_about(by_id))
+        if history.people.person(decision) not in present
+    ]
+
+    def impartial(decision: Decision) -> bool:
+        return not history.people.wrote(decision, authors)
+
+    accepted = [d for d in current if not d.objects and impartial(d)]
+    fixed = [d for d in (*current, *earlier) if _is_in_force(d, by_id)]
+    failed = [d for d in current if d.objects and d.fix and d not in fixed]
+    return Tally(
+        approvals=(*accepted, *(d for d in fixed if impartial(d) and _approves(d, by_id))),
+        rejections=tuple(d for d in current if d.decision == "reject"),
+        failed_fixes=tuple(failed),
+        stale=() if accepted else tuple(d for d in earlier if d not in fixed),
+        contested=bool(failed and accepted) and moment(accepted[-1]) > moment(failed[-1]),
+    )
 
 
-def _person(name: str) -> str:
-    return name.strip().casefold()
+def _is_in_force(decision: Decision, sources: Mapping[str, Source]) -> bool:
+    source, fix = sources.get(decision.problem), decision.fix
+    return bool(source and fix and source.in_force.fix == fix_id(decision.problem, fix))
 
 
-def _status(item: Item, approvals: int, needed: Approvals) -> ReviewStatus:
-    if item.split == "train":
-        required = needed.train_numeric if item.evidence == "numeric" else needed.train_proved
-    else:
-        required = needed.dev if item.split == "dev" else needed.test
-    if approvals < required:
+def _approves(decision: Decision, sources: Mapping[str, Source]) -> bool:
+    """The result is what its maker typed, and all else on the screen is what they saw."""
+    assert decision.fix
+    return sources[decision.problem].as_typed and all(
+        (source.original if name == decision.problem else source.in_force).written_hash
+        in decision.fix.written
+        for name, source in sources.items()
+    )
+
+
+def required(item: Item, needed: Approvals) -> int:
+    by_split = {"dev": needed.dev, "test": needed.test}.get(str(item.split))
+    if by_split is None:
+        by_split = needed.train_proved if item.is_proved else needed.train_numeric
+    return max(by_split, needed.unverified if item.evidence == "unverified" else 0)
+
+
+def status(item: Item, votes: Tally, needed: Approvals) -> ReviewStatus:
+    if votes.doubted or len(votes.approvals) < required(item, needed):
         return "awaiting_review"
-    return "approved" if approvals else "not_required"
+    if item.evidence == "unverified":
+        return "approved_unverified"
+    return "approved" if votes.approvals else "not_required"
+
+
+def state(votes: Tally, needed: int) -> State:
+    if votes.rejections:
+        return "disputed" if votes.approvals else "rejected"
+    if votes.contested:
+        return "disputed"
+    if votes.doubted or len(votes.approvals) < needed:
+        return "open"
+    return "approved" if votes.approvals else "optional"

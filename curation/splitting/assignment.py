@@ -13,7 +13,6 @@ from curation.records import SetAside, Split
 from curation.splitting.balance import balance
 from curation.splitting.frozen import Choices, Frozen
 from curation.statement.fingerprint import digest
-from curation.verification.verdict import STRONGEST_FIRST
 
 _MOST_PUBLIC_FIRST: tuple[Split, ...] = get_args(Split)
 # A reviewed selection is found by trying each, so their number in one family must stay small.
@@ -34,7 +33,7 @@ def assign(
         shown = _shown(family, choices, params, frozen)
         for variants in choices:
             held_back = split != "train" and variants is not shown
-            if variants[0].type == "relation" and not (held_back or rejected):
+            if variants[0].type == "relation" and not (held_back or rejected or variants[0].doubt):
                 released[split].append(len(placed))
             placed.append(
                 [replace(i, family=family, split=split, held_back=held_back) for i in variants]
@@ -53,6 +52,8 @@ def _split(family: str, items: list[Item], params: SplitParams) -> Split:
     # What one source makes public cannot be a secret for another.
     if pinned := next((split for split in _MOST_PUBLIC_FIRST if split in pins), None):
         return pinned
+    if all(item.doubt for item in items):
+        return "train"
     # Each family draws alone, so that new problems never move the old ones.
     draw = _draw(params.seed, family, "split")
     return "test" if draw < params.test else "dev" if draw < params.test + params.dev else "train"
@@ -86,11 +87,12 @@ def _shown(family: str, choices: Choices, params: SplitParams, frozen: Frozen) -
     """
     wanted = "bound" if _draw(params.seed, family, "type") < 0.5 else "relation"
 
-    def rank(variants: list[Item]) -> tuple[bool, bool, int, str]:
+    def rank(variants: list[Item]) -> tuple[bool, bool, bool, int, str]:
         item = variants[0]
-        weakness = STRONGEST_FIRST.index(item.evidence) if item.type == "bound" else 0
+        weakness = item.weakness if item.type == "bound" else 0
         name = item.key if item.type == "bound" else item.source_key
-        return item.key not in frozen.published, item.type != wanted, weakness, name
+        new = item.key not in frozen.published
+        return new, bool(item.doubt), item.type != wanted, weakness, name
 
     return min(choices, key=rank)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
@@ -10,8 +9,9 @@ from pathlib import Path
 
 from curation.items.records import Item
 from curation.jsonl import read_lines
-from curation.review.ledger import Decision, seen_hash
-from curation.review.policy import is_rejected
+from curation.review.hashes import seen_hash
+from curation.review.history import History
+from curation.review.ledger import moment
 from curation.statement.codec import from_json
 
 PUBLISHED = Path("raw/releases")
@@ -35,28 +35,22 @@ def read_published(folder: Path) -> Iterator[Published]:
 
 
 class Frozen:
-    def __init__(
-        self, ledger: Iterable[Decision] = (), published: Iterable[Published] = ()
-    ) -> None:
+    def __init__(self, history: History, published: Iterable[Published] = ()) -> None:
         self.published = {record.key: record for record in published}
-        self._decisions: dict[str, list[Decision]] = defaultdict(list)
-        self._reviewed: set[str] = set()
-        for decision in ledger:
-            self._decisions[decision.seen].append(decision)
-            self._reviewed.add(decision.problem)
+        self._history = history
 
     def narrowed(self, choices: Choices) -> tuple[Choices, bool]:
         """The choices that are left to a family, and whether its reviewers reject it."""
         choices = [[i for i in c if i.key in self.published][:1] or c for c in choices]
-        if not any(c.problem_id in self._reviewed for items in choices for c in items[0].credits):
+        if not self._history.about({c.problem_id for items in choices for c in items[0].credits}):
             return choices, False
         # A decision holds only a hash of what was seen, so find the selection that has it.
         decided = [
-            (selection, self._decisions[seen])
+            (selection, words)
             for selection in product(*choices)
-            if (seen := seen_hash(selection)) in self._decisions
+            if (words := self._history.standing(seen_hash(selection)))
         ]
         if not decided:
             return choices, False
-        selection, decisions = max(decided, key=lambda pair: max(d.time for d in pair[1]))
-        return [[item] for item in selection], is_rejected(decisions)
+        selection, words = max(decided, key=lambda pair: moment(pair[1][-1]))
+        return [[item] for item in selection], any(word.decision == "reject" for word in words)

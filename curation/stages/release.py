@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from curation.items.records import Item
-from curation.jsonl import read_lines, write_json, write_lines
+from curation.jsonl import write_json, write_lines
 from curation.params import Params
-from curation.records import SetAside
 from curation.release.files import write_release
 from curation.release.funnel import funnel, funnel_text, losses_text, mix_warnings
 from curation.stages import STAGES
-from curation.stages.store import PROCESSED, emptied, folder_of, load, load_counts
-from curation.statement.codec import from_json, to_json
+from curation.stages.store import PROCESSED, emptied, load, load_counts, load_losses
+from curation.statement.codec import to_json
 
 _NEXT = """\
 Where to look next
@@ -26,14 +25,9 @@ def run(params: Params) -> None:
 
     metrics = funnel({stage: load_counts(stage) for stage in STAGES[:-1]}, items)
     write_json(PROCESSED / "funnel.json", "funnel", metrics)
-    ended, notes = _losses("set_aside.jsonl"), _losses("notes.jsonl")
+    ended, notes = load_losses(STAGES[:-1], "set_aside"), load_losses(STAGES[:-1], "notes")
     write_lines(PROCESSED / "set_aside.jsonl", "set_aside", map(to_json, ended))
     summary = "\n".join([funnel_text(metrics), *mix_warnings(items, params.split.mix)])
     sections = (summary, losses_text("Set aside", ended), losses_text("Notes", notes))
     (PROCESSED / "report.txt").write_text("\n\n".join(sections) + "\n", "utf-8", newline="\n")
     print(f"\n{summary}\n\n{_NEXT}\n")
-
-
-def _losses(name: str) -> list[SetAside]:
-    lines = (line for stage in STAGES[:-1] for line in read_lines(folder_of(stage) / name))
-    return [from_json(SetAside, line) for line in lines]

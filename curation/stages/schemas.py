@@ -13,6 +13,7 @@ from typing import Any, Literal
 
 from curation.items.records import Item, Reading, Study
 from curation.records import Problem, SetAside
+from curation.review.records import Case
 from curation.statement.expr import Expr
 from curation.validation import SCHEMAS
 
@@ -22,6 +23,7 @@ RECORDS = {
     "reading": Reading,
     "study": Study,
     "item": Item,
+    "case": Case,
 }
 _SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean"}
 _FORMULA = {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from curation.items.records import Item
 from curation.params import Params
-from curation.review.ledger import LEDGER, read_ledger
+from curation.review.history import load_history
 from curation.splitting.assignment import assign
 from curation.splitting.families import families
 from curation.splitting.frozen import PUBLISHED, Frozen, read_published
@@ -12,5 +12,5 @@ from curation.stages.store import load, store
 
 
 def run(params: Params) -> None:
-    frozen = Frozen(read_ledger(LEDGER), read_published(PUBLISHED))
+    frozen = Frozen(load_history(params), read_published(PUBLISHED))
     store("split", Item, assign(families(load("tag", Item)), params.split, frozen))

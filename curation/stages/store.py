@@ -11,9 +11,9 @@ from __future__ import annotations
 import json
 import shutil
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from curation.errors import CannotRun
 from curation.items.records import Item, Reading, Study
@@ -48,9 +48,18 @@ def load_counts(stage: str) -> dict[str, Any]:
     return counts
 
 
-def load(stage: str, kind: type[R]) -> Iterator[R]:
+def load(
+    stage: str, kind: type[R], wanted: Callable[[dict[str, Any]], object] = bool
+) -> Iterator[R]:
+    """`wanted` sees a line before it is decoded, which is the costly part."""
     load_counts(stage)
-    return (from_json(kind, line) for line in read_lines(folder_of(stage) / "kept.jsonl"))
+    lines = read_lines(folder_of(stage) / "kept.jsonl")
+    return (from_json(kind, line) for line in lines if wanted(line))
+
+
+def load_losses(stages: Iterable[str], kind: Literal["set_aside", "notes"]) -> list[SetAside]:
+    lines = (line for stage in stages for line in read_lines(folder_of(stage) / f"{kind}.jsonl"))
+    return [from_json(SetAside, line) for line in lines]
 
 
 def store(stage: str, kind: type[R], results: Iterable[R | SetAside]) -> None:

@@ -67,5 +67,5 @@ def _profile(item: Item) -> Profile:
     question = from_json(Question, item.question)
     structure = structure_of(question, item.equality, item.limit, identity=item.option == "C")
     solutions = [solution.text for solution in item.solutions if solution.text]
-    difficulty = difficulty_of(structure.equality_case, item.provers, item.evidence, solutions)
+    difficulty = difficulty_of(structure.equality_case, item.provers, item.is_proved, solutions)
     return Profile(structure, difficulty)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from curation.tagging.records import Difficulty, EqualityCase, Level
-from curation.verification.verdict import Evidence
 
 # The verifier tries its provers cheapest first, so those in a proof are the simplest that work.
 _PROVER_POINTS = {"sturm": 0, "line": 0, "cones": 0, "z3": 2, "boxes": 2}
@@ -16,14 +15,14 @@ _LEVELS: tuple[tuple[int, Level], ...] = ((4, "hard"), (2, "medium"), (0, "easy"
 
 
 def difficulty_of(
-    case: EqualityCase, provers: Sequence[str], evidence: Evidence, solutions: Sequence[str]
+    case: EqualityCase, provers: Sequence[str], proved: bool, solutions: Sequence[str]
 ) -> Difficulty:
     hardest = max((_PROVER_POINTS.get(prover, _OTHER_PROVER) for prover in provers), default=0)
     shortest = min((len("".join(solution.split())) for solution in solutions), default=None)
     points = {
         "equal_variables": int(case not in ("all_equal", "identity", "point")),
         "equality_case": int(case in ("unequal", "limit")),
-        "prover": _UNPROVED if evidence == "numeric" else hardest,
+        "prover": hardest if proved else _UNPROVED,
         "solution_length": 1 if shortest is None else sum(shortest > n for n in _SOLUTION_LENGTHS),
     }
     level = next(level for least, level in _LEVELS if sum(points.values()) >= least)

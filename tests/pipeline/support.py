@@ -11,6 +11,8 @@ from pathlib import Path
 from curation.items.records import Credit, Item
 from curation.params import load_params
 from curation.records import Place
+from curation.review.history import History
+from curation.review.people import People
 from curation.stages import STAGES
 
 ROOT = Path(__file__).parents[2]
@@ -60,9 +62,13 @@ def write_problems(workspace):
     (workspace / "raw/problems/set.jsonl").write_text(text)
 
 
+def history(*decisions, **accounts):
+    return History(decisions, People(accounts))
+
+
 def item(name, type="bound", keys=None, problem=None, pin=None, author=None, **fields):
     """An item with no mathematics in it, for the stages that need none."""
-    credit = Credit(problem or name, Place("p.md", 1), author=author, split=pin)
+    credit = Credit(problem or name, Place("p.md", 1), author=author, split=pin, written=name)
     values = {"id": f"{name}-{type}", "problem": f"{name} {type}", "answer": "$C = 1$"}
     values |= {"value": None, "evidence": "certificate", "assumptions": (), "placement": None}
     sides = {"statement": {"left": "x", "right": "1"}}

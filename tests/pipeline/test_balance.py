@@ -12,13 +12,16 @@ from curation.records import SetAside
 from curation.release.equal_variables import found_with_equal_variables
 from curation.release.funnel import funnel, mix_warnings
 from curation.release.guessing import guessing
-from curation.review.ledger import Decision, seen_hash
+from curation.review.hashes import seen_hash
+from curation.review.records import Decision
 from curation.splitting.assignment import assign
 from curation.splitting.frozen import Frozen, Published, read_published
 from curation.statement.fingerprint import digest
 from curation.statement.model import OPTION_SPELLINGS
 from tests.items.support import made, problem
-from tests.pipeline.support import item, lines, run_stages
+from tests.pipeline.support import history, item, lines, run_stages
+
+NOW = "2026-01-02T03:04:05Z"
 
 TRAIN = SplitParams(dev=0, test=0)
 TURNED = dict(zip("ABDEF", "BAEDF", strict=True))
@@ -44,13 +47,13 @@ def corpus(size, start=0):
 
 
 def relations(families, params=TRAIN, frozen=None):
-    assigned = assign(families, params, frozen or Frozen())
+    assigned = assign(families, params, frozen or Frozen(history()))
     return [i for i in assigned if i.type == "relation" and not i.held_back]
 
 
 def test_each_split_gets_the_mix_and_no_problem_is_dropped():
     families = corpus(900)
-    assigned = list(assign(families, SplitParams(dev=0.3, test=0.3), Frozen()))
+    assigned = list(assign(families, SplitParams(dev=0.3, test=0.3), Frozen(history())))
     assert Counter(i.family for i in assigned) == dict.fromkeys(families, 2)
     for split in ("train", "dev", "test"):
         answers = Counter(
@@ -91,11 +94,13 @@ def test_frozen_choices_stand_and_new_families_restore_the_balance(how):
     old = corpus(50)
     if how == "published":
         frozen = Frozen(
-            published=[Published(1, "1.0.0", name, f[1].key) for name, f in old.items()]
+            history(), [Published(1, "1.0.0", name, f[1].key) for name, f in old.items()]
         )
     else:
         frozen = Frozen(
-            [Decision(1, name, seen_hash(f[:2]), "a", how, "1") for name, f in old.items()]
+            history(
+                *(Decision(1, name, seen_hash(f[:2]), "a", how, NOW) for name, f in old.items())
+            )
         )
     assert {i.variant for i in relations(old)} != {"faithful"}
     chosen = relations(old | corpus(150, 50), frozen=frozen)
@@ -105,8 +110,8 @@ def test_frozen_choices_stand_and_new_families_restore_the_balance(how):
 
 def test_a_rejected_family_stays_as_it_was_seen_and_does_not_count():
     old = {name: f for name, f in corpus(150).items() if f[1].option == "B"}
-    ledger = [Decision(1, name, seen_hash(f[:2]), "a", "reject", "1") for name, f in old.items()]
-    chosen = relations(old | corpus(100, 150), frozen=Frozen(ledger))
+    ledger = [Decision(1, name, seen_hash(f[:2]), "a", "reject", NOW) for name, f in old.items()]
+    chosen = relations(old | corpus(100, 150), frozen=Frozen(history(*ledger)))
     assert {i.option for i in chosen if i.family in old} == {"B"}
     assert sum(i.option == "B" for i in chosen if i.family not in old) > 15
 
@@ -114,10 +119,10 @@ def test_a_rejected_family_stays_as_it_was_seen_and_does_not_count():
 def test_a_published_item_keeps_its_type_and_its_loss_is_noted():
     families, in_test = corpus(20), SplitParams(dev=0, test=1)
     records = [Published(1, "1.0.0", name, f[2].key) for name, f in families.items()]
-    assert len(relations(families, in_test, Frozen(published=records))) == 20
+    assert len(relations(families, in_test, Frozen(history(), records))) == 20
     gone = replace(records[0], key="0" * 32)
     (note,) = (
-        r for r in assign(families, in_test, Frozen(published=[gone])) if isinstance(r, SetAside)
+        r for r in assign(families, in_test, Frozen(history(), [gone])) if isinstance(r, SetAside)
     )
     assert (note.id, note.reason) == (gone.problem, "published_item_gone")
 
@@ -132,17 +137,18 @@ def test_a_reviewed_choice_outlives_a_change_of_the_mix(built, tmp_path):
     workspace = shutil.copytree(built, tmp_path / "copy")
 
     def listed():
-        families = lines(workspace / "processed/stages/review/families.jsonl")
-        return {family["problems"][0]: family for family in families}
+        cases = lines(workspace / "processed/stages/review/queue/rest.jsonl")
+        return {case["problems"][0]["id"]: case for case in cases}
 
     before = listed()
-    decision = {"format": 1, "problem": "means", "seen": before["means"]["seen"], "reviewer": "r"}
+    ticket = before["means"]["ticket"]
+    decision = {"format": 1, "problem": "means", "seen": ticket["seen"], "reviewer": "r"}
     decision |= {"decision": "accept", "time": "2026-01-02T03:04:05Z"}
     (workspace / "raw/reviews/ledger.jsonl").write_text(json.dumps(decision))
     (workspace / "params.yaml").write_text("split: {mix: {target: {F: 1}, most: 1}}")
     run_stages(workspace, "split")
     after = listed()
-    assert after["means"] == before["means"]
+    assert after["means"]["ticket"] == ticket
     assert [after[name]["items"][1]["answer"][:3] == "(F)" for name in ("means", "chain")] == [
         False,
         True,
@@ -151,7 +157,7 @@ def test_a_reviewed_choice_outlives_a_change_of_the_mix(built, tmp_path):
 
 def test_the_metrics_do_not_depend_on_test_answers():
     families = {name: members[1:] for name, members in corpus(60).items()}
-    items = list(assign(families, SplitParams(), Frozen()))
+    items = list(assign(families, SplitParams(), Frozen(history())))
     other = [
         replace(i, answer="(C) $=$", evidence="numeric") if i.split == "test" else i for i in items
     ]

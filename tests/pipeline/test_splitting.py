@@ -4,12 +4,12 @@ from curation.params import SplitParams
 from curation.splitting.assignment import assign
 from curation.splitting.families import families
 from curation.splitting.frozen import Frozen
-from tests.pipeline.support import item
+from tests.pipeline.support import history, item
 
 
 def splits(seed):
     pairs = {f"f{n}": [item(f"f{n}"), item(f"f{n}", "relation")] for n in range(1000)}
-    assigned = list(assign(pairs, SplitParams(seed, 0.1, 0.3), Frozen()))
+    assigned = list(assign(pairs, SplitParams(seed, 0.1, 0.3), Frozen(history())))
     return list(zip(assigned[::2], assigned[1::2], strict=True))
 
 
@@ -44,6 +44,6 @@ def test_twins_share_a_split_and_only_train_shows_both():
 
 def test_a_public_pin_overrules_a_secret_one_and_says_so():
     family = [item("secret", pin="test"), item("public", pin="train")]
-    note, *assigned = assign({"f": family}, SplitParams(test=1, dev=0), Frozen())
+    note, *assigned = assign({"f": family}, SplitParams(test=1, dev=0), Frozen(history()))
     assert (note.id, note.reason) == ("secret", "pin_overruled")
     assert [member.split for member in assigned] == ["train", "train"]

@@ -52,10 +52,10 @@ def test_structure(text, expected):
 @pytest.mark.parametrize(
     ("signals", "points", "level"),
     [
-        (("all_equal", ["cones"], "certificate", ["short"]), [0, 0, 0, 0], "easy"),
-        (("boundary", ["uvw", "sturm"], "certificate", ["x" * 500, "x"]), [1, 0, 1, 0], "medium"),
-        (("unequal", ["z3"], "solver", []), [1, 1, 2, 1], "hard"),
-        (("all_equal", [], "numeric", ["x" * 1300]), [0, 0, 2, 2], "hard"),
+        (("all_equal", ["cones"], True, ["short"]), [0, 0, 0, 0], "easy"),
+        (("boundary", ["uvw", "sturm"], True, ["x" * 500, "x"]), [1, 0, 1, 0], "medium"),
+        (("unequal", ["z3"], True, []), [1, 1, 2, 1], "hard"),
+        (("all_equal", [], False, ["x" * 1300]), [0, 0, 2, 2], "hard"),
     ],
 )
 def test_difficulty(signals, points, level):
