@@ -13,7 +13,7 @@ from math_core import LatexError
 from curation.items.typesetting import formulas_in, mathml
 from curation.pages.respelling import respelled
 
-# The converter recurses in native code, where too deep a formula would end the process.
+# Beyond these a formula is shown as source: no author needs more, and browsers stall.
 _LONGEST_FORMULA, _DEEPEST = 6000, 60
 _OPENER = re.compile(r"\\begin\{[a-z]+\*?\}|\\.", re.DOTALL)
 _CLOSER = re.compile(r"\\end\{[a-z]+\*?\}|\\[\])]")
