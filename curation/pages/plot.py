@@ -26,7 +26,7 @@ def gap_plot(item: Item) -> str | None:
     try:
         with np.errstate(all="ignore"):
             figure = figure_of(item)
-            return figure and figure_html(figure)
+            return figure_html(figure) if figure else None
     except Exception:  # A missing picture must not keep an item from its reviewer.
         return None
 
@@ -76,7 +76,9 @@ class _Scene:
             return None
         land = self._land(start)
         path = between(land, land.coordinates(start), land.coordinates(end))
-        return path and self._figure(
+        if path is None:
+            return None
+        return self._figure(
             path,
             _letter(path.axis) if path.axis else "share of the way",
             f"From the witness {_place(start)} to the witness {_place(end)}, in the domain.",

@@ -79,7 +79,8 @@ class Landscape:
             raise ValueError("too long to draw")
         hypotheses = tuple(_branch(condition, near) for condition in plain.hypotheses)
         self.region = _region(plain.variables, hypotheses)
-        walls = [n.args[1] for n in nodes if n.op == "div"]
+        walls = [factor for n in nodes if n.op == "div" for factor in _factors(n.args[1])]
+        walls += [n.args[0] for n in nodes if n.op == "pow" and n.args[1].op == "neg"]
         walls += [h.args[0] - h.args[1] for h in hypotheses if h.op == "!="]
         walls += [Expr(_POLES[n.op], n.args) for n in nodes if n.op in _POLES]
         self._program = Program([difference, *walls], plain.variables)
@@ -95,6 +96,13 @@ class Landscape:
 
 
 _POLES = {"tan": "cos", "sec": "cos", "cot": "sin", "csc": "sin"}
+
+
+def _factors(expr: Expr) -> list[Expr]:
+    """A square passes through 0 with no change of sign, but its base shows it."""
+    if expr.op == "mul":
+        return [factor for arg in expr.args for factor in _factors(arg)]
+    return _factors(expr.args[0]) if expr.op in ("pow", "root", "abs", "neg") else [expr]
 
 
 def _branch(condition: Expr, near: Point) -> Expr:
