@@ -55,11 +55,11 @@ def test_it_listens_on_loopback_only_and_its_secrets_are_private(studio):
     assert studio.token not in shown and studio.password not in shown
 
 
-def test_the_servers_environment_lets_no_request_out(studio):
+@pytest.mark.parametrize("scheme", ["http", "https"])
+def test_the_servers_environment_lets_no_request_out(studio, scheme):
     """Aimed at a server that does answer, so that only the dead end can stop it."""
-    code = f"import requests; requests.get('{studio.url}/health')"
+    code = f"import requests; requests.get('{studio.url.replace('http', scheme)}/health')"
     variables = psutil.Process(running(studio.home).pid).environ()
-    assert variables["https_proxy"] == variables["http_proxy"]
     done = subprocess.run([install.install(), "-c", code], env=variables, capture_output=True)
     assert b"ProxySchemeUnknown" in done.stderr
 
