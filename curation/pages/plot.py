@@ -5,6 +5,7 @@ from __future__ import annotations
 import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from curation.items.records import Item
 from curation.pages.drawing import Figure, figure_html, number_text
 from curation.pages.paths import Path, along, between, through
 from curation.pages.region import Landscape
-from curation.pages.witnesses import Witnesses, witnesses_of
+from curation.pages.witnesses import Witnesses, longer_equality_cases, witnesses_of
 from curation.statement.expr import free_variables, number, substitute
 from curation.verification.checker.obligations import is_linear_in
 from curation.verification.search.program import Floats, to_float
@@ -40,7 +41,8 @@ def figure_of(item: Item) -> Figure | None:
     falling = item.option in ("A", "D") if item.option else found.question.relation in ("<", "<=")
     scene = _Scene(found, "<=" if falling else ">=")
     if found.equality and item.option != "F":
-        return scene.around(found.equality, equal=True)
+        cases = chain([found.equality], longer_equality_cases(found))
+        return next(filter(None, (scene.around(case, equal=True) for case in cases)), None)
     if found.limit and (figure := scene.towards(found.limit)):
         return figure
     if found.above and found.below and (figure := scene.across(found.below, found.above)):

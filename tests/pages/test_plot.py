@@ -102,3 +102,14 @@ def test_no_point_or_a_damaged_item_gives_no_plot():
     item = items(AM_GM)["faithful"]
     assert gap_plot(replace(item, certificate=None, equality=None)) is None
     assert gap_plot(replace(item, question={})) is None
+
+
+def test_where_one_term_shows_no_gap_two_are_drawn():
+    text = (
+        r"Let $n \ge 1$ and let $a_1, \ldots, a_n > 0$ with $a_1 + \cdots + a_n = 1$. "
+        r"Prove that $a_1^2 + \cdots + a_n^2 \ge \frac{1}{n}$."
+    )
+    item = replace(items(text)["faithful"], equality={"n": number(1), "a_1": number(1)})
+    figure = figure_of(item)
+    assert "n = 2, a₁ = a₂ = 0.5" in figure.caption
+    assert figure.y == pytest.approx(2 * (figure.x - 0.5) ** 2)
