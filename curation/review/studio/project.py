@@ -1,0 +1,121 @@
+"""The project on the server, its form and its views."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from label_studio_sdk import LabelStudio
+
+from curation.errors import CannotRun
+from curation.review.queue import NEED_TITLES
+from curation.review.studio.tasks import QUEUE, condition
+
+REVIEWERS = 2
+_DESCRIPTION = "Kept by `curate review push`."
+# In every version of the form. Either this or the description marks a project as ours.
+_FORM_MARK = 'className="rv-screen"'
+_HIDDEN_DATA = ("page", "answer_targets", "statement_targets", "ticket", "version", "key", "seal")
+# Results would show one reviewer what another has decided.
+_HIDDEN_COLUMNS = (
+    *(f"data.{name}" for name in (*_HIDDEN_DATA, QUEUE)),
+    *("annotations_results", "annotations_ids", "predictions_results", "predictions_score"),
+    *("predictions_model_versions", "total_predictions", "file_upload", "storage_filename"),
+    *("inner_id", "created_at", "updated_at", "updated_by", "avg_lead_time"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Project:
+    id: int
+    config: str
+    ours: bool
+
+
+def projects_titled(client: LabelStudio, title: str) -> list[Project]:
+    """Oldest first. Titles are not unique."""
+    found = []
+    wanted = {"include": "id,title,description,label_config", "page_size": 100}
+    for page in client.projects.list(title=title, **wanted).iter_pages():  # type: ignore[arg-type]
+        for project in page.items or ():
+            if project.title == title.strip():
+                config = project.label_config or ""
+                ours = project.description == _DESCRIPTION or _FORM_MARK in config
+                found.append(Project(project.id, config, ours))
+        if not page.response.next:
+            break
+    return sorted(found, key=lambda project: project.id)
+
+
+def prepare_project(client: LabelStudio, title: str, config: str) -> tuple[int, list[str]]:
+    """Find or make it, and bring its form and views up to date. Returns its id, and notes."""
+    notes = []
+    found = projects_titled(client, title)
+    if not found:
+        found = _create(client, title, config)
+        notes.append(f"Made the project `{title}`.")
+    ours = [project for project in found if project.ours]
+    if not ours:
+        raise CannotRun(
+            f"The server's project `{title}` was not made by `curate review push`, and is left "
+            "alone. Rename it, or choose another title in params.yaml."
+        )
+    project, *others = ours
+    if others:
+        notes.append(
+            f"{len(ours)} projects are titled `{title}`. Push keeps the oldest, number "
+            f"{project.id}, and pull reads them all."
+        )
+    if project.config.strip() != config.strip():
+        client.projects.update(project.id, label_config=config)
+        notes.append("Updated the form.")
+    _prepare_views(client, project.id)
+    return project.id, notes
+
+
+def _create(client: LabelStudio, title: str, config: str) -> list[Project]:
+    made = client.projects.create(
+        title=title,
+        description=_DESCRIPTION,
+        label_config=config,
+        maximum_annotations=REVIEWERS,
+        skip_queue="REQUEUE_FOR_OTHERS",
+        enable_empty_annotation=False,
+    )
+    found = projects_titled(client, title)
+    if made.id and any(project.ours and project.id < made.id for project in found):
+        # Another push was first, and every push fills the oldest.
+        client.projects.delete(made.id)
+        return [project for project in found if project.id != made.id]
+    return found
+
+
+def _prepare_views(client: LabelStudio, project: int) -> None:
+    """People's own views, and their changes to ours, stay."""
+    unfinished = condition("completed_at", "empty", "Datetime", True)
+    wanted = {
+        title: [condition(f"data.{QUEUE}", "equal", "String", need), unfinished]
+        for need, title in NEED_TITLES.items()
+    } | {"Reviewed": [condition("total_annotations", "greater", "Number", 0)]}
+    present = _views(client, project)
+    missing = [title for title in wanted if title not in present.values()]
+    hidden = [f"tasks:{column}" for column in _HIDDEN_COLUMNS]
+    for title in missing:
+        data: dict[str, Any] = {
+            "title": title,
+            "type": "list",
+            "target": "tasks",
+            "filters": {"conjunction": "and", "items": wanted[title]},
+            "hiddenColumns": {"explore": hidden, "labeling": hidden},
+        }
+        client.views.create(project=project, data=data)
+    if missing:
+        present = _views(client, project)
+    # Two pushes at once make two of each.
+    for title in wanted:
+        for view in sorted(view for view in present if present[view] == title)[1:]:
+            client.views.delete(str(view))
+
+
+def _views(client: LabelStudio, project: int) -> dict[int, object]:
+    return {view.id: (view.data or {}).get("title") for view in client.views.list(project=project)}
