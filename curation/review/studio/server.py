@@ -202,5 +202,4 @@ def _invite_link(home: Path, launch: Launch, account: Account) -> str:
         )
     if not reply.is_success:
         raise CannotRun(f"{launch.url} answered {reply.status_code} (see {home / _LOG}).")
-    # Only a path, unless LABEL_STUDIO_HOST is set.
-    return str(httpx.URL(launch.url).join(reply.json()["invite_url"]))
+    return f"{launch.url}{reply.json()['invite_url']}"
