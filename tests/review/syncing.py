@@ -1,8 +1,10 @@
 """Small cases, reviewers who use the API as the browser does, and a proxy that fails on cue."""
 
 import threading
+import uuid
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
@@ -15,6 +17,8 @@ from curation.review.ledger import read_ledger
 from curation.review.policy import Source
 from curation.review.screen.form import filled
 from curation.review.studio.connection import Connection
+from curation.review.studio.pull import pull
+from curation.review.studio.push import push
 from curation.statement.codec import to_json
 from curation.tagging.catalogue import load_catalogue
 from tests.pipeline.support import history, item
@@ -108,3 +112,49 @@ def proxy(studio, intercept):
             yield Connection(f"http://127.0.0.1:{server.server_port}", studio.token)
         finally:
             server.shutdown()
+
+
+class Desk:
+    """One test's project and ledger, with a curator and three reviewers."""
+
+    def __init__(self, studio, ledger):
+        self.studio, self.ledger, self.title = studio, ledger, f"Sync {uuid.uuid4().hex}"
+        self.curator, self.first, self.second, self.third = _people(studio)
+
+    def push(self, *cases, through=None):
+        pushed = push(through or self.studio.connection, cases, self.title, self.ledger)
+        self.project = int(pushed.project_url.split("/")[-2])
+        return pushed
+
+    def pull(self, through=None):
+        return pull(through or self.studio.connection, self.title, self.ledger)
+
+    def sync(self, *names, **how):
+        """As `make sync` does."""
+        self.pull()
+        return self.push(*(case(name, self.ledger, **how) for name in names))
+
+    def start(self, *names, **how):
+        """Returns the ids of the tasks."""
+        self.push(*(case(name, **how) for name in names))
+        return [task["id"] for task in self.tasks()]
+
+    def tasks(self):
+        return sorted(self.curator.tasks(self.project), key=lambda task: task["id"])
+
+    def views(self):
+        return self.curator.views(self.project)
+
+    def said(self):
+        return [(d.reviewer.partition(".")[0], d.decision) for d in read_ledger(self.ledger)]
+
+
+@cache
+def _people(studio):
+    names = ("first", "second", "third")
+    accounts = [studio.add_reviewer(f"{n}.sync@example.org", f"{n} Tester") for n in names]
+    return [Person(studio.url, account) for account in (studio, *accounts)]
+
+
+def counts(pushed):
+    return pushed.added, pushed.changed, pushed.retired

@@ -17,6 +17,7 @@ from curation.review.studio.connection import TOKEN_VARIABLE, Connection
 
 TIMEOUT_SECONDS = 120.0
 FAILURES = (ApiError, ParsingError, httpx.HTTPError, json.JSONDecodeError)
+_LISTINGS = {"projects": b'"results"', "tasks": b'"tasks"'}
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
@@ -25,8 +26,9 @@ def connect(connection: Connection) -> Iterator[LabelStudio]:
     # The user's proxy must not see the token of a server on their own machine.
     remote = urlsplit(connection.url).hostname not in _LOOPBACK
     try:
-        with httpx.Client(timeout=TIMEOUT_SECONDS, trust_env=remote) as http:
-            yield LabelStudio(
+        hooks = {"response": [_require_listing]}
+        with httpx.Client(timeout=TIMEOUT_SECONDS, trust_env=remote, event_hooks=hooks) as http:
+            yield LabelStudio(  # type: ignore[no-untyped-call]
                 # Without the slash, a token is refreshed outside a server's path prefix.
                 base_url=f"{connection.url}/",
                 api_key=connection.token,
@@ -37,6 +39,13 @@ def connect(connection: Connection) -> Iterator[LabelStudio]:
             )
     except FAILURES as error:
         raise CannotRun(f"{connection.url} {cause(error)}") from None
+
+
+def _require_listing(reply: httpx.Response) -> None:
+    """The SDK checks no reply, and would take any other JSON for an empty list."""
+    field = _LISTINGS.get(reply.url.path.rstrip("/").rpartition("/api/")[2])
+    if field and reply.request.method == "GET" and reply.is_success and field not in reply.read():
+        raise ApiError(status_code=reply.status_code)
 
 
 def cause(error: Exception) -> str:

@@ -35,8 +35,9 @@ class Project:
 def projects_titled(client: LabelStudio, title: str) -> list[Project]:
     """Oldest first. Titles are not unique."""
     found = []
-    wanted = {"include": "id,title,description,label_config", "page_size": 100}
-    for page in client.projects.list(title=title, **wanted).iter_pages():  # type: ignore[arg-type]
+    fields = "id,title,description,label_config"
+    pages: Any = client.projects.list(title=title, include=fields, page_size=100)
+    for page in pages.iter_pages():
         for project in page.items or ():
             if project.title == title.strip():
                 config = project.label_config or ""

@@ -149,7 +149,7 @@ class _Sender:
             }
         return tasks
 
-    def _import(self, tasks: list[dict[str, Any]]) -> Exception | None:
+    def _import(self, tasks: list[Any]) -> Exception | None:
         """After a failure the tasks may be there all the same."""
         self._expected += len(tasks)
         try:

@@ -70,7 +70,8 @@ def key_of(case: Case, form_fields: Sequence[str]) -> str:
 
 
 def task_data(case: Case, key: str, fields: dict[str, Any]) -> dict[str, Any]:
-    data = {"case": case.id, "version": case.version, "key": key, **fields}
+    names = {"problems": ", ".join(problem.id for problem in case.problems), "case": case.id}
+    data: dict[str, Any] = {**names, "version": case.version, "key": key, **fields}
     # The server would store half of a surrogate pair, and then fail to list the project.
     data = json.loads(json.dumps(data, ensure_ascii=False).encode("utf-8", "replace"))
     data["ticket"] = _ticket_text(case.ticket)
@@ -114,7 +115,7 @@ def _rows(client: LabelStudio, project: int, fields: str, query: dict[str, Any])
     last = 0
     while True:
         after = {"conjunction": "and", "items": [condition("id", "greater", "Number", last)]}
-        page = client.tasks.list(
+        page: Any = client.tasks.list(
             project=project,
             page_size=PAGE_SIZE,
             fields="all" if "annotations" in fields else "task_only",
