@@ -51,34 +51,47 @@ _CONFIG = r"""<View className="rv-screen">
     <Choice value="Fix the statement" alias="fix_statement" hotkey="3"/>
     <Choice value="Reject" alias="reject" hotkey="4"/>
   </Choices>
-  <View visibleWhen="choice-selected" whenTagName="decision" whenChoiceValue="fix_answer">
+  <View {when}="fix_answer">
     <Header value="The right answer to" size="5"/>
     <Choices name="answer_target" toName="page" choice="single-radio" value="$answer_targets"
       required="true" requiredMessage="Choose what the answer is for."/>
-    <TextArea name="answer" {box} rows="2" placeholder="C = \frac{{3}}{{2}}   or   (B)"
-      required="true" requiredMessage="Type the right answer."/>
   </View>
-  <View visibleWhen="choice-selected" whenTagName="decision" whenChoiceValue="fix_statement">
+  <View {when}="fix_statement">
     <Header value="The whole problem, in place of" size="5"/>
     <Choices name="statement_target" toName="page" choice="single-radio"
       value="$statement_targets" required="true" requiredMessage="Choose the source to restate."/>
+  </View>
+  <HyperText name="way_in" value="{way_in}" inline="true" selectionEnabled="false"/>
+  <View {when}="fix_answer">
+    <TextArea name="answer" {box} rows="2" placeholder="C = \frac{{3}}{{2}}   or   (B)"
+      required="true" requiredMessage="Type the right answer."/>
+  </View>
+  <View {when}="fix_statement">
     <TextArea name="statement" {box} rows="6" placeholder="Let ... Prove that ... (in LaTeX)"
       required="true" requiredMessage="Type the whole problem."/>
     <TextArea name="statement_answer" {box} rows="2" placeholder="Its answer, if it asks for one"/>
   </View>
-  <View visibleWhen="choice-selected" whenTagName="decision" whenChoiceValue="reject">
-    <Header value="Reason, for the author" size="5"/>
-    <TextArea name="reason" {box} rows="5" placeholder="What is wrong, and where?"
+  <View {when}="reject">
+    <TextArea name="reason" {box} rows="5" placeholder="The reason, for the author"
       required="true" requiredMessage="Give a reason for the rejection."/>
   </View>
+  <HyperText name="way_out" value="{way_out}" inline="true" selectionEnabled="false"/>
   <Header value="Theorems used" size="5"/>
   <Taxonomy name="tags" toName="page" placeholder="Type to search">{theorems}</Taxonomy>
   <View className="rv-help"><Header size="6"
-    value="To fix only the tags, change them and accept. Ctrl+Enter submits."/></View>
+    value="To fix only the tags, change them and accept."/></View>
   <View className="rv-hidden"><TextArea name="shown_tags" {box}/></View>
 </View>
 </View>"""
 _BOX = 'toName="page" maxSubmissions="1" editable="true" showSubmitButton="false"'
+_WHEN = 'visibleWhen="choice-selected" whenTagName="decision" whenChoiceValue'
+# Label Studio has no key that enters a text box, and its keys are dead inside one. These two
+# hints take the focus, just before and after the boxes.
+_WAY_IN = '<div class="rv-aside" tabindex="0" accesskey="w">Alt+W, then Tab, to write.</div>'
+_WAY_OUT = (
+    '<div class="rv-aside" tabindex="0" accesskey="q">'
+    "Alt+Q leaves a box. Then Ctrl+Enter submits.</div>"
+)
 
 
 def label_config(book: Catalogue) -> str:
@@ -87,7 +100,14 @@ def label_config(book: Catalogue) -> str:
     for theorem in book.theorems.values():
         by_category[theorem.category].append(_choice(theorem.name, theorem.id))
     theorems = [_choice(name, name, "".join(by_category[name])) for name in sorted(by_category)]
-    return _CONFIG.format(css=escape(css(), quote=False), box=_BOX, theorems="\n".join(theorems))
+    return _CONFIG.format(
+        css=escape(css(), quote=False),
+        box=_BOX,
+        when=_WHEN,
+        way_in=escape(_WAY_IN),
+        way_out=escape(_WAY_OUT),
+        theorems="\n".join(theorems),
+    )
 
 
 def _choice(label: str, alias: str, children: str = "") -> str:

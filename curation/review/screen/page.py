@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from html import escape
 from typing import Any
 
 from curation.items.records import Item
 from curation.pages.evidence import evidence_html
-from curation.pages.maths import typeset
+from curation.pages.maths import typeset, typeset_inline
 from curation.pages.plot import gap_plot
 from curation.records import Problem, SetAside
 from curation.review.records import Case
 from curation.review.screen.form import target_choices
 
+_OPTIONS = re.compile(r"^Options:$.*", re.MULTILINE | re.DOTALL)
 _VERDICTS = {
     "wrong": "Set aside: it is false as it was read",
     "ill_posed": "Set aside: it has no unique answer",
@@ -36,9 +38,9 @@ def page_html(case: Case) -> str:
     items = [target.label for target in case.ticket.targets if target.item]
     labels = {problem.id: label for problem, label in zip(case.problems, sources, strict=True)}
     notes = case.losses if case.items else case.losses[1:]
-    parts = [_card("Back for review", _list(map(escape, case.alerts)), "rv-alert")] * bool(
-        case.alerts
-    )
+    parts = []
+    if case.alerts:
+        parts.append(_card("Back for review", _list(map(escape, case.alerts)), "rv-alert"))
     if not case.items and case.losses:
         parts.append(_set_aside(case.losses[0]))
     for label, problem, readings in zip(sources, case.problems, case.readings, strict=True):
@@ -77,7 +79,7 @@ def _source(label: str, problem: Problem) -> str:
 def _answer(text: str) -> str:
     """Authors give an answer with or without dollar signs."""
     is_bare = "\\" in text and not any(mark in text for mark in ("$", r"\(", r"\["))
-    return typeset(f"${text}$" if is_bare else text)
+    return typeset_inline(f"${text}$" if is_bare else text)
 
 
 def _reading(readings: tuple[str, ...]) -> str:
@@ -86,21 +88,24 @@ def _reading(readings: tuple[str, ...]) -> str:
 
 
 def _item(label: str, item: Item) -> str:
-    body = typeset(item.problem) + _div("rv-answer", f"<b>Answer:</b> {typeset(item.answer)}")
+    body = _question(item) + _div("rv-answer", f"<b>Answer:</b> {typeset_inline(item.answer)}")
     if item.evidence == "unverified":
         warning = (
             "Not verified. This is only its author's answer: accept it only if you checked it."
         )
         body += _div("rv-card rv-alert", f"<b>{warning}</b>")
-    if item.assumptions:
-        body += _div("rv-caution", "<b>Assumed:</b>" + _list(map(typeset, item.assumptions)))
-    if item.variant_note:
-        body += _div("rv-aside", typeset(item.variant_note))
     plot = gap_plot(item)
-    words = _div("rv-words", evidence_html(item))
+    words = _div("rv-words rv-caution" if item.assumptions else "rv-words", evidence_html(item))
     body += _div("rv-evidence", words + (_div("rv-plot", plot) if plot else ""))
     fate = "held back: in the answer key only" if item.held_back else item.split
     return _card(f"{label}, {item.type}", body, aside=[fate])
+
+
+def _question(item: Item) -> str:
+    """As it is published, but with the options on one line."""
+    if not (options := _OPTIONS.search(item.problem)):
+        return typeset(item.problem)
+    return typeset(item.problem[: options.start()]) + _div("rv-options", typeset(options[0]))
 
 
 def _solutions(case: Case, labels: dict[str, str], items: list[str]) -> list[str]:

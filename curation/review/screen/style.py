@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from curation.pages.maths import font_css
 
-# Colours are Label Studio's own, so that its dark theme works too.
+# Colours are Label Studio's own, so that its dark theme works too. Its side panels, which are
+# for drawing on images, give way to the mathematics.
 _CSS = """
+.lsf-sidepanels:has(.rv-screen){padding:0 !important}
+.lsf-sidepanels:has(.rv-screen) .lsf-sidepanels__wrapper{display:none}
 .rv-screen{display:flex;gap:14px;align-items:flex-start}
 .rv-page{flex:1;min-width:0}
-.rv-form{flex:0 0 250px;min-width:0;position:sticky;top:0}
-.rv-form h5{font-size:14px;margin:10px 0 4px !important}
+.rv-form{flex:0 0 220px;min-width:0;position:sticky;top:0}
+.rv-form h4{font-size:14px;line-height:1.3;font-weight:700;margin:10px 0 4px !important}
+.rv-form .lsf-htx-richtext{line-height:1.3}
 .rv-form textarea{font-size:14px}
-.rv-help h1,.rv-help h6{font-size:12px !important;font-weight:400 !important;opacity:.75}
+.rv-form .rv-help h4{font-size:12px;font-weight:400;opacity:.75}
 .rv-hidden{display:none}
 .rv{font-size:14px;line-height:1.4;white-space:normal;overflow-wrap:anywhere}
-.rv math{font-size:1.1em}
-.rv math[display=block]{margin:4px 0}
+.rv math[display=block]{margin:0}
 .rv p{margin:0 0 3px}
 .rv ul{margin:0;padding-left:18px;list-style:disc}
 .rv-row{display:grid;grid-template-columns:repeat(auto-fit,minmax(330px,1fr));column-gap:8px}
@@ -23,7 +26,7 @@ _CSS = """
   margin-bottom:8px;min-width:0;overflow-x:auto}
 .rv-title{font-size:12px;font-weight:700;margin-bottom:2px}
 .rv-aside{font-size:12px;font-weight:400;color:var(--color-neutral-content-subtle,#555)}
-.rv-top{margin-bottom:6px}
+.rv-options{display:flex;flex-wrap:wrap;column-gap:14px}
 .rv-alert{border-color:#d33;border-left-width:5px;background:rgba(221,51,51,.08)}
 .rv-caution{border-left:4px solid #e90;background:rgba(238,153,0,.12);padding:2px 8px;margin:4px 0}
 .rv-answer{border-left:4px solid #2a5;background:rgba(34,170,85,.1);padding:2px 8px;margin:4px 0}

@@ -1,0 +1,154 @@
+"""Two reviewers at the real server in a real browser, and the release that follows."""
+
+import json
+import shutil
+
+import httpx
+import pandas as pd
+import pytest
+
+from tests.browser import chromium
+from tests.pipeline.support import ROOT, lines, run, write_problems
+
+TITLE = "In the browser"
+HOSTILE = "If a<b and c>d then <script>window.ran = 1</script> costs $page."
+BLOCK = r"\begin{align*} x &\ge \left(\frac{\sqrt[5]{abcde}}{2}\right)^2 \\ &= y \end{align*}"
+PROBLEMS = {
+    "squares": (r"Let $x$ be real. Prove that $x^4+3\ge4x$.", HOSTILE, BLOCK),
+    "circular": (r"Let $x>0$. Prove that $x+\frac{9}{x}\ge6$.", "It holds since it holds."),
+    "false": (r"Let $x>0$. Prove that $x^2+1\ge3x$.",),
+    "slip": (r"Let $x>0$. Find the minimum value of $x^2+\frac{16}{x}$.",),
+}
+RESTATED = r"Let $x>0$. Prove that $x^2+1\ge2x$."
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    for name in ("curation", "schemas"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    (tmp_path / ".dvc").mkdir()
+    for name in ("dvc.yaml", "constraints.txt", ".gitignore", ".dvcignore", ".dvc/config"):
+        shutil.copy(ROOT / name, tmp_path / name)
+    params = (ROOT / "params.yaml").read_text()
+    (tmp_path / "params.yaml").write_text(params.replace("Inequality review", TITLE))
+    write_problems(tmp_path)
+    rows = [
+        {"id": name, "problem": text, "solution": "\n\n".join(solution) or None}
+        | {"split": "dev" if solution else "train"}
+        | ({"answer": "11"} if name == "slip" else {})
+        for name, (text, *solution) in PROBLEMS.items()
+    ]
+    (tmp_path / "raw/problems/set.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    shutil.copy(ROOT / "raw/problems/starter/am-gm.md", tmp_path / "raw/problems")
+    run("git", "init", cwd=tmp_path)
+    return tmp_path
+
+
+def log_in(browser, url, account):
+    page = browser.page()
+    page.goto(f"{url}/user/login/")
+    page.fill("#email", account.email)
+    page.fill("#password", account.password)
+    page.keyboard.press("Enter")
+    page.wait_for_url(lambda address: "login" not in address)
+    return page
+
+
+def write(page, text):
+    page.keyboard.press("Alt+w")
+    page.keyboard.press("Tab")
+    page.keyboard.type(text)
+    page.keyboard.press("Alt+q")
+
+
+def check_typesetting(page):
+    assert HOSTILE in page.inner_text(".rv")
+    assert page.evaluate("window.ran") is None
+    page.evaluate("document.fonts.ready")
+    assert page.evaluate(
+        "[...document.fonts].some(f => /Math/.test(f.family) && f.status == 'loaded')"
+    )
+    root, radicand, index = (
+        page.locator(f".rv mroot{part}").bounding_box()
+        for part in ("", " > :first-child", " > :last-child")
+    )
+    # Without a maths font the sign has no width, and a bracket is as tall as a letter.
+    assert radicand["x"] - root["x"] > index["width"] + 4
+    bracket = page.locator(".rv mtable mo", has_text="(").first.bounding_box()
+    assert bracket["height"] > 2 * radicand["height"]
+    assert page.locator(".rv mtable mtr").count() == 2
+
+
+def decide(page, shown):
+    """By keyboard alone."""
+    if "set.jsonl:1" in shown:
+        check_typesetting(page)
+        page.keyboard.press("1")
+    elif "set.jsonl:2" in shown:
+        page.keyboard.press("4")
+        page.keyboard.press("Control+Enter")
+        page.get_by_text("Give a reason for the rejection.").wait_for()
+        page.get_by_role("button", name="OK").press("Enter")
+        page.get_by_text("Give a reason for the rejection.").wait_for(state="hidden")
+        write(page, "Step 1 is circular.")
+    elif "set.jsonl:3" in shown:
+        assert "Counterexample" in shown
+        page.keyboard.press("3")
+        write(page, RESTATED)
+    elif "set.jsonl:4" in shown:
+        page.keyboard.press("2")
+        write(page, "C = 12")
+    else:
+        page.keyboard.press("1")
+
+
+@pytest.mark.slow
+def test_two_reviewers_accept_fix_and_reject_and_the_release_follows(studio, workspace):
+    def succeed(*command):
+        server = {"LABEL_STUDIO_URL": studio.url, "LABEL_STUDIO_API_KEY": studio.token}
+        done = run(*command, cwd=workspace, **server)
+        assert done.returncode == 0, done.stdout + done.stderr
+
+    def released(split):
+        return pd.read_parquet(workspace / f"processed/release/data/{split}.parquet")
+
+    def set_aside():
+        return {row["id"]: row for row in lines(workspace / "processed/set_aside.jsonl")}
+
+    succeed("dvc", "repro")
+    assert set(set_aside()) == {"false", "slip"}
+    assert list(released("dev").review_status).count("awaiting_review") >= 2
+    succeed("curate", "review", "push")
+    token = {"Authorization": f"Token {studio.token}"}
+    listed = httpx.get(f"{studio.url}/api/projects", headers=token, trust_env=False).json()
+    (project,) = [project["id"] for project in listed["results"] if project["title"] == TITLE]
+
+    with chromium() as browser:
+        for email in ("first@example.org", "second@example.org"):
+            page = log_in(browser, studio.url, studio.add_reviewer(email))
+            page.goto(f"{studio.url}/projects/{project}/data?labeling=1")
+            title = page.locator(".rv-title", has_text="as written")
+            for left in reversed(range(len(PROBLEMS) + 1)):
+                before = title.inner_text()
+                page.wait_for_timeout(500)  # Label Studio binds its keys after it draws.
+                decide(page, page.inner_text(".rv"))
+                page.screenshot(path=workspace / f"screen-{left}.png")
+                with page.expect_response(
+                    lambda reply: reply.request.method == "POST" and "/annotations" in reply.url
+                ) as submitted:
+                    page.keyboard.press("Control+Enter")
+                assert submitted.value.ok
+                title.filter(has_text=before).wait_for(state="detached")
+            page.close()
+        assert browser.outside == []
+
+    succeed("curate", "review", "pull")
+    ledger = [line for path in workspace.glob("raw/reviews/**/*.jsonl") for line in lines(path)]
+    assert (
+        sorted(line["decision"] for line in ledger) == ["accept"] * 4 + ["fix"] * 4 + ["reject"] * 2
+    )
+    succeed("dvc", "repro")
+    assert set(set_aside()) == {"circular"}
+    assert "Step 1 is circular." in set_aside()["circular"]["message"]
+    assert set(released("dev").review_status) == {"approved"}
+    assert {"$C = 12$", "$C = 2$"} <= set(released("train").answer)
