@@ -48,7 +48,7 @@ def case(name, ledger=None, split="dev", text="Prove it.", author=None, needed=2
 class Person:
     def __init__(self, url, account):
         self.email = account.email
-        headers = {"Authorization": f"Token {account.token}"}
+        headers = {"Authorization": f"Token {account.token}", "Connection": "close"}
         self.http = httpx.Client(base_url=url, headers=headers, timeout=120, trust_env=False)
         self.id = self.call("GET", "/api/current-user/whoami")["id"]
 

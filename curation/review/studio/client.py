@@ -26,8 +26,13 @@ def connect(connection: Connection) -> Iterator[LabelStudio]:
     # The user's proxy must not see the token of a server on their own machine.
     remote = urlsplit(connection.url).hostname not in _LOOPBACK
     try:
-        hooks = {"response": [_require_listing]}
-        with httpx.Client(timeout=TIMEOUT_SECONDS, trust_env=remote, event_hooks=hooks) as http:
+        with httpx.Client(
+            timeout=TIMEOUT_SECONDS,
+            trust_env=remote,
+            event_hooks={"response": [_require_listing]},
+            # Label Studio's own web server answers more slowly on a connection that is reused.
+            headers={} if remote else {"Connection": "close"},
+        ) as http:
             yield LabelStudio(  # type: ignore[no-untyped-call]
                 # Without the slash, a token is refreshed outside a server's path prefix.
                 base_url=f"{connection.url}/",

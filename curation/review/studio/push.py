@@ -168,4 +168,6 @@ class _Sender:
                 data=data | {QUEUE: change.queue},
                 overlap=change.seats,
                 is_labeled=change.full,
+                # Spares the server the table's computed columns.
+                request_options={"additional_query_parameters": {"review": True}},
             )

@@ -71,9 +71,11 @@ def key_of(case: Case, form_fields: Sequence[str]) -> str:
 
 def task_data(case: Case, key: str, fields: dict[str, Any]) -> dict[str, Any]:
     names = {"problems": ", ".join(problem.id for problem in case.problems), "case": case.id}
-    data: dict[str, Any] = {**names, "version": case.version, "key": key, **fields}
+    raw = {**names, "version": case.version, "key": key, **fields}
     # The server would store half of a surrogate pair, and then fail to list the project.
-    data = json.loads(json.dumps(data, ensure_ascii=False).encode("utf-8", "replace"))
+    data: dict[str, Any] = json.loads(
+        json.dumps(raw, ensure_ascii=False).encode("utf-8", "replace")
+    )
     data["ticket"] = _ticket_text(case.ticket)
     return data | {"seal": _seal(data), QUEUE: case.need}
 
