@@ -30,7 +30,7 @@ test: $(INSTALLED)
 	$(BIN)/pytest -m 'not slow'
 
 test-full: $(INSTALLED)
-	$(BIN)/pytest
+	$(BIN)/pytest $(PYTEST_FLAGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -15,6 +15,9 @@ def run(params: Params) -> None:
 
 
 def fetch(connection: Connection, params: Params) -> None:
-    from curation.review.studio.pull import pull  # The SDK is slow to import.
+    from curation.review.studio.pull import NoProject, pull  # The SDK is slow to import.
 
-    print(*pull(connection, params.review.project, LEDGER).lines(), sep="\n")
+    try:
+        print(*pull(connection, params.review.project, LEDGER).lines(), sep="\n")
+    except NoProject as why:  # To fail here would keep `make sync` from the push that mends it.
+        print(f"Nothing was pulled. {why}")
