@@ -46,6 +46,7 @@ def workspace(tmp_path):
 
 def log_in(browser, url, account):
     page = browser.page()
+    page.set_default_timeout(20_000)
     page.goto(f"{url}/user/login/")
     page.fill("#email", account.email)
     page.fill("#password", account.password)
@@ -54,11 +55,21 @@ def log_in(browser, url, account):
     return page
 
 
+def press_with_alt(page, letter):
+    """Playwright's own Alt+W leaves out the character, which an access key needs."""
+    session = page.context.new_cdp_session(page)
+    key = {"modifiers": 1, "key": letter, "windowsVirtualKeyCode": ord(letter.upper())}
+    character = {"text": letter, "unmodifiedText": letter}
+    session.send("Input.dispatchKeyEvent", {"type": "keyDown"} | key | character)
+    session.send("Input.dispatchKeyEvent", {"type": "keyUp"} | key)
+
+
 def write(page, text):
-    page.keyboard.press("Alt+w")
+    press_with_alt(page, "w")
     page.keyboard.press("Tab")
+    assert page.evaluate("document.activeElement.tagName") == "TEXTAREA"
     page.keyboard.type(text)
-    page.keyboard.press("Alt+q")
+    press_with_alt(page, "q")
 
 
 def check_typesetting(page):
@@ -88,7 +99,7 @@ def decide(page, shown):
         page.keyboard.press("4")
         page.keyboard.press("Control+Enter")
         page.get_by_text("Give a reason for the rejection.").wait_for()
-        page.get_by_role("button", name="OK").press("Enter")
+        page.get_by_role("button", name="OK").press("Space")
         page.get_by_text("Give a reason for the rejection.").wait_for(state="hidden")
         write(page, "Step 1 is circular.")
     elif "set.jsonl:3" in shown:
@@ -100,6 +111,20 @@ def decide(page, shown):
         write(page, "C = 12")
     else:
         page.keyboard.press("1")
+
+
+def review_one(page, screenshot):
+    title = page.locator(".rv-title", has_text="as written")
+    before = title.inner_text()
+    page.wait_for_timeout(500)  # Label Studio binds its keys after it draws.
+    decide(page, page.inner_text(".rv"))
+    page.screenshot(path=screenshot)
+    with page.expect_response(
+        lambda reply: reply.request.method == "POST" and "/annotations" in reply.url
+    ) as submitted:
+        page.keyboard.press("Control+Enter")
+    assert submitted.value.ok
+    title.filter(has_text=before).wait_for(state="detached")
 
 
 @pytest.mark.slow
@@ -119,26 +144,24 @@ def test_two_reviewers_accept_fix_and_reject_and_the_release_follows(studio, wor
     assert set(set_aside()) == {"false", "slip"}
     assert list(released("dev").review_status).count("awaiting_review") >= 2
     succeed("curate", "review", "push")
-    token = {"Authorization": f"Token {studio.token}"}
-    listed = httpx.get(f"{studio.url}/api/projects", headers=token, trust_env=False).json()
-    (project,) = [project["id"] for project in listed["results"] if project["title"] == TITLE]
+
+    def get(path):
+        token = {"Authorization": f"Token {studio.token}"}
+        return httpx.get(f"{studio.url}/api/{path}", headers=token, trust_env=False).json()
+
+    (project,) = [each["id"] for each in get("projects")["results"] if each["title"] == TITLE]
+    views = [view["id"] for view in get(f"dm/views/?project={project}")]
+    sizes = {view: get(f"tasks/?view={view}")["total"] for view in views}
+    assert sum(sizes.values()) == len(PROBLEMS) + 1
 
     with chromium() as browser:
         for email in ("first@example.org", "second@example.org"):
             page = log_in(browser, studio.url, studio.add_reviewer(email))
-            page.goto(f"{studio.url}/projects/{project}/data?labeling=1")
-            title = page.locator(".rv-title", has_text="as written")
-            for left in reversed(range(len(PROBLEMS) + 1)):
-                before = title.inner_text()
-                page.wait_for_timeout(500)  # Label Studio binds its keys after it draws.
-                decide(page, page.inner_text(".rv"))
-                page.screenshot(path=workspace / f"screen-{left}.png")
-                with page.expect_response(
-                    lambda reply: reply.request.method == "POST" and "/annotations" in reply.url
-                ) as submitted:
-                    page.keyboard.press("Control+Enter")
-                assert submitted.value.ok
-                title.filter(has_text=before).wait_for(state="detached")
+            for view in filter(sizes.get, views):
+                page.goto(f"{studio.url}/projects/{project}/data?tab={view}")
+                page.get_by_text("Label All Tasks").click()
+                for number in range(sizes[view]):
+                    review_one(page, workspace / f"screen-{view}-{number}.png")
             page.close()
         assert browser.outside == []
 

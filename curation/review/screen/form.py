@@ -87,10 +87,9 @@ _BOX = 'toName="page" maxSubmissions="1" editable="true" showSubmitButton="false
 _WHEN = 'visibleWhen="choice-selected" whenTagName="decision" whenChoiceValue'
 # Label Studio has no key that enters a text box, and its keys are dead inside one. These two
 # hints take the focus, just before and after the boxes.
-_WAY_IN = '<div class="rv-aside" tabindex="0" accesskey="w">Alt+W, then Tab, to write.</div>'
+_WAY_IN = '<button class="rv-aside" accesskey="w">Alt+W, then Tab, to write.</button>'
 _WAY_OUT = (
-    '<div class="rv-aside" tabindex="0" accesskey="q">'
-    "Alt+Q leaves a box. Then Ctrl+Enter submits.</div>"
+    '<button class="rv-aside" accesskey="q">Alt+Q leaves a box. Then Ctrl+Enter submits.</button>'
 )
 
 

@@ -127,8 +127,12 @@ def _ending(item: Item) -> str:
     links = dict.fromkeys(step for solution in item.solutions for step in solution.link)
     cautions = dict.fromkeys([item.unsolved, *(solution.note for solution in item.solutions)])
     notes = "".join(_div("rv-caution", typeset(note)) for note in cautions if note)
-    steps = [*links, *item.ending] if item.solutions else []
-    return notes + "".join(_div("", typeset(step)) for step in steps)
+    body = notes + "".join(map(typeset, links))
+    if item.solutions and item.ending:
+        # Folded, because the evidence says the same.
+        steps = "".join(map(typeset, item.ending))
+        body += f"<details><summary>Closing steps</summary>{steps}</details>"
+    return body
 
 
 def _raw(*texts: str | None) -> str:

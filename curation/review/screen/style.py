@@ -14,6 +14,7 @@ _CSS = """
 .rv-form{flex:0 0 220px;min-width:0;position:sticky;top:0}
 .rv-form h4{font-size:14px;line-height:1.3;font-weight:700;margin:10px 0 4px !important}
 .rv-form .lsf-htx-richtext{line-height:1.3}
+.rv-form button.rv-aside{border:0;padding:0;background:none;text-align:left}
 .rv-form textarea{font-size:14px}
 .rv-form .rv-help h4{font-size:12px;font-weight:400;opacity:.75}
 .rv-hidden{display:none}
