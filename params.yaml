@@ -11,13 +11,16 @@ verify:
 
 split:
   seed: 0
-  dev: 0.15  # shares of the families; train takes the rest
+  dev: 0.15  # a share of the families, or a whole number of them; train takes the rest
   test: 0.2
   mix:  # of the answers to each split's relation items, reached by choosing among variants
     target: {A: 19, B: 19, C: 5, D: 19, E: 19, F: 19}  # weights
     least: 0.12  # a share outside these limits is reported,
     most: 0.3
     from_items: 100  # in a split with this many relation items
+  commonest_bound: 0.15  # the largest share of one answer among dev's or test's bound items
+  benchmarks: []  # files under raw/overlap/ whose families are kept out of train
+  public_corpora: []  # and those whose families are kept out of test
 
 review:
   approvals:  # distinct reviewers who must accept an item before the release stops being a draft
@@ -34,3 +37,8 @@ release:
   name: Verified inequalities
   version: 0.1.0
   license: apache-2.0
+
+publish:  # see docs/publishing.md
+  repo: null  # owner/name on the Hugging Face Hub
+  private: false
+  key_repo: null  # a private repository for the test key

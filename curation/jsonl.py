@@ -42,11 +42,17 @@ def append_lines(path: Path, schema: str, rows: Iterable[dict[str, Any]]) -> Non
     if not new:
         return
     old = path.read_bytes() if path.exists() else b""
+    replace_file(path, old + b"\n" * (old[-1:] not in (b"", b"\n")) + new)
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    """The file is the old one or the new one, and never a part of either."""
+    path.parent.mkdir(parents=True, exist_ok=True)
     # git and DVC ignore this ending.
     draft = path.with_name(f"{path.name}.partial")
     try:
         with draft.open("wb") as file:
-            file.write(old + b"\n" * (old[-1:] not in (b"", b"\n")) + new)
+            file.write(content)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
@@ -78,6 +84,15 @@ def read_lines(path: Path, schema: str | None = None) -> Iterator[dict[str, Any]
             if schema:
                 validate(schema, row, f"{path}:{number}")
             yield row
+
+
+def read_json(path: Path, schema: str) -> dict[str, Any]:
+    try:
+        data: dict[str, Any] = json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise CannotRun(f"{path} is not valid JSON: {error}") from None
+    validate(schema, data, str(path))
+    return data
 
 
 def write_json(path: Path, schema: str, data: dict[str, Any]) -> None:

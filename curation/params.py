@@ -45,9 +45,15 @@ class Mix:
 @dataclass(frozen=True, slots=True)
 class SplitParams:
     seed: int = 0
+    # A whole number counts families, and a decimal is their share.
     dev: float = 0.15
     test: float = 0.2
     mix: Mix = Mix()
+    # The largest share of dev's or test's bound items that may have one answer.
+    commonest_bound: float = 0.15
+    # Files and folders under raw/overlap/, whose families are kept out of train, or out of test.
+    benchmarks: tuple[str, ...] = ()
+    public_corpora: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +86,15 @@ class ReleaseParams:
 
 
 @dataclass(frozen=True, slots=True)
+class PublishParams:
+    # On the Hub, as in `owner/name`.
+    repo: str | None = None
+    private: bool = False
+    # A private repository for the test key.
+    key_repo: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Params:
     # Checked by `curation.sources.parse_settings`.
     sources: Any = None
@@ -87,6 +102,7 @@ class Params:
     split: SplitParams = SplitParams()
     review: ReviewParams = ReviewParams()
     release: ReleaseParams = ReleaseParams()
+    publish: PublishParams = PublishParams()
 
 
 def load_params(path: Path = PARAMS) -> Params:
@@ -96,7 +112,7 @@ def load_params(path: Path = PARAMS) -> Params:
         raise CannotRun(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
     validate("params", data, str(path))
     params = from_json(Params, data)
-    if params.split.dev + params.split.test > 1:
+    if sum(size for size in (params.split.dev, params.split.test) if isinstance(size, float)) > 1:
         raise CannotRun(f"{path}: split: the shares of dev and test add up to more than 1.")
     mix = params.split.mix
     if not any(mix.target.values()):

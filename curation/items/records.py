@@ -138,7 +138,7 @@ class Solution:
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    # A hash of the text alone, so it tells nothing about a withheld answer.
+    # A hash of the text alone, as first published, so it tells nothing about a withheld answer.
     id: str
     type: ItemType
     problem: str
@@ -177,6 +177,9 @@ class Item:
     family: str | None = None
     split: Split | None = None
     held_back: bool = False
+    # The id of the published item that it corrects, and what changed, in a sentence.
+    supersedes: str | None = None
+    erratum: str | None = None
     review_status: ReviewStatus | None = None
 
     @property

@@ -1,0 +1,85 @@
+"""The record of published versions: one file for each under raw/releases/, kept in git.
+
+It holds test answers, so it is as private as the rest of raw/.
+"""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from curation.items.records import ItemType
+from curation.jsonl import read_json, replace_file
+from curation.records import Split
+from curation.statement.codec import from_json, to_json
+from curation.validation import validate
+
+RELEASES = Path("raw/releases")
+FORMAT = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Published:
+    """One item of a version, or a twin that its key holds back."""
+
+    data_id: str
+    split: Split
+    type: ItemType
+    variant: str
+    held_back: bool
+    # As in `Item`.
+    key: str
+    source_key: str
+    family: str
+    # The ids of its source problems.
+    problems: tuple[str, ...]
+    # Its text and answer, from which a later version finds its family when the source is gone.
+    problem: str
+    answer: str
+    # The hash of its whole row, withheld columns included.
+    row: str
+    supersedes: str | None = None
+    erratum: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    format: int
+    version: str
+    # The hashes of the public rows and of the key. Together they are the version.
+    rows: str
+    key: str
+    # Opens the manifest's commitment to the key.
+    salt: str
+    draft: bool
+    items: tuple[Published, ...]
+    # Publishing fills these in. `commit` is None until the upload has been read back, and the
+    # items count as published even then, since they may be public.
+    repo: str | None = None
+    commit: str | None = None
+
+    @property
+    def number(self) -> tuple[int, ...]:
+        return tuple(map(int, self.version.split(".")))
+
+
+def read_record(path: Path) -> Record:
+    return from_json(Record, read_json(path, "record"))
+
+
+def read_records(folder: Path = RELEASES) -> list[Record]:
+    """Oldest first."""
+    return sorted(map(read_record, folder.glob("v*.json")), key=lambda record: record.number)
+
+
+def path_of(version: str, folder: Path = RELEASES) -> Path:
+    return folder / f"v{version}.json"
+
+
+def write_record(record: Record, path: Path) -> None:
+    """Whole or not at all, with one item a line, so that a diff is easy to read."""
+    data = to_json(record)
+    validate("record", data, str(path))
+    items = ",\n".join(json.dumps(item) for item in data.pop("items"))
+    replace_file(path, f'{json.dumps(data)[:-1]}, "items": [\n{items}\n]}}\n'.encode())
