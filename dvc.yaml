@@ -241,3 +241,47 @@ stages:
     metrics:
       - processed/funnel.json:
           cache: false
+
+  report:
+    desc: Write the curator's page and the data of the plots
+    cmd: ${stage} report
+    deps:
+      - processed/stages
+      - processed/funnel.json
+      - curation/stages/report.py
+      - curation/report
+      - curation/pages
+    params:
+      - release.name
+      - release.version
+    outs:
+      - processed/report.html:
+          push: false
+      - processed/plots
+
+plots:
+  - processed/plots/funnel.json:
+      template: bar_horizontal
+      x: count
+      y: label
+      title: Problems kept by each stage
+  - processed/plots/answers.json:
+      template: bar_horizontal
+      x: count
+      y: label
+      title: Relation answers in train and dev
+  - processed/plots/constants.json:
+      template: bar_horizontal
+      x: count
+      y: label
+      title: Commonest bound answers in train and dev
+  - processed/plots/categories.json:
+      template: bar_horizontal
+      x: count
+      y: label
+      title: Commonest categories in train and dev
+  - processed/plots/evidence.json:
+      template: bar_horizontal
+      x: count
+      y: label
+      title: Evidence in train and dev

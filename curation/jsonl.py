@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from curation.errors import CannotRun
 from curation.validation import validate
@@ -46,13 +46,19 @@ def append_lines(path: Path, schema: str, rows: Iterable[dict[str, Any]]) -> Non
 
 
 def replace_file(path: Path, content: bytes) -> None:
+    with replacing(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
     """The file is the old one or the new one, and never a part of either."""
     path.parent.mkdir(parents=True, exist_ok=True)
     # git and DVC ignore this ending.
     draft = path.with_name(f"{path.name}.partial")
     try:
         with draft.open("wb") as file:
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
