@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from itertools import islice
 from pathlib import Path
 from typing import Any, get_args
 
@@ -10,57 +14,142 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from curation.items.records import Item
-from curation.jsonl import write_json, write_lines
-from curation.params import ReleaseParams
+from curation.jsonl import line_writer, replace_file, write_lines
+from curation.params import Params
 from curation.records import Split
-from curation.release.card import card
-from curation.release.rows import COLUMNS, full_row, public_row, rows_hash
-from curation.tagging.catalogue import load_catalogue
+from curation.release import record as records
+from curation.release.card import CARD, card
+from curation.release.changes import compare, public_view
+from curation.release.croissant import croissant
+from curation.release.licences import write_sources
+from curation.release.manifest import FORMAT, manifest_of, write_manifest
+from curation.release.record import Published, Record, write_record
+from curation.release.rows import COLUMNS, Row, full_row, hashed_form, json_row, public, rows_hash
+from curation.release.sealing import KEY, RECORD, key_hash
+from curation.release.shelf import Shelf
+from curation.tagging.catalogue import Catalogue, load_catalogue
 from curation.validation import validate
 
-FORMAT = 1
+_ROWS_IN_A_GROUP = 500
 
 
-def write_release(items: Iterable[Item], params: ReleaseParams, folder: Path, key: Path) -> None:
-    # Ids are hashes of the text, so this order tells nothing about sources or answers.
-    items = sorted(items, key=lambda item: item.id)
-    published = [item for item in items if not item.held_back]
+def write_release(
+    shelf: Shelf,
+    params: Params,
+    scores: dict[str, Any],
+    published: Sequence[Record],
+    folder: Path,
+    key_folder: Path,
+) -> Record:
+    """Returns the record that publishing this build would add to those `published`."""
     book = load_catalogue()
-    (folder / "data").mkdir(parents=True)
-    splits: dict[str, Any] = {}
-    for split in get_args(Split):
-        members = [item for item in published if item.split == split]
-        if not members:
-            continue  # One empty file would stop `datasets` from loading any split.
-        rows = [public_row(item, book) for item in members]
-        for row in rows:
-            validate("row", row, f"The row {row['data_id']}")
-        pq.write_table(pa.Table.from_pylist(rows, COLUMNS), folder / "data" / f"{split}.parquet")
-        splits[split] = {"rows": len(rows), "sha256": rows_hash(rows)}
-        if split != "test":
-            path = folder / "certificates" / f"{split}.jsonl"
-            write_lines(path, "certificate", map(_certificate, members))
+    shown = [item for item in shelf.outlines if not item.held_back]
+    row_hashes: dict[str, str] = {}
 
-    manifest = {
-        "format": FORMAT,
-        "name": params.name,
-        "version": params.version,
-        "license": params.license,
-        "draft": any(item.review_status == "awaiting_review" for item in published),
-        "splits": splits,
+    def with_rows(outlines: Iterable[Item]) -> Iterator[tuple[Item, Row]]:
+        for item in shelf.whole(outlines):
+            row = full_row(item, book)
+            row_hashes[item.id] = rows_hash([row])
+            yield item, row
+
+    for name in ("data", "json"):
+        (folder / name).mkdir()
+    splits = {
+        split: {"rows": len(members), "sha256": _write_split(split, with_rows(members), folder)}
+        for split in get_args(Split)
+        # One empty file would stop `datasets` from loading any split.
+        if (members := [item for item in shown if item.split == split])
     }
-    write_json(folder / "manifest.json", "manifest", manifest)
-    (folder / "README.md").write_text(card(manifest, published), "utf-8", newline="\n")
 
-    secret = (item for item in items if item.split == "test" or item.held_back)
-    lines = ({"format": FORMAT, "published": not i.held_back, **full_row(i, book)} for i in secret)
-    write_lines(key / "key.jsonl", "key", lines)
+    secret = [item for item in shelf.outlines if item.split == "test" or item.held_back]
+    lines = ({"format": FORMAT, "published": not i.held_back, **r} for i, r in with_rows(secret))
+    write_lines(key_folder / KEY, "key", lines)
+    key = key_hash(key_folder / KEY)
+    record = Record(
+        format=records.FORMAT,
+        version=params.release.version,
+        rows=rows_hash([splits]),
+        key=key,
+        salt=_salt(key, secret),
+        draft=any(item.review_status == "awaiting_review" for item in shown),
+        items=tuple(_entry(item, row_hashes[item.id]) for item in shelf.outlines),
+    )
+    write_record(record, key_folder / RECORD)
+    write_sources(shown, key_folder)
+
+    manifest = manifest_of(params, record, splits)
+    # Not simply the last one, or publishing a version would change its own card.
+    last = next((old for old in reversed(published) if old.number < record.number), None)
+    since = (last.version, compare(public_view(last), public_view(record))) if last else None
+    replace_file(folder / CARD, card(manifest, shown, scores, since).encode())
+    _write_plain(folder / "theorems.json", _theorems(book))
+    _write_plain(folder / "croissant.json", croissant(manifest, folder))
+    # Last, so that a folder with a manifest is whole.
+    write_manifest(folder, manifest)
+    return record
 
 
-def _certificate(item: Item) -> dict[str, Any]:
+def _write_split(split: str, members: Iterator[tuple[Item, Row]], folder: Path) -> str:
+    """Its Parquet, JSON and certificates, in one pass. Returns the hash of its rows."""
+    hashed = hashlib.sha256()
+    with ExitStack() as files:
+        table = files.enter_context(pq.ParquetWriter(folder / f"data/{split}.parquet", COLUMNS))
+        copy = files.enter_context((folder / f"json/{split}.json").open("wb"))
+        proofs = line_writer(folder / f"certificates/{split}.jsonl", "certificate")
+        certify = None if split == "test" else files.enter_context(proofs)
+
+        def rows() -> Iterator[Row]:
+            for position, (item, whole) in enumerate(members):
+                row = public(whole)
+                validate("row", row, f"The row {item.id}")
+                hashed.update(hashed_form(row))
+                copy.write(b",\n" if position else b"[\n")
+                copy.write(json.dumps(json_row(row), ensure_ascii=False).encode())
+                if certify:
+                    proof = {"question": item.question, "certificate": item.certificate}
+                    certify({"format": FORMAT, "data_id": item.id, **proof})
+                yield row
+
+        stream = rows()
+        while group := list(islice(stream, _ROWS_IN_A_GROUP)):
+            table.write_table(pa.Table.from_pylist(group, COLUMNS))
+        copy.write(b"\n]\n")
+    return hashed.hexdigest()
+
+
+def _salt(key: str, secret: Iterable[Item]) -> str:
+    """A build must be repeatable, so its salt comes from the private sources, not from chance."""
+    sources = [(c.written, str(c.place)) for item in secret for c in item.credits]
+    return rows_hash([{"key": key, "sources": sources}])
+
+
+def _entry(item: Item, row: str) -> Published:
+    assert item.split and item.family
+    return Published(
+        data_id=item.id,
+        split=item.split,
+        type=item.type,
+        variant=item.variant,
+        held_back=item.held_back,
+        key=item.key,
+        source_key=item.source_key,
+        family=item.family,
+        problems=tuple(credit.problem_id for credit in item.credits),
+        problem=item.problem,
+        answer=item.answer,
+        row=row,
+        supersedes=item.supersedes,
+        erratum=item.erratum,
+    )
+
+
+def _theorems(book: Catalogue) -> dict[str, Any]:
+    """All of them: a list of those in use would tell what the test solutions use."""
     return {
-        "format": FORMAT,
-        "data_id": item.id,
-        "question": item.question,
-        "certificate": item.certificate,
+        t.id: {"Nickname": [t.name], "Theorem": t.statement, "Theorem_Category": t.category}
+        for t in book.theorems.values()
     }
+
+
+def _write_plain(path: Path, data: dict[str, Any]) -> None:
+    replace_file(path, (json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode())

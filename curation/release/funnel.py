@@ -13,17 +13,27 @@ from curation.splitting.balance import misses
 from curation.terminal import counted, printable
 
 
-def funnel(stages: dict[str, dict[str, Any]], items: list[Item]) -> dict[str, Any]:
-    """These figures are kept in git, so none may depend on a test item's answer or evidence."""
+def in_the_open(items: list[Item]) -> list[Item]:
+    """Those whose answers are published."""
+    return [item for item in items if item.split != "test" and not item.held_back]
+
+
+def funnel(
+    stages: dict[str, dict[str, Any]], items: list[Item], scores: dict[str, Any] | None = None
+) -> dict[str, Any]:
+    """These figures are kept in git, so none may depend on a test item's answer or evidence.
+
+    Outlines of items will do, given the `scores` that `guessing` finds on the whole ones.
+    """
     types: dict[str, set[str]] = defaultdict(set)
     for item in items:
         for credit in item.credits:
             types[credit.problem_id].add(item.type)
     published = [item for item in items if not item.held_back]
     splits = Counter(item.split for item in published)
-    in_the_open = [item for item in published if item.split != "test"]
-    evidence = Counter(item.evidence for item in in_the_open)
-    solutions = Counter(item.solution_status for item in in_the_open)
+    answered = in_the_open(items)
+    evidence = Counter(item.evidence for item in answered)
+    solutions = Counter(item.solution_status for item in answered)
     arrived = len(types)
     return {
         "stages": stages
@@ -35,7 +45,7 @@ def funnel(stages: dict[str, dict[str, Any]], items: list[Item]) -> dict[str, An
         "awaiting_review": sum(item.review_status == "awaiting_review" for item in published),
         "evidence": {level: evidence[level] for level in ITEM_EVIDENCE},
         "solutions": {status: solutions[status] for status in ("complete", "partial", "none")},
-        "guessing": guessing(in_the_open),
+        "guessing": scores or guessing(answered),
     }
 
 

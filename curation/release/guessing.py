@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import prod
 from typing import Any
@@ -14,25 +14,34 @@ from curation.release.equal_variables import found_with_equal_variables
 from curation.statement.model import OPTION_SPELLINGS
 
 FOLDS = 5
+# A relation item's fold, surface features and answer.
+_Example = tuple[int, dict[str, str], str]
 
 
-def guessing(items: Sequence[Item]) -> dict[str, Any]:
-    relations = [item for item in items if item.type == "relation"]
-    bounds = [item for item in items if item.type == "bound"]
-    answers = Counter(item.option for item in relations)
-    # The letter of the constant is no part of the guess.
-    constants = Counter(item.answer.partition("=")[2] for item in bounds)
+def guessing(items: Iterable[Item]) -> dict[str, Any]:
+    """In one pass that keeps no item."""
+    examples: list[_Example] = []
+    constants: Counter[str] = Counter()
+    found = 0
+    for item in items:
+        if item.type == "relation":
+            examples.append((fold_of(item), surface(item), str(item.option)))
+        else:
+            # The letter of the constant is no part of the guess.
+            constants[item.answer.partition("=")[2]] += 1
+            found += found_with_equal_variables(item)
+    answers = Counter(answer for _, _, answer in examples)
     return {
         "relation": {
-            "items": len(relations),
+            "items": len(examples),
             "answers": {option: answers[option] for option in OPTION_SPELLINGS},
-            "blind_guess": _share(max(answers.values(), default=0), relations),
-            "surface_classifier": _cross_validated(relations),
+            "blind_guess": _share(max(answers.values(), default=0), len(examples)),
+            "surface_classifier": _cross_validated(examples),
         },
         "bound": {
-            "items": len(bounds),
-            "commonest_answer": _share(max(constants.values(), default=0), bounds),
-            "equal_variables": _share(sum(map(found_with_equal_variables, bounds)), bounds),
+            "items": constants.total(),
+            "commonest_answer": _share(max(constants.values(), default=0), constants.total()),
+            "equal_variables": _share(found, constants.total()),
         },
     }
 
@@ -42,12 +51,11 @@ def fold_of(item: Item) -> int:
     return int(item.family or item.id, 16) % FOLDS
 
 
-def _share(count: int, items: Sequence[Item]) -> float | None:
-    return round(count / len(items), 3) if items else None
+def _share(count: int, total: int) -> float | None:
+    return round(count / total, 3) if total else None
 
 
-def _cross_validated(items: Sequence[Item]) -> float | None:
-    examples = [(fold_of(item), surface(item), str(item.option)) for item in items]
+def _cross_validated(examples: Sequence[_Example]) -> float | None:
     if len({fold for fold, _, _ in examples}) < 2:
         return None
     right = 0
@@ -56,7 +64,7 @@ def _cross_validated(items: Sequence[Item]) -> float | None:
         right += sum(
             model.guess(features) == answer for k, features, answer in examples if k == fold
         )
-    return _share(right, items)
+    return _share(right, len(examples))
 
 
 class NaiveBayes:

@@ -59,9 +59,12 @@ COLUMNS = pa.schema(
         "constraints": _TEXTS,
         "equality_case": _TEXT,
         "difficulty": _TEXT,
+        "supersedes": _TEXT,
+        "erratum": _TEXT,
     }
 )
-# A new column is withheld from test until somebody adds it here.
+# A new column is withheld from test until somebody adds it here. Even `supersedes` is: two
+# forms of one problem, known to differ in their answers, give each other away.
 PUBLIC_IN_TEST = ("data_id", "problem", "type", "data_split", "choices", "license", "review_status")
 
 
@@ -88,22 +91,32 @@ def full_row(item: Item, book: Catalogue) -> Row:
         "credits": [{name: getattr(c, name) for name in _CREDIT_FIELDS} for c in item.credits],
         "variant": item.variant,
         "variant_note": item.variant_note,
+        "supersedes": item.supersedes,
+        "erratum": item.erratum,
     }
     return {name: row[name] for name in COLUMNS.names}
 
 
-def public_row(item: Item, book: Catalogue) -> Row:
-    row = full_row(item, book)
-    if item.split == "test":
+def public(row: Row) -> Row:
+    if row["data_split"] == "test":
         return dict.fromkeys(row) | {name: row[name] for name in PUBLIC_IN_TEST}
     return row
+
+
+def json_row(row: Row) -> Row:
+    """As in IneqMath's JSON files, where `theorems` is an object."""
+    return row | {"theorems": row["theorems"] and json.loads(row["theorems"])}
+
+
+def hashed_form(row: Row) -> bytes:
+    return json.dumps(row, sort_keys=True).encode() + b"\n"
 
 
 def rows_hash(rows: Iterable[Row]) -> str:
     """Identifies rows whatever wrote the file: Parquet's bytes change with the library."""
     hashed = hashlib.sha256()
     for row in rows:
-        hashed.update(json.dumps(row, sort_keys=True).encode() + b"\n")
+        hashed.update(hashed_form(row))
     return hashed.hexdigest()
 
 

@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
-from curation.items.records import Item
+from collections.abc import Sequence
+
 from curation.jsonl import write_json, write_lines
 from curation.params import Params
+from curation.release import licences
+from curation.release.changes import version_fault
 from curation.release.files import write_release
-from curation.release.funnel import funnel, funnel_text, losses_text, mix_warnings
+from curation.release.funnel import funnel, funnel_text, in_the_open, losses_text, mix_warnings
+from curation.release.guessing import guessing
+from curation.release.record import Record, read_records
+from curation.release.shelf import Shelf
 from curation.stages import STAGES
-from curation.stages.store import PROCESSED, emptied, load, load_counts, load_losses
+from curation.stages.store import PROCESSED, emptied, folder_of, load_counts, load_losses
 from curation.statement.codec import to_json
 
+_MOST_PRINTED = 5
 _NEXT = """\
 Where to look next
   processed/report.txt   each problem that was set aside, with its place and the reason
@@ -20,14 +27,40 @@ Where to look next
 
 
 def run(params: Params) -> None:
-    items = list(load("review", Item))
-    write_release(items, params.release, emptied(PROCESSED / "release"), emptied(PROCESSED / "key"))
+    counts = {stage: load_counts(stage) for stage in STAGES[: STAGES.index("release")]}
+    published = read_records()
+    shelf = Shelf(folder_of("review") / "kept.jsonl")
+    scores = guessing(shelf.whole(in_the_open(shelf.outlines)))
+    folder, key = emptied(PROCESSED / "release"), emptied(PROCESSED / "key")
+    record = write_release(shelf, params, scores, published, folder, key)
 
-    metrics = funnel({stage: load_counts(stage) for stage in STAGES[:-1]}, items)
+    metrics = funnel(counts, shelf.outlines, scores)
     write_json(PROCESSED / "funnel.json", "funnel", metrics)
-    ended, notes = load_losses(STAGES[:-1], "set_aside"), load_losses(STAGES[:-1], "notes")
+    ended, notes = load_losses(counts, "set_aside"), load_losses(counts, "notes")
     write_lines(PROCESSED / "set_aside.jsonl", "set_aside", map(to_json, ended))
-    summary = "\n".join([funnel_text(metrics), *mix_warnings(items, params.split.mix)])
-    sections = (summary, losses_text("Set aside", ended), losses_text("Notes", notes))
+    warnings = [*mix_warnings(shelf.outlines, params.split.mix), *_version(record, published)]
+    summary = "\n".join([funnel_text(metrics), *warnings])
+    faults = licences.faults(key, folder)
+    sections = (
+        summary + _licences(faults, len(faults)),
+        losses_text("Set aside", ended),
+        losses_text("Notes", notes),
+    )
     (PROCESSED / "report.txt").write_text("\n\n".join(sections) + "\n", "utf-8", newline="\n")
-    print(f"\n{summary}\n\n{_NEXT}\n")
+    print(f"\n{summary}{_licences(faults, _MOST_PRINTED)}\n\n{_NEXT}\n")
+
+
+def _version(record: Record, published: Sequence[Record]) -> list[str]:
+    """What would stop publishing, while there is time to mend it."""
+    identity = (record.version, record.rows, record.key)
+    if not published or any((old.version, old.rows, old.key) == identity for old in published):
+        return []
+    fault = version_fault(published[-1], record)
+    return [f"Before publishing: {fault}"] if fault else []
+
+
+def _licences(faults: Sequence[str], most: int) -> str:
+    lines = list(faults[:most])
+    if more := len(faults) - len(lines):
+        lines.append(f"and {more:,} more, in processed/report.txt")
+    return "\n  ".join(["\n\nLicences to settle before publishing", *lines]) if lines else ""
