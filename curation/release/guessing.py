@@ -8,9 +8,9 @@ from fractions import Fraction
 from math import prod
 from typing import Any
 
+from curation.items.equal_variables import found_with_equal_variables
 from curation.items.records import Item
 from curation.items.surface import surface
-from curation.release.equal_variables import found_with_equal_variables
 from curation.statement.model import OPTION_SPELLINGS
 
 FOLDS = 5

@@ -1,11 +1,11 @@
 """The shortcut for a bound item: set all variables equal, and solve for the constant.
 
-It only feeds a statistic, so floats are good enough.
+It only feeds a statistic and a preference, so floats are good enough.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -46,7 +46,7 @@ def found_with_equal_variables(item: Item) -> bool:
             values = dict.fromkeys(plain.variables, _COMMON) | {name: substitute(constant, fixed)}
             return substitute(expr, values)
 
-        conditions = [on_diagonal(hypothesis) for hypothesis in plain.hypotheses]
+        conditions = tuple(dict.fromkeys(map(on_diagonal, plain.hypotheses)))
         tried = [1.0, *_tight_values(conditions)]
         if item.equality and len(plain.variables) > 1:
             tried += [to_float(value) for value in item.equality.values()]
@@ -65,7 +65,9 @@ def _values(expr: Expr, at: Floats) -> Floats:
     return np.where(np.isfinite(values), values, np.nan)
 
 
-def _tight_values(conditions: list[Expr]) -> Iterator[float]:
+@lru_cache(maxsize=1024)  # Most problems have one of a few domains.
+def _tight_values(conditions: tuple[Expr, ...]) -> tuple[float, ...]:
+    found: list[float] = []
     comparisons = (n for c in conditions for n in walk(c) if n.op in ("=", "<=", ">="))
     for gap in dict.fromkeys(node.args[0] - node.args[1] for node in comparisons):
         signs = np.sign(_values(gap, _GRID))
@@ -75,7 +77,8 @@ def _tight_values(conditions: list[Expr]) -> Iterator[float]:
             middle = (low + high) / 2
             onward = np.sign(_values(gap, middle)) == signs[crossings]
             low, high = np.where(onward, middle, low), np.where(onward, high, middle)
-        yield from np.round(low, 12)
+        found.extend(np.round(low, 12))
+    return tuple(found)
 
 
 def _holds(condition: Expr, at: Floats) -> Floats:
