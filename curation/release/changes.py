@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from curation.release.record import Published, Record
 from curation.terminal import counted
@@ -67,6 +67,16 @@ class Changes:
             lines.append(f"key        {counted(self.twins, 'held-back twin')} new, gone or changed")
         return lines
 
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "added": [_json(item) for item in self.added],
+            "removed": [_json(item) for item in self.removed],
+            "changed": [_json(c.item) | {"what": list(c.what)} for c in self.changed],
+            "superseded": [_json(s.old) | {"by": s.new.data_id} for s in self.superseded],
+            "held_back_twins": self.twins,
+            "least_bump": self.least_bump,
+        }
+
 
 def compare(old: Record, new: Record) -> Changes:
     before, after = _by_id(old, held_back=False), _by_id(new, held_back=False)
@@ -105,7 +115,7 @@ def public_view(record: Record) -> Record:
 def version_fault(old: Record, new: Record) -> str | None:
     """Why `new` cannot follow `old` under its number, in a sentence."""
     changes = compare(old, new)
-    least = least_version(old, changes.least_bump)
+    least = least_version(old, "minor" if changes.least_bump == "minor" else "patch")
     advice = f"Set release.version to {least} or higher in params.yaml."
     if new.number <= old.number:
         return (
@@ -127,6 +137,8 @@ def version_fault(old: Record, new: Record) -> str | None:
 
 def least_version(old: Record, bump: Bump) -> str:
     major, minor, patch = old.number
+    if bump == "none":
+        return old.version
     return f"{major}.{minor + 1}.0" if bump == "minor" else f"{major}.{minor}.{patch + 1}"
 
 
@@ -137,6 +149,10 @@ def _by_id(record: Record, held_back: bool) -> dict[str, Published]:
 def _differences(old: Published, new: Published) -> tuple[str, ...]:
     named = tuple(name for name in _NAMED if getattr(old, name) != getattr(new, name))
     return named or (("other columns",) if old.row != new.row else ())
+
+
+def _json(item: Published) -> dict[str, Any]:
+    return {"data_id": item.data_id, "split": item.split, "type": item.type}
 
 
 def _name(item: Published) -> str:

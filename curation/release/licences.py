@@ -32,6 +32,7 @@ _SPELLINGS = (
     (r"open database", "odbl"),
     (r"https?|www|org|opensource|gnu|the|licen[sc]es?|version|v|only|international|unported", ""),
     (r"generic|universal|legalcode|deed( en)?|html|txt|software", ""),
+    (r"^by", "cc by"),
 )
 _FREE = re.compile(r"(cc )?cc0|(cc )?public ?domain( mark| dedication)?|pd|pddl|unlicense|0bsd")
 _PERMISSIVE = re.compile(r"mit|isc|apache|bsd( clause)?|cc by|odc by|cdla permissive")

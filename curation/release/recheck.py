@@ -8,14 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-
 from curation.errors import CannotRun
 from curation.items.records import ItemEvidence
 from curation.items.wording import misreading, spelled_out
 from curation.jsonl import read_lines
-from curation.release.rows import Row, rows_hash
+from curation.release.manifest import MANIFEST, read_manifest
+from curation.release.rows import Row, json_row, read_rows, rows_hash
 from curation.statement.codec import from_json
 from curation.statement.model import OPTION_SPELLINGS, Question
 from curation.statement.prose import WHERE_DEFINED
@@ -35,21 +33,25 @@ class Replay:
 
 
 def recheck_release(folder: Path) -> Iterator[Replay]:
-    splits = _manifest(folder)["splits"]
-    for path in sorted((folder / "data").glob("*")):
-        if path.suffix != ".parquet" or path.stem not in splits:
-            yield Replay(f"data/{path.name}", fault="The manifest does not list this file.")
+    manifest = read_manifest(folder)
+    splits = manifest["splits"]
+    for kind, suffix in (("data", ".parquet"), ("json", ".json")):
+        for path in sorted((folder / kind).glob("*")):
+            if path.suffix != suffix or path.stem not in splits:
+                yield Replay(f"{kind}/{path.name}", fault="The manifest does not list this file.")
     for split, expected in splits.items():
         name = f"data/{split}.parquet"
         try:
-            rows = pq.ParquetFile(folder / name).read().to_pylist()
+            rows = list(read_rows(folder / name))
             for row in rows:
                 validate("row", row, f"The row {row.get('data_id')}")
-        except (OSError, pa.ArrowException, CannotRun) as error:
-            yield Replay(name, fault=f"It cannot be read. {error}")
+        except CannotRun as error:
+            yield Replay(name, fault=str(error))
             continue
-        if rows_hash(rows) != expected["sha256"]:
+        if (len(rows), rows_hash(rows)) != (expected["rows"], expected["sha256"]):
             yield Replay(name, fault="Its rows are not those that the manifest describes.")
+        if fault := _copy_fault(folder / "json" / f"{split}.json", rows):
+            yield Replay(f"json/{split}.json", fault=fault)
         if split != "test":
             path = folder / "certificates" / f"{split}.jsonl"
             lines = read_lines(path, "certificate") if path.exists() else ()
@@ -57,18 +59,21 @@ def recheck_release(folder: Path) -> Iterator[Replay]:
             for row in rows:
                 fault = _fault(row, stored.get(row["data_id"]))
                 yield Replay(f"{split} {row['data_id']}", row["evidence"], fault)
+    if rows_hash([splits]) != manifest["rows"]:
+        yield Replay(MANIFEST, fault="Its `rows` is not the hash of its `splits`.")
 
 
-def _manifest(folder: Path) -> dict[str, Any]:
-    path = folder / "manifest.json"
-    if not path.is_file():
-        raise CannotRun(f"{folder} is no release: it has no manifest.json.")
+def _copy_fault(path: Path, rows: list[Row]) -> str | None:
     try:
-        manifest: dict[str, Any] = json.loads(path.read_bytes())
-    except ValueError as error:
-        raise CannotRun(f"{path} is not valid JSON: {error}") from None
-    validate("manifest", manifest, str(path))
-    return manifest
+        copies = json.loads(path.read_bytes())
+        if not isinstance(copies, list) or len(copies) != len(rows):
+            return "It does not have as many rows as the Parquet file."
+        for row, copy in zip(rows, copies, strict=True):
+            if json_row(row) != copy:
+                return f"Its row {row['data_id']} is not that of the Parquet file."
+    except (OSError, ValueError, RecursionError) as error:
+        return f"It cannot be read. {error}"
+    return None
 
 
 def _fault(row: Row, stored: dict[str, Any] | None) -> str | None:

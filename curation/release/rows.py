@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
+from curation.errors import CannotRun
 from curation.items.proofs import steps_of
 from curation.items.records import Item, Solution
 from curation.statement.model import OPTION_SPELLINGS
@@ -106,6 +109,15 @@ def public(row: Row) -> Row:
 def json_row(row: Row) -> Row:
     """As in IneqMath's JSON files, where `theorems` is an object."""
     return row | {"theorems": row["theorems"] and json.loads(row["theorems"])}
+
+
+def read_rows(path: Path) -> Iterator[Row]:
+    try:
+        with pq.ParquetFile(path) as file:
+            for batch in file.iter_batches(batch_size=500):
+                yield from batch.to_pylist()
+    except (OSError, pa.ArrowException) as error:
+        raise CannotRun(f"{path} cannot be read: {error}") from None
 
 
 def hashed_form(row: Row) -> bytes:

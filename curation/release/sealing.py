@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Any
 
 from curation.errors import CannotRun
 from curation.jsonl import read_lines
@@ -37,6 +38,11 @@ def seal(
         "despite_draft": overridden,
     }
     write_manifest(folder, manifest | sealed)
+
+
+def commits_to(manifest: dict[str, Any], record: Record) -> bool:
+    described = (record.version, record.rows, commitment(record.salt, record.key))
+    return described == (manifest["version"], manifest["rows"], manifest["key_commitment"])
 
 
 def key_hash(key_file: Path) -> str:

@@ -1,13 +1,14 @@
 import json
 import shutil
 
+import mlcroissant
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
 from curation.errors import CannotRun
 from curation.release.recheck import recheck_release
-from curation.release.rows import COLUMNS, rows_hash
+from curation.release.rows import COLUMNS, json_row, rows_hash
 from tests.pipeline.support import lines, run, run_stages
 
 LOAD = """
@@ -41,6 +42,9 @@ def test_datasets_loads_the_release_and_never_stale_rows(built, tmp_path):
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout)
 
+    # Neither these nor the release's own JSON files belong to a split.
+    for stray in ("test.json", "data/test_answers.json"):
+        (workspace / "processed/release" / stray).write_text('[{"answer": "stray"}]')
     loaded = load()
     assert {split: len(rows) for split, rows in loaded.items()} == {"train": 4, "dev": 1, "test": 1}
     assert (loaded["test"][0]["answer"], loaded["dev"][0]["review_status"]) == (
@@ -71,7 +75,8 @@ def test_nothing_public_gives_a_test_answer_away(built, release):
     (shown,) = (row for row in secret if row["published"])
     assert [row["data_id"] for row in rows(release, "test")] == [shown["data_id"]]
 
-    files = [path for path in release.rglob("*") if path.is_file()]
+    # The catalogue names every theorem, whether or not a solution uses it.
+    files = [path for path in release.rglob("*.*") if path.name != "theorems.json"]
     public = "".join(
         str(pq.read_table(path).to_pylist()) if path.suffix == ".parquet" else path.read_text()
         for path in (*files, built / "processed/funnel.json")
@@ -116,7 +121,9 @@ def test_recheck_catches_a_changed_row_even_under_a_new_manifest(
 
     manifest = json.loads((release / "manifest.json").read_text())
     manifest["splits"]["train"]["sha256"] = rows_hash(train)
+    manifest["rows"] = rows_hash([manifest["splits"]])
     (release / "manifest.json").write_text(json.dumps(manifest))
+    (release / "json/train.json").write_text(json.dumps(list(map(json_row, train))))
     (failed,) = (replay for replay in recheck_release(release) if replay.fault)
     assert failed.subject == f"train {row['data_id']}"
     assert fault in failed.fault
@@ -141,3 +148,40 @@ def test_a_newer_release_is_refused(release):
     (release / "manifest.json").write_text('{"format": 2}')
     with pytest.raises(CannotRun, match="has format 2"):
         list(recheck_release(release))
+
+
+def test_the_json_files_have_the_same_rows_in_ineqmaths_shape(release):
+    catalogue = json.loads((release / "theorems.json").read_text())
+    used = {}
+    for split in ("train", "dev", "test"):
+        copies = json.loads((release / f"json/{split}.json").read_text())
+        for row, copy in zip(rows(release, split), copies, strict=True):
+            assert copy | {"theorems": None} == row | {"theorems": None}
+            used |= copy["theorems"] or {}
+    assert used["am-gm"] == catalogue["am-gm"]
+    assert list(used["am-gm"]) == ["Nickname", "Theorem", "Theorem_Category"]
+
+
+@pytest.mark.parametrize(
+    ("name", "damage", "fault"),
+    [
+        ("train", lambda text: text.replace("$C = 2$", "$C = 3$"), "not that of the Parquet"),
+        ("test", lambda text: text.replace('"answer": null', '"answer": "1"'), "not that of"),
+        ("dev", lambda text: "[]", "as many rows"),
+        ("dev", lambda text: text[:50], "cannot be read"),
+    ],
+)
+def test_recheck_catches_a_json_copy_that_differs(release, name, damage, fault):
+    path = release / f"json/{name}.json"
+    path.write_text(damage(path.read_text()))
+    (failed,) = (replay for replay in recheck_release(release) if replay.fault)
+    assert failed.subject == f"json/{name}.json"
+    assert fault in failed.fault
+
+
+def test_mlcroissant_validates_the_metadata_and_reads_the_rows(release):
+    dataset = mlcroissant.Dataset(release / "croissant.json")
+    assert not dataset.metadata.issues.errors
+    for split, column in (("train", "answer"), ("dev", "evidence"), ("test", "problem")):
+        read = [record[f"{split}/{column}"].decode() for record in dataset.records(split)]
+        assert read == [row[column] for row in rows(release, split)]
