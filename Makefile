@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 
-.PHONY: all install review sync test test-full lint schemas lock constraints
+.PHONY: all install review sync publish test test-full lint schemas lock constraints
 
 all: $(INSTALLED)
 	$(BIN)/dvc repro
@@ -26,6 +26,10 @@ sync: $(INSTALLED)
 	$(BIN)/dvc repro
 	$(BIN)/curate review push
 
+# As in: make publish PUBLISH_FLAGS=--allow-draft
+publish: $(INSTALLED)
+	CURATE_PUBLISH='upload $(PUBLISH_FLAGS)' $(BIN)/dvc repro pipelines/publish/dvc.yaml
+
 test: $(INSTALLED)
 	$(BIN)/pytest -m 'not slow'
 
@@ -40,10 +44,10 @@ lint: $(INSTALLED)
 schemas: $(INSTALLED)
 	$(BIN)/python -m curation.stages.schemas
 
-# After a change to code or problems: commit schemas/, both dvc.lock and processed/funnel.json.
+# After a change to code or problems: commit schemas/, each dvc.lock and processed/funnel.json.
 lock: schemas
 	$(BIN)/dvc repro --force
-	$(BIN)/dvc commit --force pipelines/review/dvc.yaml
+	$(BIN)/dvc commit --force pipelines/review/dvc.yaml pipelines/publish/dvc.yaml
 
 # Pins what is installed now. Upgrade a package in .venv first, to move its pin.
 constraints:

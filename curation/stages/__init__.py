@@ -1,5 +1,5 @@
 """One thin module for each DVC stage: load, call, store. Paths are relative to the workspace."""
 
 STAGES = ("ingest", "read", "verify", "items", "tag", "split", "review", "release")
-# These talk to the review server, and stand in pipelines/review/dvc.yaml.
-SERVER_STAGES = ("pull", "push")
+# These talk to the review server or the Hub, and stand in files of their own under pipelines/.
+SERVER_STAGES = ("pull", "push", "publish")
