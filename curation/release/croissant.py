@@ -29,7 +29,7 @@ _CONTEXT = {
     **{term: f"cr:{term}" for term in _TERMS.split()},
 }
 # Columns of nested records are left to the Parquet files' own schema.
-_TYPES = {
+_TYPES: dict[Any, dict[str, Any]] = {
     pa.string(): {"dataType": "sc:Text"},
     pa.float64(): {"dataType": "sc:Float"},
     pa.int32(): {"dataType": "sc:Integer"},

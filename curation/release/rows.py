@@ -107,8 +107,9 @@ def public(row: Row) -> Row:
 
 
 def json_row(row: Row) -> Row:
-    """As in IneqMath's JSON files, where `theorems` is an object."""
-    return row | {"theorems": row["theorems"] and json.loads(row["theorems"])}
+    """As in IneqMath's JSON files, where `theorems` is an object and a solution is text."""
+    kept = {name: value for name, value in row.items() if name != "solutions"}
+    return kept | {"theorems": row["theorems"] and json.loads(row["theorems"])}
 
 
 def read_rows(path: Path) -> Iterator[Row]:

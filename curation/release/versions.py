@@ -41,7 +41,7 @@ def find_version(name: str) -> Version:
 def _of_folder(folder: Path) -> Version:
     """Its key's record is used if it is at hand: from the same build, or from publishing."""
     manifest = read_manifest(folder)
-    items = []
+    items: list[Published] = []
     for split, expected in manifest["splits"].items():
         path = folder / "data" / f"{split}.parquet"
         if rows_hash(read_rows(path)) != expected["sha256"]:

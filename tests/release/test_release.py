@@ -156,6 +156,7 @@ def test_the_json_files_have_the_same_rows_in_ineqmaths_shape(release):
     for split in ("train", "dev", "test"):
         copies = json.loads((release / f"json/{split}.json").read_text())
         for row, copy in zip(rows(release, split), copies, strict=True):
+            del row["solutions"]
             assert copy | {"theorems": None} == row | {"theorems": None}
             used |= copy["theorems"] or {}
     assert used["am-gm"] == catalogue["am-gm"]
@@ -177,6 +178,11 @@ def test_recheck_catches_a_json_copy_that_differs(release, name, damage, fault):
     (failed,) = (replay for replay in recheck_release(release) if replay.fault)
     assert failed.subject == f"json/{name}.json"
     assert fault in failed.fault
+
+
+def test_curate_check_confirms_the_json_rows(release):
+    done = run("curate", "check", release / "json/train.json", "--json", "--jobs", "1")
+    assert [json.loads(line)["verdict"] for line in done.stdout.splitlines()] == ["confirmed"] * 4
 
 
 def test_mlcroissant_validates_the_metadata_and_reads_the_rows(release):
