@@ -30,9 +30,9 @@ def found_with_equal_variables(item: Item) -> bool:
     That value is 1, or one that makes a hypothesis tight. With several unknowns it may also be
     the best one, which takes only calculus in one variable.
     """
-    question = from_json(Question, item.question)
     if item.certificate is None:
         return False
+    question = from_json(Question, item.question)
     name, best = str(question.constant), expr_from_json(item.certificate["constant"])
     try:
         # With n variables, at the largest n that search tries.

@@ -3,110 +3,163 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
-from typing import get_args
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
 
 from curation.items.records import Item
-from curation.params import SplitParams
+from curation.params import Approvals, SplitParams
 from curation.records import SetAside, Split
+from curation.review.history import History
+from curation.splitting import notes
 from curation.splitting.balance import balance
-from curation.splitting.frozen import Choices, Frozen
+from curation.splitting.candidates import Candidate, category_of, lot_of, offers_of
+from curation.splitting.frozen import Choices, Reviewed, reviewed
+from curation.splitting.lineage import Lineage, Past, trace
+from curation.splitting.seating import Seat, seat
+from curation.splitting.succession import MOST_PUBLIC_FIRST, succeed
 from curation.statement.fingerprint import digest
 
-_MOST_PUBLIC_FIRST: tuple[Split, ...] = get_args(Split)
-# A reviewed selection is found by trying each, so their number in one family must stay small.
-_MOST_VARIED = 4
+# The rows of other datasets that belong to the family with these items.
+Lookup = Callable[[Sequence[Item]], list[str]]
 
 
-def assign(
-    families: Mapping[str, list[Item]], params: SplitParams, frozen: Frozen
-) -> Iterator[Item | SetAside]:
-    """One variant of each item, with its split, and a note for whatever had to give way."""
+def nowhere(items: Sequence[Item]) -> list[str]:
+    return []
+
+
+@dataclass(frozen=True, slots=True)
+class Givens:
+    """All that bears on the splits, besides the items and the `split` parameters."""
+
+    history: History
+    past: Past = field(default_factory=Past)
+    approvals: Approvals = field(default_factory=Approvals)
+    in_benchmarks: Lookup = nowhere
+    in_public_corpora: Lookup = nowhere
+
+
+@dataclass(frozen=True, slots=True)
+class Assignment:
+    # One variant of each item, family by family.
+    items: list[Item]
+    # Whatever had to give way.
+    losses: list[SetAside]
+    # The families that review will remove.
+    rejected: set[str]
+
+
+@dataclass(frozen=True, slots=True)
+class _Family:
+    name: str
+    # The first variant of each choice, before review narrowed it.
+    firsts: list[Item]
+    review: Reviewed
+    candidate: Candidate
+    # Towards sizes and balance.
+    counts: bool
+    shown: str | None
+    benchmark_rows: list[str]
+
+
+def assign(families: Mapping[str, list[Item]], params: SplitParams, givens: Givens) -> Assignment:
+    losses: list[SetAside] = []
+    lineages = trace(families, givens.past)
+    names = _names(lineages, givens.past)
+    prepared = (_prepared(names[key], one, givens, losses) for key, one in lineages.items())
+    present = [family for family in prepared if family]
+    seats = seat([family.candidate for family in present if family.counts], params)
+
     placed: Choices = []
     # By split, the places in `placed` of the relation items that will be released.
     released: dict[Split, list[int]] = defaultdict(list)
-    for family, items in families.items():
-        split = _split(family, items, params)
-        yield from _overruled_pins(items, split)
-        choices, rejected = frozen.narrowed(_choices(items, frozen))
-        shown = _shown(family, choices, params, frozen)
-        for variants in choices:
-            held_back = split != "train" and variants is not shown
-            if variants[0].type == "relation" and not (held_back or rejected or variants[0].doubt):
+    for family in present:
+        split, shown = _place(family, seats.get(family.name))
+        if split == "train" and family.benchmark_rows:
+            losses += notes.in_benchmark(family.firsts, family.benchmark_rows)
+            continue
+        for k, variants in enumerate(family.review.choices):
+            first, held_back = variants[0], split != "train" and k != shown
+            if first.type == "relation" and family.counts and not (held_back or first.doubt):
                 released[split].append(len(placed))
             placed.append(
-                [replace(i, family=family, split=split, held_back=held_back) for i in variants]
+                [replace(i, family=family.name, split=split, held_back=held_back) for i in variants]
             )
     for places in released.values():
         chosen = balance([placed[k] for k in places], params.mix, params.seed)
         for k, item in zip(places, chosen, strict=True):
             placed[k] = [item]
-    kept = [variants[0] for variants in placed]
-    yield from kept
-    yield from _no_longer_made(kept, frozen)
+    rejected = {family.name for family in present if family.review.rejected}
+    return Assignment([variants[0] for variants in placed], losses, rejected)
 
 
-def _split(family: str, items: list[Item], params: SplitParams) -> Split:
-    pins = {credit.split for item in items for credit in item.credits}
-    # What one source makes public cannot be a secret for another.
-    if pinned := next((split for split in _MOST_PUBLIC_FIRST if split in pins), None):
-        return pinned
-    if all(item.doubt for item in items):
-        return "train"
-    # Each family draws alone, so that new problems never move the old ones.
-    draw = _draw(params.seed, family, "split")
-    return "test" if draw < params.test else "dev" if draw < params.test + params.dev else "train"
-
-
-def _overruled_pins(items: list[Item], split: Split) -> Iterator[SetAside]:
-    for credit in {c.problem_id: c for item in items for c in item.credits}.values():
-        if credit.split not in (None, split):
-            message = f"It is pinned to {credit.split}, but one of its family is pinned to {split}."
-            yield SetAside(credit.problem_id, credit.place, "split", "pin_overruled", message)
-
-
-def _choices(items: list[Item], frozen: Frozen) -> Choices:
-    """Each list has the faithful item first."""
-    relations: dict[str, list[Item]] = defaultdict(list)
-    for item in sorted(items, key=lambda i: (i.source_key, i.distance, i.key)):
-        if item.type == "relation":
-            relations[item.source_key].append(item)
-    return [[item] for item in items if item.type == "bound"] + [
-        variants
-        if k < _MOST_VARIED
-        else [variants[0], *(v for v in variants if v.key in frozen.published)][-1:]
-        for k, variants in enumerate(relations.values())
+def _names(lineages: Mapping[str, Lineage], past: Past) -> dict[str, str]:
+    """A published name goes to the family that has its items, and never to an unrelated one."""
+    claims = [
+        (MOST_PUBLIC_FIRST.index(e.split), lost, past.seniority(e), e.family, key)
+        for key, lineage in lineages.items()
+        for lost, entries in enumerate((lineage.kept.values(), lineage.lost))
+        for e in entries
     ]
+    names: dict[str, str] = {}
+    taken: set[str] = set()
+    for *_, name, key in sorted(claims):
+        if key not in names and name not in taken:
+            names[key] = name
+            taken.add(name)
+    for key in lineages.keys() - names.keys():
+        others = (digest(key, attempt)[:16] if attempt else key for attempt in count())
+        names[key] = next(name for name in others if name not in past.families)
+    return names
 
 
-def _shown(family: str, choices: Choices, params: SplitParams, frozen: Frozen) -> list[Item]:
-    """A relation item prints its twin's answer, so dev and test show one item of a family.
+def _prepared(
+    name: str, lineage: Lineage, givens: Givens, losses: list[SetAside]
+) -> _Family | None:
+    """None if nothing of the family can be released. What gives way is added to `losses`."""
+    succession = succeed(lineage, givens.past)
+    public_rows = givens.in_public_corpora(lineage.items)
+    if retired := notes.no_longer_secret(lineage.items, succession, public_rows):
+        losses += retired
+        return None
+    losses += notes.departures(lineage.items, succession, givens.past)
+    if not succession.choices:
+        return None
+    split = succession.split or _pin(lineage.items, bool(public_rows))
+    losses += notes.overruled_pins(lineage.items, split, succession.split is not None, public_rows)
 
-    Which one does not depend on the variants, so a review of them leaves it as it is.
-    """
-    wanted = "bound" if _draw(params.seed, family, "type") < 0.5 else "relation"
-
-    def rank(variants: list[Item]) -> tuple[bool, bool, bool, int, str]:
-        item = variants[0]
-        weakness = item.weakness if item.type == "bound" else 0
-        name = item.key if item.type == "bound" else item.source_key
-        new = item.key not in frozen.published
-        return new, bool(item.doubt), item.type != wanted, weakness, name
-
-    return min(choices, key=rank)
-
-
-def _no_longer_made(items: list[Item], frozen: Frozen) -> Iterator[SetAside]:
-    keys = {item.key for item in items}
-    places = {credit.problem_id: credit.place for item in items for credit in item.credits}
-    for record in frozen.published.values():
-        if record.key not in keys and (place := places.get(record.problem)):
-            message = (
-                f"Its item in version {record.version} is no longer among those that it gives."
-            )
-            yield SetAside(record.problem, place, "split", "published_item_gone", message)
+    review = reviewed(succession.choices, givens.history)
+    # A review narrows a choice to one variant, which must not change the family's chances.
+    firsts = [variants[0] for variants in succession.choices]
+    shown = succession.shown if split != "train" else None
+    offered = [item for item in firsts if not item.doubt and shown in (None, item.key)]
+    candidate = Candidate(
+        name,
+        lot_of([item for item in lineage.items if not item.distance] or lineage.items),
+        category_of(lineage.items),
+        offers_of(offered) if split != "train" else {},
+        split,
+        public=bool(public_rows),
+        approved=review.approvals > 0,
+        fully_approved=review.is_approved_for_evaluation(givens.approvals),
+    )
+    counts = bool(offered) and not review.rejected
+    rows = givens.in_benchmarks(lineage.items)
+    return _Family(name, firsts, review, candidate, counts, shown, rows)
 
 
-def _draw(*seed: object) -> float:
-    return int(digest(*seed)[:12], 16) / 16**12
+def _place(family: _Family, given: Seat | None) -> tuple[Split, int]:
+    """Its split, and which of its choices dev or test would show."""
+    keys = [item.key for item in family.firsts]
+    if given:
+        return given[0], keys.index(family.candidate.offers[given[1]].key)
+    # It has no seat, but may be unverified or rejected, and pinned or published.
+    shown = family.shown or min(family.firsts, key=lambda item: item.weakness).key
+    return family.candidate.split or "train", keys.index(shown)
+
+
+def _pin(items: list[Item], public: bool) -> Split | None:
+    pins = {credit.split for item in items for credit in item.credits}
+    allowed = (split for split in MOST_PUBLIC_FIRST if not (public and split == "test"))
+    # What one source makes public cannot be a secret for another.
+    return next((split for split in allowed if split in pins), None)

@@ -28,18 +28,20 @@ def balance(choices: Sequence[Sequence[Item]], mix: Mix, seed: int) -> list[Item
     """One item from each choice. A frozen choice has only one, and the rest make up for it."""
     shares = mix.shares
     counts: dict[_Cell, Counter[str]] = defaultdict(Counter)
+    sizes: Counter[_Cell] = Counter()
     cells = {item.key: [_WHOLE_SPLIT, *surface(item).items()] for c in choices for item in c}
 
     def count(item: Item, step: int) -> None:
         for cell in cells[item.key]:
             counts[cell][str(item.option)] += step
+            sizes[cell] += step
 
     def cost(item: Item) -> tuple[bool, float, str]:
         option, total = str(item.option), _COST_OF_A_CHANGE * item.distance
         total += _COST_OF_NO_SOLUTION * (item.solution_status != "complete")
         total += _COST_OF_NO_PROOF * (item.evidence == "numeric")
         for cell in cells[item.key]:
-            size = counts[cell].total()
+            size = sizes[cell]
             excess = (counts[cell][option] - shares[option] * size) / math.sqrt(size + 4)
             total += excess * (_WEIGHT_OF_THE_WHOLE if cell == _WHOLE_SPLIT else 1)
         return shares[option] == 0, total, item.key

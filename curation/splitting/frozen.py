@@ -1,56 +1,48 @@
-"""Choices that stand: what reviewers have decided on, and what was published."""
+"""Choices that stand because reviewers have decided on them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
-from pathlib import Path
 
 from curation.items.records import Item
-from curation.jsonl import read_lines
+from curation.params import Approvals
 from curation.review.hashes import seen_hash
 from curation.review.history import History
 from curation.review.ledger import moment
-from curation.statement.codec import from_json
 
-PUBLISHED = Path("raw/releases")
 # A family's items, as lists of alternatives: a bound item alone, or a relation item's variants.
 Choices = list[list[Item]]
+# A reviewed selection is found by trying each, so their number in one family must stay small.
+MOST_VARIED = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Published:
-    format: int
-    version: str
-    # The id of one of its source problems, so that an item that is no longer made can be traced.
-    problem: str
-    key: str
+class Reviewed:
+    choices: Choices
+    rejected: bool = False
+    approvals: int = 0
+
+    def is_approved_for_evaluation(self, needed: Approvals) -> bool:
+        """The ledger names no split, so this goes by more approvals than train asks for."""
+        proved = all(variants[0].is_proved for variants in self.choices)
+        for_train = needed.train_proved if proved else needed.train_numeric
+        return self.approvals >= max(for_train + 1, min(needed.dev, needed.test))
 
 
-def read_published(folder: Path) -> Iterator[Published]:
-    for path in sorted(folder.rglob("*.jsonl")):
-        for line in read_lines(path, "published"):
-            yield from_json(Published, line)
-
-
-class Frozen:
-    def __init__(self, history: History, published: Iterable[Published] = ()) -> None:
-        self.published = {record.key: record for record in published}
-        self._history = history
-
-    def narrowed(self, choices: Choices) -> tuple[Choices, bool]:
-        """The choices that are left to a family, and whether its reviewers reject it."""
-        choices = [[i for i in c if i.key in self.published][:1] or c for c in choices]
-        if not self._history.about({c.problem_id for items in choices for c in items[0].credits}):
-            return choices, False
-        # A decision holds only a hash of what was seen, so find the selection that has it.
-        decided = [
-            (selection, words)
-            for selection in product(*choices)
-            if (words := self._history.standing(seen_hash(selection)))
-        ]
-        if not decided:
-            return choices, False
-        selection, words = max(decided, key=lambda pair: moment(pair[1][-1]))
-        return [[item] for item in selection], any(word.decision == "reject" for word in words)
+def reviewed(choices: Choices, history: History) -> Reviewed:
+    """The choices that are left to a family, and what its reviewers say."""
+    # A decision holds only a hash of what was seen, so find the selection that has it.
+    decided = [
+        (selection, words)
+        for selection in product(*choices)
+        if (words := history.standing(seen_hash(selection)))
+    ]
+    if not decided:
+        return Reviewed(choices)
+    selection, words = max(decided, key=lambda pair: moment(pair[1][-1]))
+    return Reviewed(
+        [[item] for item in selection],
+        rejected=any(word.decision == "reject" for word in words),
+        approvals=sum(not word.objects for word in words),
+    )

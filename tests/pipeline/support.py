@@ -55,7 +55,7 @@ def write_problems(workspace):
     (workspace / "raw/problems").mkdir(parents=True)
     for name in ("reviews", "releases", "theorems"):
         (workspace / "raw" / name).mkdir()
-    (workspace / "raw/releases/published.jsonl").touch()
+    (workspace / "raw/releases/README.md").touch()
     (workspace / "raw/theorems/README.md").touch()
     (workspace / "raw/reviews/ledger.jsonl").touch()
     text = "\n".join([*map(json.dumps, PROBLEMS), '{"problem": "cut sho'])

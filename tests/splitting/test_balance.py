@@ -6,20 +6,19 @@ from dataclasses import replace
 
 import pytest
 
-from curation.errors import CannotRun
+from curation.items.equal_variables import found_with_equal_variables
 from curation.params import Mix, SplitParams
-from curation.records import SetAside
-from curation.release.equal_variables import found_with_equal_variables
 from curation.release.funnel import funnel, mix_warnings
 from curation.release.guessing import guessing
 from curation.review.hashes import seen_hash
 from curation.review.records import Decision
-from curation.splitting.assignment import assign
-from curation.splitting.frozen import Frozen, Published, read_published
+from curation.splitting.assignment import Givens, assign
+from curation.splitting.lineage import Past
 from curation.statement.fingerprint import digest
 from curation.statement.model import OPTION_SPELLINGS
 from tests.items.support import made, problem
 from tests.pipeline.support import history, item, lines, run_stages
+from tests.splitting.records import record_of
 
 NOW = "2026-01-02T03:04:05Z"
 
@@ -34,7 +33,7 @@ def corpus(size, start=0):
         draw, name = random.Random(number), digest(number)[:16]
         weak, strict = "BE" if draw.random() < 0.66 else "AD"
         changes = [("faithful", weak), ("pushed", "F"), ("loosened", strict)]
-        families[name] = [item(name)]
+        families[name] = [item(name, value=float(number))]
         for change, option in changes[: draw.choice((1, 2, 3, 3, 3, 3))]:
             for swapped in (False, True):
                 left, right = ("1", "x") if swapped else ("x", "1")
@@ -47,13 +46,13 @@ def corpus(size, start=0):
 
 
 def relations(families, params=TRAIN, frozen=None):
-    assigned = assign(families, params, frozen or Frozen(history()))
+    assigned = assign(families, params, frozen or Givens(history())).items
     return [i for i in assigned if i.type == "relation" and not i.held_back]
 
 
 def test_each_split_gets_the_mix_and_no_problem_is_dropped():
     families = corpus(900)
-    assigned = list(assign(families, SplitParams(dev=0.3, test=0.3), Frozen(history())))
+    assigned = assign(families, SplitParams(dev=0.3, test=0.3), Givens(history())).items
     assert Counter(i.family for i in assigned) == dict.fromkeys(families, 2)
     for split in ("train", "dev", "test"):
         answers = Counter(
@@ -93,11 +92,10 @@ def test_a_mix_that_cannot_be_reached_is_reported():
 def test_frozen_choices_stand_and_new_families_restore_the_balance(how):
     old = corpus(50)
     if how == "published":
-        frozen = Frozen(
-            history(), [Published(1, "1.0.0", name, f[1].key) for name, f in old.items()]
-        )
+        shown = [replace(f[1], family=name, split="train") for name, f in old.items()]
+        frozen = Givens(history(), Past([record_of(shown)]))
     else:
-        frozen = Frozen(
+        frozen = Givens(
             history(
                 *(Decision(1, name, seen_hash(f[:2]), "a", how, NOW) for name, f in old.items())
             )
@@ -111,26 +109,9 @@ def test_frozen_choices_stand_and_new_families_restore_the_balance(how):
 def test_a_rejected_family_stays_as_it_was_seen_and_does_not_count():
     old = {name: f for name, f in corpus(150).items() if f[1].option == "B"}
     ledger = [Decision(1, name, seen_hash(f[:2]), "a", "reject", NOW) for name, f in old.items()]
-    chosen = relations(old | corpus(100, 150), frozen=Frozen(history(*ledger)))
+    chosen = relations(old | corpus(100, 150), frozen=Givens(history(*ledger)))
     assert {i.option for i in chosen if i.family in old} == {"B"}
     assert sum(i.option == "B" for i in chosen if i.family not in old) > 15
-
-
-def test_a_published_item_keeps_its_type_and_its_loss_is_noted():
-    families, in_test = corpus(20), SplitParams(dev=0, test=1)
-    records = [Published(1, "1.0.0", name, f[2].key) for name, f in families.items()]
-    assert len(relations(families, in_test, Frozen(history(), records))) == 20
-    gone = replace(records[0], key="0" * 32)
-    (note,) = (
-        r for r in assign(families, in_test, Frozen(history(), [gone])) if isinstance(r, SetAside)
-    )
-    assert (note.id, note.reason) == (gone.problem, "published_item_gone")
-
-
-def test_a_newer_record_of_published_items_is_refused(tmp_path):
-    (tmp_path / "published.jsonl").write_text('{"format": 2}\n')
-    with pytest.raises(CannotRun, match="has format 2"):
-        list(read_published(tmp_path))
 
 
 def test_a_reviewed_choice_outlives_a_change_of_the_mix(built, tmp_path):
@@ -157,7 +138,7 @@ def test_a_reviewed_choice_outlives_a_change_of_the_mix(built, tmp_path):
 
 def test_the_metrics_do_not_depend_on_test_answers():
     families = {name: members[1:] for name, members in corpus(60).items()}
-    items = list(assign(families, SplitParams(), Frozen(history())))
+    items = assign(families, SplitParams(), Givens(history())).items
     other = [
         replace(i, answer="(C) $=$", evidence="numeric") if i.split == "test" else i for i in items
     ]

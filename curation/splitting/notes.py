@@ -1,0 +1,79 @@
+"""What the curator is told when an item, a family or a pin has to give way."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from curation.items.records import Item
+from curation.records import SetAside, Split
+from curation.splitting.lineage import Past
+from curation.splitting.succession import Succession
+
+
+def in_benchmark(items: Sequence[Item], rows: Sequence[str]) -> list[SetAside]:
+    message = f"It is kept out of train, because the benchmark's {rows[0]} is of its family."
+    return _for_each_problem(items, "in_benchmark", message)
+
+
+def no_longer_secret(
+    items: Sequence[Item], succession: Succession, public_rows: Sequence[str]
+) -> list[SetAside]:
+    """Empty unless the family was published in test and cannot stay there."""
+    if succession.split != "test":
+        return []
+    if public_rows:
+        cause = f"the public {public_rows[0]} is of the same family"
+    elif succession.shown is None and any(not entry.held_back for entry in succession.gone):
+        cause = "its relation item is no longer made, and has printed its bound item's answer"
+    else:
+        return []
+    message = f"Its family was published in test, and is retired: {cause}."
+    return _for_each_problem(items, "retired", message)
+
+
+def departures(items: Sequence[Item], succession: Succession, past: Past) -> Iterator[SetAside]:
+    for item, entry in succession.retired:
+        message = (
+            f"Its {entry.type} item {entry.data_id}, in {entry.split} in version "
+            f"{past.version(entry)}, is retired: its family was also published in "
+            f"{succession.split}."
+        )
+        yield from _for_each_problem([item], "retired", message)
+    for item, entry in succession.withdrawn:
+        message = (
+            f"Its item {entry.data_id} of version {past.version(entry)} is now held back: "
+            f"it is of one family with another item of {entry.split}."
+        )
+        yield from _for_each_problem([item], "published_item_held_back", message)
+    credits = {credit.problem_id: credit for item in items for credit in item.credits}
+    for entry in succession.gone:
+        if past.is_in_the_latest(entry):
+            credit = next((credits[p] for p in entry.problems if p in credits), items[0].credits[0])
+            message = (
+                f"The {entry.type} item {entry.data_id} of its family, in version "
+                f"{past.version(entry)}, is no longer made."
+            )
+            yield SetAside(credit.problem_id, credit.place, "split", "published_item_gone", message)
+
+
+def overruled_pins(
+    items: Sequence[Item], split: Split | None, published: bool, public_rows: Sequence[str]
+) -> Iterator[SetAside]:
+    for credit in {c.problem_id: c for item in items for c in item.credits}.values():
+        if credit.split in (None, split):
+            continue
+        if published:
+            cause = f"its family was published in {split}."
+            if split == "test":
+                cause += " If this source is public, list it in split.public_corpora."
+        elif public_rows and credit.split == "test":
+            cause = f"the public {public_rows[0]} is of its family."
+        else:
+            cause = f"one of its family is pinned to {split}."
+        message = f"It is pinned to {credit.split}, but {cause}"
+        yield SetAside(credit.problem_id, credit.place, "split", "pin_overruled", message)
+
+
+def _for_each_problem(items: Iterable[Item], reason: str, message: str) -> list[SetAside]:
+    places = {credit.problem_id: credit.place for item in items for credit in item.credits}
+    return [SetAside(problem, place, "split", reason, message) for problem, place in places.items()]

@@ -1,0 +1,39 @@
+"""Where dev and test are not what params.yaml asks for. No message names an answer."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from curation.items.records import Item
+from curation.params import SplitParams
+from curation.splitting.candidates import constant_of
+from curation.splitting.seating import most_with_one_answer, sizes
+from curation.terminal import counted
+
+
+def shortfalls(items: Sequence[Item], params: SplitParams) -> Iterator[str]:
+    """`items` are those that will be released."""
+    items = [item for item in items if not item.doubt]
+    for split, wanted in sorted(sizes(params, len({item.family for item in items})).items()):
+        shown = [item for item in items if item.split == split and not item.held_back]
+        if len(shown) != wanted:
+            cause = (
+                "Pinned and published families stay in it."
+                if len(shown) > wanted
+                else "The other families are pinned, published or public, or there are no more."
+            )
+            has = counted(len(shown), "family", "families")
+            yield f"{split} has {has}, and split.{split} asks for {wanted:,}. {cause}"
+        constants = Counter(constant_of(item) for item in shown if item.type == "bound")
+        bounds = constants.total()
+        if abs(2 * bounds - len(shown)) > 1:
+            yield (
+                f"{split} has {bounds:,} bound items among {len(shown):,}, not half: "
+                "too few families are free to show the other type."
+            )
+        if max(constants.values(), default=0) > most_with_one_answer(params, bounds):
+            yield (
+                f"In {split}, one answer is more than {params.commonest_bound:.0%} of the bound "
+                "items: too few families with other answers are free to go there."
+            )

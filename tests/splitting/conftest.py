@@ -1,0 +1,3 @@
+from tests.pipeline.conftest import built
+
+__all__ = ["built"]
