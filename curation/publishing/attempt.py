@@ -58,7 +58,12 @@ def commit(repository: Repository, state: State, build: Build, record: Record) -
     # An earlier request that got no answer may yet take effect, so its record has to stay.
     first_try = not path_of(record.version).exists()
     write_record(record, path_of(record.version))
-    keys.keep_key(record, build.key)
+    try:
+        keys.keep_key(record, build.key)
+    except OSError:
+        if first_try:
+            withdraw(record)
+        raise
     try:
         return send(state.head, f"{_TITLE}v{record.version}", mark(record))
     except HubFailure as failure:

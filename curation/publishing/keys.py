@@ -30,6 +30,8 @@ def keep_key(record: Record, key: Path) -> None:
 
 
 def forget_key(record: Record) -> None:
+    if not folder_of(record).is_dir():
+        return
     for name in (KEY, RECORD):
         (folder_of(record) / name).unlink(missing_ok=True)
     with suppress(OSError):  # The curator may keep other things there.

@@ -6,12 +6,17 @@ The Hub's client reads its environment at import. Forking after the imports save
 import json
 import os
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import typer
 
 import curation.publishing.publish  # noqa: F401
 from curation.publishing.commands import publish
+
+# DVC imports most of itself on first use.
+for name in ("dvc.repo.index", "dvc.repo.status", "dvc.scm", "networkx", "ruamel.yaml", "fsspec"):
+    import_module(name)
 
 app = typer.Typer(pretty_exceptions_enable=False)
 app.command()(publish)

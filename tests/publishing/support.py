@@ -18,7 +18,7 @@ from tests.pipeline.support import ROOT, run_stages
 REPO, VAULT = "lab/inequalities", "lab/keys"
 _CREDIT = {"author": "First Author", "license": "MIT"}
 # Each minimum is a number that the question does not print: 2 * 43217 = 86434, and so on.
-TRAIN_ANSWER, TEST_ANSWER = "86434", "1975318"
+TRAIN_ANSWER, TEST_ANSWERS = "86434", ("1975318", "2469134")
 PROBLEMS = {
     "open": {
         "problem": rf"Let $x>0$. Find the minimum value of $x+\frac{{{43217**2}}}{{x}}$.",
@@ -31,6 +31,11 @@ PROBLEMS = {
         "problem": rf"Let $x>0$. Find the minimum value of $x^2+\frac{{{987659**2}}}{{x^2}}$.",
         "solution": "TESTSENTINEL by Jensen.",
         "title": "TESTSENTINEL title",
+        "split": "test",
+    },
+    "other": {
+        "problem": rf"Let $x>0$. Find the minimum value of $x^3+\frac{{{1234567**2}}}{{x^3}}$.",
+        "solution": "TESTSENTINEL by AM-GM.",
         "split": "test",
     },
 }

@@ -8,6 +8,10 @@ from tests.publishing.support import REPO, VAULT, build, configure, records
 COMMIT, TAG = f"POST .*{REPO}/commit/", "POST .*/tag/"
 
 
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
 def our_commits(hub):
     return [sha for sha in hub.history(REPO) if hub.messages[sha][0].startswith("Publish")]
 
@@ -43,11 +47,11 @@ def test_a_bad_token(hub, publish, workspace, token, said):
         ("repos/create", 429),
         ("PUT /lfs", 403),
         ("validate-yaml", 503),
-        ("validate-yaml", 502),
-        (COMMIT, 403),
+        slow("validate-yaml", 502),
+        slow(COMMIT, 403),
         (COMMIT, 429),
         (COMMIT, 500),
-        pytest.param("preupload", 503, marks=pytest.mark.slow),
+        slow("preupload", 503),
     ],
 )
 def test_a_failure_before_anything_is_public(hub, publish, workspace, pattern, status):
@@ -62,10 +66,17 @@ def test_a_failure_before_anything_is_public(hub, publish, workspace, pattern, s
     assert_complete(hub, workspace)
 
 
+@pytest.mark.slow
 def test_a_passing_failure_of_an_upload_is_retried(hub, publish, workspace):
     hub.faults.append(Fault("PUT /lfs", 503))
     assert "Retrying" in publish(workspace).err
     assert_complete(hub, workspace)
+
+
+def test_a_key_that_cannot_be_kept_stops_the_commit(hub, publish, workspace):
+    (workspace / "keys").write_text("A file is in the way.")
+    assert "keys" in publish(workspace).refused()
+    assert_no_trace(hub, workspace)
 
 
 def test_a_silent_hub_is_given_up(hub, publish, workspace):
@@ -75,7 +86,7 @@ def test_a_silent_hub_is_given_up(hub, publish, workspace):
     assert_no_trace(hub, workspace)
 
 
-@pytest.mark.parametrize("fault", [{"hang": True}, {"status": 504}])
+@pytest.mark.parametrize("fault", [slow({"hang": True}), {"status": 504}])
 def test_an_unanswered_commit_keeps_its_record(hub, publish, workspace, fault):
     hub.faults.append(Fault(COMMIT, **fault))
     assert "may yet appear" in publish(workspace, "--timeout", "2").refused()
@@ -98,13 +109,14 @@ def test_an_unanswered_commit_that_never_came_frees_its_version(hub, publish, wo
     assert list(hub.tags(REPO)) == ["v0.9.0"]
 
 
-@pytest.mark.parametrize("fault", [{"hang": True}, {"status": 500}])
+@pytest.mark.parametrize("fault", [slow({"hang": True}), {"status": 500}])
 def test_a_commit_whose_answer_is_lost_is_found(hub, publish, workspace, fault):
     hub.faults.append(Fault(COMMIT, after=True, **fault))
     assert "the Hub has the commit" in publish(workspace, "--timeout", "2").succeeded()
     assert_complete(hub, workspace)
 
 
+@pytest.mark.slow
 def test_a_hub_that_goes_down_as_it_commits(hub, publish, workspace):
     down = Fault(".", 503, times=99)
     hub.faults.append(Fault(COMMIT, 500, after=True, action=lambda: hub.faults.append(down)))
@@ -127,8 +139,8 @@ def test_a_concurrent_commit(hub, publish, workspace):
     "fault",
     [
         {"pattern": TAG, "status": 503},
-        {"pattern": TAG, "hang": True, "after": True},
-        {"pattern": "HEAD .*/resolve/", "status": 403},
+        slow({"pattern": TAG, "hang": True, "after": True}),
+        slow({"pattern": "HEAD .*/resolve/", "status": 403}),
         {"pattern": f"POST .*{VAULT}/commit/", "status": 429},
     ],
 )
@@ -156,6 +168,7 @@ def test_a_crash_between_commit_and_tag(hub, publish, workspace, overtaken):
     assert (hub.files(REPO)["README.md"] == b"Theirs") == overtaken
 
 
+@pytest.mark.slow
 def test_the_next_version_first_completes_the_one_that_crashed(hub, publish, workspace):
     hub.faults.append(Fault(COMMIT, after=True, action=publish.kill))
     publish(workspace)
@@ -172,6 +185,7 @@ def test_somebody_elses_tag_is_not_taken_for_ours(hub, publish, workspace):
     assert records(workspace)[0].commit is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "said"), [("data/train.parquet", "rows of data/train"), ("README.md", "README.md")]
 )
