@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import subprocess
 
-from dvc.exceptions import DvcException
-from dvc.repo import Repo
+from dvc.exceptions import DvcException  # type: ignore[import-untyped]
+from dvc.repo import Repo  # type: ignore[import-untyped]
 
 from curation.errors import CannotRun
 

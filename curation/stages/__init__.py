@@ -3,3 +3,5 @@
 STAGES = ("ingest", "read", "verify", "items", "tag", "split", "review", "release")
 # These talk to the review server or the Hub, and stand in files of their own under pipelines/.
 SERVER_STAGES = ("pull", "push", "publish")
+# `report` only describes the build, and has no place in the funnel.
+RUNNABLE = (*STAGES, "report", *SERVER_STAGES)
