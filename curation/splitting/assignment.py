@@ -71,6 +71,7 @@ def assign(families: Mapping[str, list[Item]], params: SplitParams, givens: Give
     seats = seat([family.candidate for family in present if family.counts], params)
 
     placed: Choices = []
+    homes: list[tuple[str, Split, bool]] = []
     # By split, the places in `placed` of the relation items that will be released.
     released: dict[Split, list[int]] = defaultdict(list)
     for family in present:
@@ -82,15 +83,18 @@ def assign(families: Mapping[str, list[Item]], params: SplitParams, givens: Give
             first, held_back = variants[0], split != "train" and k != shown
             if first.type == "relation" and family.counts and not (held_back or first.doubt):
                 released[split].append(len(placed))
-            placed.append(
-                [replace(i, family=family.name, split=split, held_back=held_back) for i in variants]
-            )
+            placed.append(variants)
+            homes.append((family.name, split, held_back))
     for places in released.values():
         chosen = balance([placed[k] for k in places], params.mix, params.seed)
         for k, item in zip(places, chosen, strict=True):
             placed[k] = [item]
     rejected = {family.name for family in present if family.review.rejected}
-    return Assignment([variants[0] for variants in placed], losses, rejected)
+    items = [
+        replace(variants[0], family=name, split=split, held_back=held_back)
+        for variants, (name, split, held_back) in zip(placed, homes, strict=True)
+    ]
+    return Assignment(items, losses, rejected)
 
 
 def _names(lineages: Mapping[str, Lineage], past: Past) -> dict[str, str]:

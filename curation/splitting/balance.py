@@ -10,6 +10,7 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from curation.items.records import Item
 from curation.items.surface import surface
@@ -24,27 +25,41 @@ _PASSES = 4
 _COST_OF_A_CHANGE, _COST_OF_NO_SOLUTION, _COST_OF_NO_PROOF = 0.25, 0.25, 0.5
 
 
+@dataclass(slots=True)
+class _Tally:
+    """The chosen items that share one feature."""
+
+    answers: dict[str, int] = field(default_factory=lambda: defaultdict(int))
+    size: int = 0
+    weight: int = 1
+
+
 def balance(choices: Sequence[Sequence[Item]], mix: Mix, seed: int) -> list[Item]:
     """One item from each choice. A frozen choice has only one, and the rest make up for it."""
     shares = mix.shares
-    counts: dict[_Cell, Counter[str]] = defaultdict(Counter)
-    sizes: Counter[_Cell] = Counter()
-    cells = {item.key: [_WHOLE_SPLIT, *surface(item).items()] for c in choices for item in c}
+    tallies: dict[_Cell, _Tally] = defaultdict(_Tally)
+    tallies[_WHOLE_SPLIT].weight = _WEIGHT_OF_THE_WHOLE
+    cells = {
+        item.key: [tallies[cell] for cell in (_WHOLE_SPLIT, *surface(item).items())]
+        for variants in choices
+        for item in variants
+    }
 
     def count(item: Item, step: int) -> None:
-        for cell in cells[item.key]:
-            counts[cell][str(item.option)] += step
-            sizes[cell] += step
+        option = str(item.option)
+        for tally in cells[item.key]:
+            tally.answers[option] += step
+            tally.size += step
 
     def cost(item: Item) -> tuple[bool, float, str]:
         option, total = str(item.option), _COST_OF_A_CHANGE * item.distance
         total += _COST_OF_NO_SOLUTION * (item.solution_status != "complete")
         total += _COST_OF_NO_PROOF * (item.evidence == "numeric")
-        for cell in cells[item.key]:
-            size = sizes[cell]
-            excess = (counts[cell][option] - shares[option] * size) / math.sqrt(size + 4)
-            total += excess * (_WEIGHT_OF_THE_WHOLE if cell == _WHOLE_SPLIT else 1)
-        return shares[option] == 0, total, item.key
+        share = shares[option]
+        for tally in cells[item.key]:
+            excess = (tally.answers[option] - share * tally.size) / math.sqrt(tally.size + 4)
+            total += excess * tally.weight
+        return share == 0, total, item.key
 
     # Those with the least freedom go first, and the sources' order plays no part.
     order = sorted(

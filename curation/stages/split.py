@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -19,6 +19,7 @@ from curation.review.history import load_history
 from curation.splitting.assignment import Givens, Lookup, assign, nowhere
 from curation.splitting.families import families
 from curation.splitting.lineage import Past
+from curation.splitting.outline import outline
 from curation.splitting.overlap import Entry, Index, read_dataset
 from curation.splitting.sameness import reading_of
 from curation.splitting.shortfalls import shortfalls
@@ -87,27 +88,15 @@ def _lookup(setting: str, names: Sequence[str]) -> tuple[Lookup, list[SetAside]]
 
 
 def _outlines(file: BinaryIO, offsets: dict[str, int]) -> Iterator[Item]:
-    """Each item with only what decides its place."""
     offset = 0
     for line in file:
-        row = json.loads(line)
-        offsets[row["key"]] = offset
+        item = outline(json.loads(line))
+        offsets[item.key] = offset
         offset += len(line)
-        if row["certificate"]:
-            row["certificate"] = {"constant": row["certificate"].get("constant")}
-        row["credits"] = _only(row["credits"], "problem_id", "place", "split", "written")
-        row["solutions"] = [s | {"text": None, "link": []} for s in row["solutions"][:1]]
-        row["tags"] = _only(row["tags"], "theorem", "category")
-        if row["type"] == "relation":
-            row["profile"] = None
-        yield from_json(Item, row | {"ending": [], "variant_note": None})
+        yield item
 
 
-def _only(rows: Iterable[dict[str, object]], *names: str) -> list[dict[str, object]]:
-    return [{name: row[name] for name in names} for row in rows]
-
-
-def _whole(outline: Item, file: BinaryIO, offset: int) -> Item:
+def _whole(chosen: Item, file: BinaryIO, offset: int) -> Item:
     file.seek(offset)
     item = from_json(Item, json.loads(file.readline()))
-    return replace(item, **{name: getattr(outline, name) for name in _CHOSEN})
+    return replace(item, **{name: getattr(chosen, name) for name in _CHOSEN})

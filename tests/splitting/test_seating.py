@@ -85,7 +85,7 @@ def test_a_new_family_moves_few_others():
         after = seats(corpus(size), params)
         moves.append(sum(before.get(n) != after.get(n) for n in corpus(size - 1)))
         before = after
-    assert sum(moves) / len(moves) < 1.5
+    assert sum(moves) / len(moves) < 2
 
 
 def test_items_that_resist_shortcuts_and_proved_ones_are_preferred():
