@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from curation.errors import our_fault
+from curation.items.kinship import family_keys
 from curation.items.placement import settled
 from curation.items.records import Credit, Gap, Item, ItemType, Part, Variant, asked
 from curation.items.solutions import solve_bound, solve_relation, solve_unverified
@@ -13,7 +14,7 @@ from curation.reading import Unreadable, meaning, read, read_answer
 from curation.records import Problem
 from curation.statement.codec import to_json
 from curation.statement.expr import ZERO, Expr, compare, var
-from curation.statement.fingerprint import digest, family_key, same_formula, twin_key
+from curation.statement.fingerprint import digest, same_formula, twin_key
 from curation.statement.latex import latex, name_latex
 from curation.statement.model import OPTION_SPELLINGS, Answer, Question, Statement
 from curation.statement.prose import WHERE_DEFINED, question_text
@@ -77,14 +78,12 @@ def items_of(problem: Problem, part: Part) -> list[Item | Gap]:
 
 def _source_keys(part: Part) -> tuple[str, tuple[str, ...]]:
     """The twin key of the source's statement, and the family keys that all its items share."""
-    claim = part.claim
-    statements = [claim.question.statement]
-    if claim.question.constant and claim.verdict.constant:
-        statements = [settled(claim.question, claim.verdict.constant)]
-    if part.bound and part.bound.verdict.constant:
-        bound = part.bound.question
-        statements += [bound.statement, settled(bound, part.bound.verdict.constant)]
-    return twin_key(statements[0]), tuple(sorted(set(map(family_key, statements))))
+    question, constant = part.claim.question, part.claim.verdict.constant
+    stated = settled(question, constant) if question.constant and constant else question.statement
+    keys = family_keys(question, constant)
+    if part.bound and part.bound.question != question:
+        keys |= family_keys(part.bound.question, part.bound.verdict.constant)
+    return twin_key(stated), tuple(sorted(keys))
 
 
 def _item(
@@ -93,7 +92,7 @@ def _item(
     kind: ItemType,
     variant: Variant,
     source_key: str,
-    family_keys: tuple[str, ...],
+    kin: tuple[str, ...],
 ) -> Item | Gap:
     question, verdict = spelled_out(variant.finding.question), variant.finding.verdict
     answer = verdict.constant if kind == "bound" else verdict.relation
@@ -126,7 +125,7 @@ def _item(
             kind, question.sense or _left_key(question.statement), twin_key(question.statement)
         ),
         source_key=source_key,
-        family_keys=family_keys,
+        family_keys=kin,
         question=to_json(variant.finding.question),
         certificate=verdict.certificate,
         change=variant.change,

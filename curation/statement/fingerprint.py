@@ -10,19 +10,15 @@ from __future__ import annotations
 
 import hashlib
 import math
-from collections.abc import Mapping
 from functools import lru_cache
-from itertools import permutations
 
-from curation.statement.expr import MIRRORED, RELATIONS, Expr, rational_value
+from curation.statement.expr import MIRRORED, RELATIONS, Expr, rational_value, substitute, var
 from curation.statement.ground import GroundingError, Plain, ground, size_parameters
 from curation.statement.model import Statement
 
 _PRIME = 2**127 - 1
 # Statements over n variables are compared at these n.
-_SIZES = (4, 5)
-# Past this many unknowns, only renamings that keep the order of declaration are recognised.
-_MOST_PERMUTED = 5
+SIZES = (4, 5)
 
 
 def digest(*parts: object) -> str:
@@ -32,40 +28,46 @@ def digest(*parts: object) -> str:
 
 def same_formula(first: Expr, second: Expr) -> bool:
     """Whether the two are equal by arithmetic alone. False does not show that they differ."""
-    return _value(first, {}) == _value(second, {})
+    return _value(first) == _value(second)
 
 
 def twin_key(statement: Statement) -> str:
     """Equal for the same two sides, in either order, over the same domain and letters."""
     keys = [
         (
-            sorted(_value(side, {}) for side in (plain.left, plain.right)),
-            sorted({_condition(hypothesis, {}) for hypothesis in plain.hypotheses}),
+            sorted(_value(side) for side in (plain.left, plain.right)),
+            sorted({_condition(hypothesis) for hypothesis in plain.hypotheses}),
             sorted(plain.integers),
         )
-        for plain in _spelled_out(statement)
+        for plain in spelled_out(statement)
     ]
     return digest(keys or repr(statement))
 
 
-def family_key(statement: Statement) -> str:
-    """Equal for one inequality however it is written.
+def rough_key(statement: Statement) -> str:
+    """A family key for a statement that is too large for a normal form.
 
-    Letters may be renamed, terms moved, both sides scaled and an added constant changed. A
-    hypothesis may be strict or not.
+    Terms may be moved, both sides scaled, an added constant changed, and letters renamed in the
+    order of their declaration.
     """
-    keys = []
-    for plain in _spelled_out(statement)[:1]:
-        names = plain.variables
-        fixed = statement.sequences or len(names) > _MOST_PERMUTED
-        keys += [_shape(plain, order) for order in ([names] if fixed else permutations(names))]
-    return min(keys, default=digest(repr(statement)))
+    for plain in spelled_out(statement)[:1]:
+        points = [
+            {name: var(f"{point}:{k}") for k, name in enumerate(plain.variables)}
+            for point in range(3)
+        ]
+        a, b, c = (_value(substitute(plain.left - plain.right, point)) for point in points)
+        if b != c:
+            domain = {_condition(substitute(h, points[0])) for h in plain.hypotheses}
+            integers = [name in plain.integers for name in plain.variables]
+            return digest(_quotient(a - c, b - c), sorted(domain), integers)
+    return twin_key(statement)
 
 
-def _spelled_out(statement: Statement) -> list[Plain]:
+def spelled_out(statement: Statement, sizes: tuple[int, ...] = SIZES) -> list[Plain]:
+    """The statement at each size that it can have, or once if it has no size."""
     parameters = size_parameters(statement)
     plains = []
-    for size in _SIZES if parameters else _SIZES[:1]:
+    for size in sizes if parameters else sizes[:1]:
         try:
             plains.append(ground(statement, {name: size + k for k, name in enumerate(parameters)}))
         except GroundingError:
@@ -73,34 +75,19 @@ def _spelled_out(statement: Statement) -> list[Plain]:
     return plains
 
 
-def _shape(plain: Plain, order: tuple[str, ...]) -> str:
-    points = [{name: _residue(point, k) for k, name in enumerate(order)} for point in range(3)]
-    gap = plain.left - plain.right
-    first, second, third = (_value(gap, point) for point in points)
-    if second == third:
-        # An identity or a comparison of numbers: only the sides tell such statements apart.
-        shape = sorted(_value(side, points[0]) for side in (plain.left, plain.right))
-    else:
-        shape = [_quotient(first - third, second - third)]
-    domain = {_condition(hypothesis, points[0], closed=True) for hypothesis in plain.hypotheses}
-    return digest(shape, sorted(domain), [name in plain.integers for name in order])
-
-
-def _condition(condition: Expr, point: Mapping[str, int], closed: bool = False) -> str:
+def _condition(condition: Expr) -> str:
     if condition.op not in RELATIONS:
-        return digest(condition.op, sorted(_condition(c, point, closed) for c in condition.args))
-    relation, gap = condition.op, _value(condition.args[0] - condition.args[1], point)
-    if closed and relation in ("<", ">"):
-        relation += "="
+        return digest(condition.op, sorted(_condition(c) for c in condition.args))
+    relation, gap = condition.op, _value(condition.args[0] - condition.args[1])
     return digest(min((relation, gap), (MIRRORED[relation], -gap % _PRIME)))
 
 
-def _value(expr: Expr, point: Mapping[str, int]) -> int:
+def _value(expr: Expr) -> int:
     if expr.op == "var":
-        return point[expr.name] if expr.name in point else _residue(expr.name)
+        return _residue(expr.name)
     if expr.op == "num" and (number := rational_value(expr)) is not None:
         return _quotient(number.numerator, number.denominator)
-    values = [_value(arg, point) for arg in expr.args]
+    values = [_value(arg) for arg in expr.args]
     match expr.op:
         case "neg":
             return -values[0] % _PRIME

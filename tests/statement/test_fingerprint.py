@@ -1,7 +1,8 @@
 import pytest
 
+from curation.items.kinship import family_keys
 from curation.reading import read
-from curation.statement.fingerprint import family_key, twin_key
+from curation.statement.fingerprint import twin_key
 
 NESBITT = r"Let $a,b,c>0$. Prove that $\frac{a}{b+c}+\frac{b}{c+a}+\frac{c}{a+b}\ge\frac32$."
 UNEVEN = r"Let $a,b>0$ with $a+2b=1$. Prove that $\frac1a+\frac3b\ge 4$."
@@ -30,6 +31,6 @@ SQUARES = r"Let $x_1,\dots,x_n$ be real. Prove that $n\sum_{i=1}^n x_i^2\ge(\sum
     ],
 )
 def test_kinship(first, second, kinship):
-    one, other = (read(text)[0].statement for text in (first, second))
-    assert (twin_key(one) == twin_key(other)) == (kinship == "twins")
-    assert (family_key(one) == family_key(other)) == (kinship != "apart")
+    one, other = (read(text)[0] for text in (first, second))
+    assert (twin_key(one.statement) == twin_key(other.statement)) == (kinship == "twins")
+    assert bool(family_keys(one) & family_keys(other)) == (kinship != "apart")

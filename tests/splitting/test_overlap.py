@@ -1,0 +1,73 @@
+import json
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+import typer
+from typer.testing import CliRunner
+
+from curation.splitting.commands import overlap
+from curation.splitting.overlap import index_of_files
+from tests.items.support import made, problem
+
+MEANS = r"Let $a,b>0$. Prove that $a^2+4b^2\ge4ab$."
+OPEN = "Let $x,y>0$. Find the {} constant $C$ such that ${}$ holds for all $x,y$."
+ROWS = {
+    "withheld": OPEN.format("largest", r"4x^2+y^2\ge Cxy"),
+    "inner": OPEN.format("smallest", r"Cx^2+y^2\ge 4xy"),
+    "near": OPEN.format("largest", r"5x^2+y^2\ge Cxy"),
+    "garbled": "Who won the cup?",
+}
+
+
+def written(path, rows):
+    path.write_text("\n".join(json.dumps({"id": k, "problem": text}) for k, text in rows.items()))
+    return path
+
+
+def run(*arguments):
+    app = typer.Typer()
+    app.command()(overlap)
+    return CliRunner().invoke(app, list(map(str, arguments)))
+
+
+def test_an_index_finds_rows_without_answers(tmp_path):
+    index, unread = index_of_files([written(tmp_path / "b.jsonl", ROWS)])
+    labels = index.labels_of(made(problem(MEANS)))
+    assert [label.rpartition("/")[2] for label in labels] == ["inner", "withheld"]
+    assert [row.place.line for row in unread] == [4]
+
+
+def test_overlap_of_a_file_and_a_release(tmp_path):
+    release = tmp_path / "release"
+    (release / "data").mkdir(parents=True)
+    (release / "manifest.json").write_text("{}")
+    rows = [{"data_id": k, "problem": text, "answer": None} for k, text in ROWS.items()]
+    pq.write_table(pa.Table.from_pylist(rows), release / "data/test.parquet")
+    ours = written(tmp_path / "a.jsonl", {"means": MEANS})
+
+    result = run(ours, release, "--json")
+    report = json.loads(result.stdout)
+    (family,) = report["families"]
+    assert result.exit_code == 1
+    assert [row["problem"] for row in family["b"]] == [ROWS["withheld"], ROWS["inner"]]
+    assert (report["b"]["read"], len(report["b"]["unread"])) == (3, 1)
+    text = run(ours, release).stdout
+    assert MEANS in text
+    assert "3 rows read, 2 of them in those families; 1 not read" in text
+
+
+def test_nothing_shared(tmp_path):
+    a = written(tmp_path / "a.jsonl", {"means": MEANS})
+    result = run(a, written(tmp_path / "b.jsonl", {"near": ROWS["near"]}))
+    assert (result.exit_code, result.stdout.splitlines()[0]) == (0, "0 families in both.")
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("missing.json", "There is no file"), ("bad.jsonl", "No row of")]
+)
+def test_a_dataset_without_rows_is_an_error(tmp_path, name, message):
+    written(tmp_path / "bad.jsonl", {"garbled": ROWS["garbled"]})
+    result = run(written(tmp_path / "a.jsonl", {"means": MEANS}), tmp_path / name)
+    assert result.exit_code == 2
+    assert message in result.stderr
