@@ -29,7 +29,8 @@ def twins(readings: tuple[Reading, ...]) -> None:
     keys, seconds = {}, []
     for reading in readings:
         start = time.process_time()
-        keys[int(reading.problem.id)] = family_keys(reading.questions[0], reading.answer)
+        found = (family_keys(question, reading.answer) for question in reading.questions)
+        keys[int(reading.problem.id)] = set[str]().union(*found)
         seconds.append(time.process_time() - start)
     pairs = [i for i in keys if i + TWIN_OFFSET in keys]
     apart = [i for i in pairs if not keys[i] & keys[i + TWIN_OFFSET]]
@@ -72,7 +73,7 @@ def rewrites(readings: list[Reading], sample: int, seed: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--sample", type=int, default=100, help="rewrites of each kind")
+    parser.add_argument("--sample", type=int, default=60, help="rewrites of each kind")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     train = read_dataset([arguments.data / "ineqmath/train.json"]).readings

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from curation.items.kinship import equivalence, family_keys
 from curation.items.placement import settled
@@ -21,7 +21,7 @@ from curation.statement.model import OPTION_RELATIONS, Question
 from curation.statement.prose import question_text
 
 _NOTE = "It is written for an equivalent form, and the steps from that form are not shown."
-_RELATIONS: dict[str | None, str] = {option: sign for option, sign in OPTION_RELATIONS.items()}
+_RELATIONS = {str(option): sign for option, sign in OPTION_RELATIONS.items()}
 
 
 def merge_equivalents(items: Iterable[Item], published: Collection[str] = ()) -> list[Item]:
@@ -34,44 +34,56 @@ def merge_equivalents(items: Iterable[Item], published: Collection[str] = ()) ->
 
     changed: dict[str, Item | None] = {}
     for group in _equivalent(list(units.values())):
-        group.sort(key=lambda unit: _rank(unit, published))
-        kept = [group[0]]
-        for unit in group[1:]:
-            alike = [other for other in kept if _asks_alike(unit[0], other[0])]
+        kept: list[_Claim] = []
+        for claim in sorted(group, key=lambda claim: _rank(claim.unit, published)):
+            unit = claim.unit
+            hosts = [other.unit for other in kept if other.numerators & claim.numerators]
+            alike = [host for host in hosts if _asks_alike(unit[0], host[0])]
             # An author who marks another place for the constant asks another question.
-            if _is_published(unit, published) or (unit[0].placement == "marked" and not alike):
-                kept.append(unit)
+            hosts = alike if alike or unit[0].placement == "marked" else hosts
+            if not hosts or _is_published(unit, published):
+                kept.append(claim)
                 continue
-            host = (alike or kept)[0]
+            host = hosts[0]
             host[:] = [_joined(item, unit[0]) for item in host]
             changed |= {item.key: None for item in unit} | {item.key: item for item in host}
     return [new for item in items if (new := changed.get(item.key, item))]
 
 
-def _equivalent(units: list[list[Item]]) -> Iterator[list[list[Item]]]:
+@dataclass(frozen=True, slots=True)
+class _Claim:
+    """What a unit's answer asserts: a normal form, and its relation to 0."""
+
+    unit: list[Item]
+    form: str
+    relation: str
+    numerators: frozenset[str]
+
+
+def _equivalent(units: list[list[Item]]) -> Iterator[list[_Claim]]:
     """Only a unit that shares a family key with another can have an equivalent."""
     units = [unit for unit in units if not unit[0].doubt and unit[0].distance == 0]
     uses = Counter((unit[0].type, key) for unit in units for key in unit[0].family_keys)
-    groups: dict[tuple[str, str, str], list[list[Item]]] = defaultdict(list)
+    groups: dict[tuple[str, str, str], list[_Claim]] = defaultdict(list)
     for unit in units:
         item = unit[0]
-        if any(uses[item.type, key] > 1 for key in item.family_keys) and (claim := _claim(item)):
-            groups[item.type, *claim].append(unit)
+        if any(uses[item.type, key] > 1 for key in item.family_keys) and (claim := _claim(unit)):
+            groups[item.type, claim.form, claim.relation].append(claim)
     return (group for group in groups.values() if len(group) > 1)
 
 
-def _claim(item: Item) -> tuple[str, str] | None:
-    """What the item's answer asserts: a normal form, and its relation to 0."""
+def _claim(unit: list[Item]) -> _Claim | None:
+    item = unit[0]
     question = from_json(Question, item.question)
-    statement, relation = question.statement, _RELATIONS.get(item.option, "none")
+    statement, relation = question.statement, _RELATIONS.get(item.option or "", "none")
     if item.type == "bound":
         constant = read_answer(item.answer, question)
         assert isinstance(constant, Expr)
         statement, relation = settled(question, constant), WEAK[question.relation or ""]
     if not (found := equivalence(statement)):
         return None
-    key, sign = found
-    return key, relation if sign > 0 else MIRRORED.get(relation, relation)
+    relation = relation if found.sign > 0 else MIRRORED.get(relation, relation)
+    return _Claim(unit, found.key, relation, found.numerators)
 
 
 def _is_published(unit: list[Item], published: Collection[str]) -> bool:
@@ -118,7 +130,7 @@ def _joined(item: Item, other: Item) -> Item:
 
 
 def _borrowed(solution: Solution, source: Item) -> Solution:
-    if relation := _RELATIONS.get(source.option):
+    if relation := _RELATIONS.get(source.option or ""):
         question = replace(from_json(Question, source.question), kind="proof", relation=relation)
         text = question_text(question)
     else:

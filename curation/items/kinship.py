@@ -7,7 +7,7 @@ that A >= C B becomes as C varies. Statements that share a key of either kind ar
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
 
@@ -63,12 +63,18 @@ def possible_keys(question: Question, answer: Answer | None = None) -> set[str]:
     return _pencil_keys(islice(_placed(question), MOST_PLACEMENTS))
 
 
-def equivalence(statement: Statement) -> tuple[str, int] | None:
-    """A key that is equal if the gaps differ by a positive factor and a sign, and that sign.
+@dataclass(frozen=True, slots=True)
+class Equivalence:
+    # Equal if the domains are, boundaries too, and the gaps differ by `sign` and a positive factor.
+    key: str
+    sign: int
+    # Two statements share one of these if that factor is in plain sight: a denominator, a monomial,
+    # the scale, or a factor of both sides. To find any other is to solve a different problem.
+    numerators: frozenset[str]
 
-    The domains must agree on their boundaries too. None if the statement has no such key.
-    """
-    keys, signs = [], []
+
+def equivalence(statement: Statement) -> Equivalence | None:
+    keys, signs, last = [], [], None
     for plain in spelled_out(statement, _ALL_SIZES):
         if (form := _confirmed(plain, None)) is None:
             return None
@@ -77,9 +83,21 @@ def equivalence(statement: Statement) -> tuple[str, int] | None:
             core, sign = spelling.unsigned(form.core * form.ring.split(form.gap.bottom)[1])
             keys.append((core, spelling.domain()))
             signs.append(sign)
-    if not keys:
+            last = form
+    if last is None:
         return None
-    return digest(keys, [sign * signs[-1] for sign in signs]), signs[-1]
+    key = digest(keys, [sign * signs[-1] for sign in signs])
+    return Equivalence(key, signs[-1], frozenset(_numerators(last)))
+
+
+def _numerators(form: Form) -> Iterator[str]:
+    scale = form.scale.top * form.scale.bottom
+    for visible in (scale, scale * form.shared):
+        numerator = form.core
+        for factor, count in form.ring.split(form.gap.top)[0]:
+            if len(factor) > 1 and visible.gcd(factor).is_constant():
+                numerator *= factor**count
+        yield Spelling(form, [numerator]).unsigned(numerator)[0]
 
 
 def _terms(side: Expr, sign: int) -> list[tuple[int, Expr]]:

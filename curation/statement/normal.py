@@ -48,6 +48,8 @@ class Form:
     scale: Ratio
     # Left side minus right side, and what is left of it after the positive factors.
     gap: Ratio
+    # The factor that the two sides have in common.
+    shared: Poly
     core: Poly
     # False where the core says nothing (an identity, or 1 > 0), so that the sides stand for it.
     telling: bool
@@ -113,6 +115,7 @@ class _Normaliser:
             tuple(conditions),
             scale,
             gap,
+            left.top.gcd(right.top),
             core,
             telling,
             frozenset(self.positive),
@@ -215,7 +218,7 @@ class _Normaliser:
         return ring.atom(condition.op, [gap**2])
 
     def _core(self, poly: Poly) -> Poly:
-        """Factors are sought before and after the radicals' powers are replaced: each hides some."""
+        """Factors are sought before and after radicals' powers are replaced: each hides some."""
         ring = self.ring
         poly = self._stripped(poly)
         simpler = ring.without_radical_factors(ring.reduced(poly))

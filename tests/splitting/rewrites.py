@@ -214,7 +214,7 @@ def substituted(question, draw):
     letters = [var(v.name) for v in s.variables]
 
     def shorten(node):
-        if node.op != "add" or not len(node.args) == len(set(node.args) & set(letters)):
+        if node.op != "add" or len(node.args) != len(set(node.args) & set(letters)):
             return node
         return total([value, *(-x for x in letters if x not in node.args)])
 

@@ -116,6 +116,7 @@ def items_of(name):
     text = {
         "short": claim(r"xy\le\frac14", "x+y=1", "x,y"),
         "long": claim(r"(a+b)\left(\frac1a+\frac1b\right)\ge4", "", "a,b"),
+        "fourth": claim(r"8(a^4+b^4)\ge(a+b)^4", "", "a,b"),
         "loose": claim(r"xy\le\frac13", "x+y=1", "x,y"),
     }[name]
     return made(problem(text, name, solutions=(f"The {name} proof.",)))
@@ -146,6 +147,12 @@ def test_a_published_item_never_gives_way():
     short, long = ({i.key for i in items_of(name)} for name in ("short", "long"))
     for published in (short, long, short | long):
         assert {i.key for i in merged("short", "long", published=published)} == published
+
+
+def test_a_hidden_positive_factor_keeps_the_family_but_not_the_item():
+    items = merged("fourth", "long")
+    assert [len(i.credits) for i in items] == [1, 1, 1, 1]
+    assert len(families(items)) == 1
 
 
 def test_another_constant_is_the_same_family_but_another_relation_item():
