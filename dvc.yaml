@@ -102,6 +102,7 @@ stages:
       - curation/params.py
       - curation/records.py
       - curation/items
+      - curation/release/record.py
       - curation/tagging/records.py
       - curation/reading
       - curation/statement
@@ -160,9 +161,18 @@ stages:
       - curation/verification/verdict.py
       - schemas/item.schema.json
       - schemas/decision.schema.json
-      - schemas/published.schema.json
+      - schemas/record.schema.json
+      - raw/overlap
+      - curation/items
+      - curation/reading
+      - curation/sources
+      - curation/verification
+      - curation/check
+      - curation/release/__init__.py
+      - curation/release/record.py
     params:
       - split
+      - review.approvals
       - review.people
     outs:
       - processed/stages/split
@@ -228,10 +238,23 @@ stages:
       - curation/tagging
       - curation/statement
       - curation/verification
+      - raw/releases
+      - curation/items/equal_variables.py
       - schemas/row.schema.json
+      - schemas/key.schema.json
+      - schemas/manifest.schema.json
+      - schemas/certificate.schema.json
+      - schemas/funnel.schema.json
+      - schemas/record.schema.json
     params:
       - release
       - split.mix
+      - split.dev
+      - split.test
+      - verify.effort
+      - verify.seconds
+      - verify.memory_mb
+      - review.approvals
     outs:
       - processed/release
       - processed/key:

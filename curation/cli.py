@@ -13,7 +13,10 @@ from typing import Annotated
 
 import typer
 
+from curation.publishing.commands import publish
+from curation.release.commands import diff
 from curation.review import commands as review
+from curation.splitting.commands import overlap
 from curation.terminal import counted, plain_errors, printable
 
 app = typer.Typer(
@@ -114,6 +117,10 @@ def recheck(release: Annotated[Path, typer.Argument(help="A release's folder.")]
             print(f"{counted(count, 'item')} labelled as unverified, with nothing to recheck.")
         print(f"{tally['failed']:,} failed.")
     raise typer.Exit(1 if tally["failed"] else 0)
+
+
+for command in (overlap, diff, publish):
+    app.command()(command)
 
 
 def main() -> None:

@@ -16,8 +16,8 @@ from curation.items.derived import MIRRORED_OPTIONS, loosened, swapped, swapped_
 from curation.items.nearby import nearby, nearest
 from curation.items.placement import MOST_PLACEMENTS, candidates, settled
 from curation.items.records import Bridge, Finding, Part, Variant
-from curation.statement.expr import WEAK, Expr, free_variables, rational_value
-from curation.statement.fingerprint import twin_key
+from curation.statement.expr import WEAK, Expr, free_variables, rational_value, walk
+from curation.statement.fingerprint import digest
 from curation.statement.model import OPTION_RELATIONS, Question
 from curation.verification.checker.errors import Rejected
 from curation.verification.holding import counterexamples
@@ -39,7 +39,9 @@ def _changed(part: Part, faithful: Finding, ask: Asker) -> Iterator[Variant]:
     option = faithful.verdict.relation
     if option is None or option == "F":
         return
-    seed = twin_key(faithful.question.statement)
+    # Blind to letters and order, so that a renaming keeps a published variant.
+    sides = (faithful.question.statement.left, faithful.question.statement.right)
+    seed = digest(sorted(n.name if n.op == "num" else n.op for side in sides for n in walk(side)))
     # Each place: a bound, the source's value there, and the value to push past.
     places: list[tuple[Question, Expr, Expr]] = []
     best = part.bound.verdict.constant if part.bound else None

@@ -31,6 +31,8 @@ def as_text(value: object, field: str) -> str | None:
         return None
     if isinstance(value, list) and len(value) == 1 and not isinstance(value[0], list):
         return as_text(value[0], field)
+    if isinstance(value, dict) and field == "solution" and "text" in value:
+        return as_text(value["text"], field)  # As our own releases hold it.
     if isinstance(value, bytes):
         return value.decode("utf-8", "surrogateescape")
     if isinstance(value, float):

@@ -20,6 +20,7 @@ from curation.statement.codec import to_json
 _MOST_PRINTED = 5
 _NEXT = """\
 Where to look next
+  processed/report.html  charts, items and what was set aside, typeset and searchable
   processed/report.txt   each problem that was set aside, with its place and the reason
   processed/release/     the dataset: datasets.load_dataset("processed/release")
   processed/key/         the test answers: keep them private
@@ -39,6 +40,7 @@ def run(params: Params) -> None:
     ended, notes = load_losses(counts, "set_aside"), load_losses(counts, "notes")
     write_lines(PROCESSED / "set_aside.jsonl", "set_aside", map(to_json, ended))
     warnings = [*mix_warnings(shelf.outlines, params.split.mix), *_version(record, published)]
+    warnings += (folder_of("split") / "warnings.txt").read_text("utf-8").splitlines()
     summary = "\n".join([funnel_text(metrics), *warnings])
     faults = licences.faults(key, folder)
     sections = (

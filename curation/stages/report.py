@@ -27,7 +27,6 @@ def run(params: Params) -> None:
     for name, bars in plots.items():
         # DVC shows no plot at all if one of them is empty.
         write_json(folder / f"{name}.json", "plot", {"bars": bars or [{"label": "", "count": 0}]})
-    print(f"report: open {PROCESSED / 'report.html'} in a browser")
 
 
 def _entries(tallies: Tallies) -> Iterator[Entry]:

@@ -61,7 +61,6 @@ def run(params: Params) -> None:
     ]
     text = "".join(f"{warning}\n" for warning in warnings)
     (folder_of("split") / "warnings.txt").write_text(text, "utf-8", newline="\n")
-    print(text, end="")
 
 
 def _lookup(setting: str, names: Sequence[str]) -> tuple[Lookup, list[SetAside]]:

@@ -233,6 +233,12 @@ def test_ineqmath_rows(load, text, choices, expected):
     assert (p.solutions, p.theorems) == (("x", "y"), ("AM-GM",))
 
 
+def test_the_solutions_of_our_own_release(load):
+    row = {"problem": "P", "solutions": [{"text": "S", "steps": []}, {"text": None}]}
+    (problem,) = load("rows.jsonl", json.dumps(row))
+    assert problem.solutions == ("S",)
+
+
 def test_filtered_rows_are_counted(load):
     text = "q,kind\nProve x,A\nProve y,B\nCount z,a\n"
     rules = {"columns": {"problem": "q"}, "where": {"kind": "a"}, "contains": {"q": ["prove"]}}
