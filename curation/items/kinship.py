@@ -15,7 +15,7 @@ from curation.items.confirming import contradicts
 from curation.items.constants import signed_terms
 from curation.items.placement import MOST_PLACEMENTS, candidates, settled
 from curation.statement.expr import WEAK, ZERO, Expr, free_variables, product, total, var, walk
-from curation.statement.fingerprint import SIZES, digest, rough_key, spelled_out
+from curation.statement.fingerprint import SIZES, digest, growth_key, rough_key, spelled_out
 from curation.statement.ground import Plain
 from curation.statement.labelling import Spelling
 from curation.statement.model import Answer, Question, Statement
@@ -50,8 +50,9 @@ def statement_keys(statement: Statement) -> set[str]:
     opened = dict.fromkeys(
         [(left, right + constant), (left, constant * right), (added, constant * taken)]
     )
+    growth = None if statement.sequences else growth_key(statement)
     pencils = (_key(replace(statement, left=a, right=b), _OPEN) for a, b in opened)
-    return {_key(statement, None) or rough_key(statement), *filter(None, pencils)}
+    return {_key(statement, None) or rough_key(statement), *filter(None, [*pencils, growth])}
 
 
 def possible_keys(question: Question, answer: Answer | None = None) -> set[str]:

@@ -63,6 +63,15 @@ def rough_key(statement: Statement) -> str:
     return twin_key(statement)
 
 
+def growth_key(statement: Statement) -> str | None:
+    """A family key for a claim about n alone, which is a comparison of numbers at each n."""
+    plains = spelled_out(statement, (*SIZES, SIZES[-1] + 1))
+    if len(plains) != 3 or plains[0].variables:
+        return None
+    a, b, c = (_value(plain.left - plain.right) for plain in plains)
+    return digest("growth", _quotient(a - c, b - c)) if b != c else None
+
+
 def spelled_out(statement: Statement, sizes: tuple[int, ...] = SIZES) -> list[Plain]:
     """The statement at each size that it can have, or once if it has no size."""
     parameters = size_parameters(statement)

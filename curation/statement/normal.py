@@ -99,8 +99,8 @@ class _Normaliser:
         core = self._core(gap.top)
         if core.is_constant():  # The claim is loose, so that its own factors are positive.
             core = self._without_monomial(ring.reduced(gap.top))
-        telling = len(core) > 1 and any(k < ring.unknowns or ring.atoms[k].args for k in used(core))
-        telling &= bool(plain.variables)
+        constant = len(self.names) - 1 if self.constant else None
+        telling = any(k != constant for k in used(core))
         if not telling:
             core = ring.atom("sides", [left, right])
         # An even form has the same sign on both halves of space.
@@ -111,7 +111,7 @@ class _Normaliser:
             ring,
             self.names,
             frozenset(k for k, name in enumerate(self.names) if name in plain.integers),
-            len(self.names) - 1 if self.constant else None,
+            constant,
             tuple(conditions),
             scale,
             gap,

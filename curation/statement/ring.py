@@ -24,7 +24,7 @@ _MOST_PRODUCTS = 100_000
 _MOST_TERMS = 1000
 _MOST_FACTORED_TERMS = 600
 _MOST_FACTORED_DEGREE = 60
-_HIGHEST_POWER = 24
+_HIGHEST_POWER, _HIGHEST_ROOT = 24, 30
 _MOST_FACTORED_BITS = 64
 
 # Atoms whose arguments have no order.
@@ -55,10 +55,9 @@ class Ratio:
         return Ratio(top / common, bottom / common)
 
     def __add__(self, other: Ratio) -> Ratio:
-        if self.bottom == other.bottom:
-            return Ratio.of(self.top + other.top, self.bottom)
-        top = times(self.top, other.bottom) + times(other.top, self.bottom)
-        return Ratio.of(top, times(self.bottom, other.bottom))
+        common = self.bottom.gcd(other.bottom)
+        own, others = self.bottom / common, other.bottom / common
+        return Ratio.of(times(self.top, others) + times(other.top, own), times(self.bottom, others))
 
     def __neg__(self) -> Ratio:
         return Ratio(-self.top, self.bottom)
@@ -241,7 +240,7 @@ def exponent_of(expr: Expr) -> Fraction | None:
     if expr.op not in ("pow", "root") or not (value := rational_value(expr.args[1])):
         return None
     exponent = value if expr.op == "pow" else 1 / value
-    small = max(abs(exponent.numerator), exponent.denominator) <= _HIGHEST_POWER
+    small = abs(exponent.numerator) <= _HIGHEST_POWER and exponent.denominator <= _HIGHEST_ROOT
     return exponent if small else None
 
 

@@ -45,6 +45,10 @@ def related(first, second):
             claim(r"a+b\ge\sqrt{4ab}", "", "a,b"),
             claim(r"\sqrt{\frac ab}+\sqrt{\frac ba}\ge2", "", "a,b"),
         ),
+        (
+            r"Let $n$ be a positive integer. Prove that $\sum_{k=1}^n\frac1{k^2}<2$.",
+            r"Let $m$ be a positive integer. Prove that $7>3\sum_{j=1}^m\frac1{j^2}$.",
+        ),
         (claim(r"ab+c\le1", "a+b+c=1"), claim(r"bc+a\le1", "2-2a=2b+2c")),
         (
             claim(r"a^2+bc+d^3+f\ge gh", "", "a,b,c,d,f,g,h"),
