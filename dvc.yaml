@@ -96,6 +96,7 @@ stages:
     cmd: ${stage} items
     deps:
       - processed/stages/verify
+      - raw/releases
       - curation/stages/items.py
       - curation/stages/store.py
       - curation/jsonl.py
@@ -142,6 +143,7 @@ stages:
       - raw/reviews
       - raw/releases
       - curation/stages/split.py
+      - curation/stages/ingest.py
       - curation/stages/store.py
       - curation/jsonl.py
       - curation/params.py
