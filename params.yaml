@@ -8,6 +8,7 @@ verify:
   seconds: 60      # hard limit for one question
   memory_mb: 2048  # hard limit for one worker
   jobs: 0          # worker processes; 0 is one for each core
+  scheduler: null  # the address of a Dask scheduler, to verify on a cluster
 
 split:
   seed: 0

@@ -22,6 +22,8 @@ class VerifyParams:
     seconds: float = 60.0
     memory_mb: int = 2048
     jobs: int = 0
+    # The address of a Dask scheduler. None verifies on this machine.
+    scheduler: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

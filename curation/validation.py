@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import json
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from jsonschema import Draft202012Validator
-from jsonschema.exceptions import best_match
+import jsonschema_rs
 
 from curation.errors import CannotRun
 
@@ -24,8 +24,21 @@ def _schema(name: str) -> dict[str, Any]:
     return schema
 
 
+@cache
+def _compiled(name: str) -> jsonschema_rs.Draft202012Validator:
+    return jsonschema_rs.Draft202012Validator(_schema(name))
+
+
 def validate(name: str, data: Any, where: str) -> None:
     """Raise `CannotRun` unless `data` fits the schema `name`. `where` opens the message."""
+    # The compiled validator is far quicker. `jsonschema` has the last word on what it does not
+    # pass, since that takes any Python value and names faults better.
+    with suppress(ValueError):
+        if _compiled(name).is_valid(data):
+            return
+    from jsonschema import Draft202012Validator
+    from jsonschema.exceptions import best_match
+
     schema = _schema(name)
     newest = schema["properties"].get("format", {}).get("const")
     stored = data.get("format") if isinstance(data, dict) else None

@@ -11,27 +11,37 @@ from __future__ import annotations
 import dataclasses
 import types
 import typing
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from typing import Any, Literal, TypeVar
 
 from curation.statement.expr import Expr
 
 T = TypeVar("T")
+_SCALARS = frozenset({str, int, float, bool, types.NoneType})
 
 
-def to_json(value: object) -> Any:
-    if isinstance(value, Expr):
+def to_json(value: Any) -> Any:
+    kind = type(value)
+    if kind in _SCALARS:
+        return value
+    if kind is Expr:
         if value.op in ("num", "var") and not value.style:
             return value.name
         head = value.op + (f":{value.name}" if value.name else "")
         return [head + (f"~{value.style}" if value.style else ""), *map(to_json, value.args)]
-    if dataclasses.is_dataclass(value):
-        return {f.name: to_json(getattr(value, f.name)) for f in dataclasses.fields(value)}
     if isinstance(value, tuple | list):
-        return [to_json(item) for item in value]
+        return [item if type(item) is str else to_json(item) for item in value]
     if isinstance(value, dict):
         return {key: to_json(item) for key, item in value.items()}
+    if dataclasses.is_dataclass(kind):
+        return {name: to_json(getattr(value, name)) for name in _field_names(kind)}
     return value
+
+
+@cache
+def _field_names(kind: type) -> tuple[str, ...]:
+    return tuple(field.name for field in dataclasses.fields(kind))
 
 
 def expr_from_json(data: object) -> Expr:
@@ -46,32 +56,47 @@ def expr_from_json(data: object) -> Expr:
 
 def from_json(kind: type[T], data: object) -> T:
     """Rebuild a dataclass from `to_json`'s output. A missing field takes its default."""
-    return typing.cast(T, _decode(kind, data))
+    return typing.cast(T, _decoder(typing.cast(Any, kind))(data))
+
+
+def _as_it_is(data: Any) -> Any:
+    return data
 
 
 @cache
-def _field_types(kind: type) -> dict[str, Any]:
-    return typing.get_type_hints(kind)
-
-
-def _decode(kind: Any, data: Any) -> Any:
+def _decoder(kind: Any) -> Callable[[Any], Any]:
+    """Built once for each type, because to inspect a type costs more than to decode a value."""
     origin, parameters = typing.get_origin(kind), typing.get_args(kind)
     if kind is Expr:
-        return expr_from_json(data)
+        return expr_from_json
     if origin in (types.UnionType, typing.Union):
         # The only unions in records are `X | None`.
-        (inner,) = (p for p in parameters if p is not types.NoneType)
-        return None if data is None else _decode(inner, data)
+        (present,) = (_decoder(p) for p in parameters if p is not types.NoneType)
+        return lambda data: None if data is None else present(data)
+    if origin is tuple and parameters[-1] is Ellipsis:
+        each = _decoder(parameters[0])
+        return lambda data: tuple(map(each, data))
     if origin is tuple:
-        kinds = [parameters[0]] * len(data) if parameters[-1] is Ellipsis else parameters
-        return tuple(_decode(k, item) for k, item in zip(kinds, data, strict=True))
+        parts = [_decoder(parameter) for parameter in parameters]
+        return lambda data: tuple(part(item) for part, item in zip(parts, data, strict=True))
     if origin is dict:
-        return {key: _decode(parameters[1], item) for key, item in data.items()}
-    if origin is Literal and data not in parameters:
-        raise ValueError(f"{data!r:.60} is not one of {parameters}")
+        value = _decoder(parameters[1])
+        return lambda data: {key: value(item) for key, item in data.items()}
+    if origin is Literal:
+        return partial(_one_of, parameters)
     if isinstance(kind, type) and dataclasses.is_dataclass(kind):
-        fields = _field_types(kind)
-        if unknown := data.keys() - fields.keys():
-            raise ValueError(f"{kind.__name__} has no field {min(unknown)!r}")
-        return kind(**{name: _decode(fields[name], item) for name, item in data.items()})
+        fields = {name: _decoder(hint) for name, hint in typing.get_type_hints(kind).items()}
+        return partial(_record, kind, fields)
+    return _as_it_is
+
+
+def _one_of(allowed: tuple[object, ...], data: object) -> object:
+    if data not in allowed:
+        raise ValueError(f"{data!r:.60} is not one of {allowed}")
     return data
+
+
+def _record(kind: type, fields: dict[str, Callable[[Any], Any]], data: dict[str, Any]) -> object:
+    if unknown := data.keys() - fields.keys():
+        raise ValueError(f"{kind.__name__} has no field {min(unknown)!r}")
+    return kind(**{name: fields[name](item) for name, item in data.items()})

@@ -1,0 +1,45 @@
+"""Which of our files a module runs, and a hash that changes when any of them does."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections.abc import Iterable
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent
+# Parsing every file would cost each stage a second. The project imports itself only in this way.
+_IMPORT = re.compile(r"^ *from (curation[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+
+
+def files_run_by(*modules: str) -> list[Path]:
+    """The modules' files, and all that they import from this package, inside functions too."""
+    found: set[Path] = set()
+    waiting = list(modules)
+    while waiting:
+        name = waiting.pop()
+        base = PACKAGE.joinpath(*name.split(".")[1:])
+        path = base / "__init__.py" if base.is_dir() else base.with_suffix(".py")
+        if path in found or not path.is_file():
+            if name in modules and path not in found:
+                raise ModuleNotFoundError(name)
+            continue
+        found.add(path)
+        waiting.append(name.rpartition(".")[0] or name)
+        for module, names in _IMPORT.findall(path.read_text("utf-8")):
+            waiting += [module, *(f"{module}.{word}" for word in re.findall(r"\w+", names))]
+    return sorted(found)
+
+
+def code_version(modules: Iterable[str], libraries: Iterable[str] = ()) -> str:
+    """The same wherever the package is installed. A library that is missing counts too."""
+    hashed = hashlib.sha256()
+    for path in files_run_by(*modules):
+        hashed.update(hashlib.sha256(path.read_bytes()).digest())
+    for library in libraries:
+        try:
+            hashed.update(f"{library} {version(library)}".encode())
+        except PackageNotFoundError:
+            hashed.update(library.encode())
+    return hashed.hexdigest()[:32]
