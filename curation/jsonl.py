@@ -14,12 +14,18 @@ from typing import Any, BinaryIO
 from curation.errors import CannotRun
 from curation.validation import validate
 
+_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False)
 
-def _encoded(schema: str, row: dict[str, Any], where: str) -> bytes:
-    validate(schema, row, where)
-    line = json.dumps(row, ensure_ascii=False, allow_nan=False) + "\n"
+
+def json_bytes(value: object) -> bytes:
+    """A value as it is spelled within a line."""
     # Half of a surrogate pair has no UTF-8, and this writes it as JSON's escape.
-    return line.encode("utf-8", "backslashreplace")
+    return _ENCODER.encode(value).encode("utf-8", "backslashreplace")
+
+
+def encoded_line(schema: str, row: dict[str, Any], where: str) -> bytes:
+    validate(schema, row, where)
+    return json_bytes(row) + b"\n"
 
 
 @contextmanager
@@ -27,7 +33,7 @@ def line_writer(path: Path, schema: str) -> Iterator[Callable[[dict[str, Any]], 
     path.parent.mkdir(parents=True, exist_ok=True)
     numbers = count(1)
     with path.open("wb") as file:
-        yield lambda row: file.write(_encoded(schema, row, f"{path}:{next(numbers)}"))
+        yield lambda row: file.write(encoded_line(schema, row, f"{path}:{next(numbers)}"))
 
 
 def write_lines(path: Path, schema: str, rows: Iterable[dict[str, Any]]) -> None:
@@ -38,7 +44,7 @@ def write_lines(path: Path, schema: str, rows: Iterable[dict[str, Any]]) -> None
 
 def append_lines(path: Path, schema: str, rows: Iterable[dict[str, Any]]) -> None:
     """All or none, whenever the process dies or the disk fills. Hold `locked` meanwhile."""
-    new = b"".join(_encoded(schema, row, f"A new line of {path}") for row in rows)
+    new = b"".join(encoded_line(schema, row, f"A new line of {path}") for row in rows)
     if not new:
         return
     old = path.read_bytes() if path.exists() else b""

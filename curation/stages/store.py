@@ -12,12 +12,13 @@ import json
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from curation.errors import CannotRun
 from curation.items.records import Item, Reading, Study
-from curation.jsonl import read_lines, write_json, write_lines
+from curation.jsonl import encoded_line, read_lines, write_json, write_lines
 from curation.records import Problem, SetAside
 from curation.stages import STAGES
 from curation.statement.codec import from_json, to_json
@@ -27,6 +28,21 @@ PROCESSED = Path("processed")
 
 Record = Problem | Reading | Study | Item
 R = TypeVar("R", bound=Record)
+
+
+@dataclass(frozen=True, slots=True)
+class Encoded:
+    """A record that was validated and encoded before, and the problems that it carries on."""
+
+    # With its line end.
+    line: bytes
+    problem_ids: tuple[str, ...]
+
+
+def encode(record: Record) -> Encoded:
+    ids = tuple(problem_ids(record))
+    schema = type(record).__name__.lower()
+    return Encoded(encoded_line(schema, to_json(record), f"The {schema} of {', '.join(ids)}"), ids)
 
 
 def folder_of(stage: str) -> Path:
@@ -57,26 +73,35 @@ def load(
     return (from_json(kind, line) for line in lines if wanted(line))
 
 
+def load_lines(stage: str) -> Iterator[bytes]:
+    """The kept records as they are written, each with its line end."""
+    load_counts(stage)
+    return _lines(folder_of(stage) / "kept.jsonl")
+
+
+def _lines(path: Path) -> Iterator[bytes]:
+    with path.open("rb", buffering=1 << 20) as file:
+        yield from file
+
+
 def load_losses(stages: Iterable[str], kind: Literal["set_aside", "notes"]) -> list[SetAside]:
     lines = (line for stage in stages for line in read_lines(folder_of(stage) / f"{kind}.jsonl"))
     return [from_json(SetAside, line) for line in lines]
 
 
-def store(stage: str, kind: type[R], results: Iterable[R | SetAside]) -> None:
+def store(stage: str, kind: type[R], results: Iterable[R | Encoded | SetAside]) -> None:
     """A problem is kept if any record carries it on. If none does, its first loss says why."""
     folder = emptied(folder_of(stage))
     kept: set[str] = set()
     losses: list[SetAside] = []
-
-    def records() -> Iterator[dict[str, Any]]:
+    with (folder / "kept.jsonl").open("wb", buffering=1 << 20) as file:
         for result in results:
             if isinstance(result, SetAside):
                 losses.append(result)
             else:
-                kept.update(problem_ids(result))
-                yield to_json(result)
-
-    write_lines(folder / "kept.jsonl", kind.__name__.lower(), records())
+                record = result if isinstance(result, Encoded) else encode(result)
+                kept.update(record.problem_ids)
+                file.write(record.line)
     ended: dict[str, SetAside] = {}
     notes = [loss for loss in losses if loss.id in kept or ended.setdefault(loss.id, loss) != loss]
     write_lines(folder / "set_aside.jsonl", "set_aside", map(to_json, ended.values()))
