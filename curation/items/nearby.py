@@ -7,6 +7,7 @@ number of digits where it can: 3/2 becomes 4/3 or 5/3, 27 becomes 25 or 32, and 
 from __future__ import annotations
 
 import math
+from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
@@ -104,7 +105,8 @@ def _rationals(value: Fraction) -> set[Fraction]:
 
 def _around(size: Fraction) -> list[int]:
     """The nearest round numbers on each side."""
-    return [k for k in _ROUND if k <= size][-3:] + [k for k in _ROUND if k > size][:2]
+    above = bisect_right(_ROUND, math.floor(size))
+    return _ROUND[max(0, above - 3) : above + 2]
 
 
 def _one_number_changed(expr: Expr) -> Iterator[Expr]:
