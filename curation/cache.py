@@ -16,7 +16,13 @@ from curation.errors import CannotRun
 
 CACHE = Path(".cache")
 _COMMIT_EVERY_SECONDS = 1.0
-_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+# A damaged header can also make the file look read-only.
+_DAMAGED = (
+    sqlite3.SQLITE_CORRUPT,
+    sqlite3.SQLITE_NOTADB,
+    sqlite3.SQLITE_ERROR,
+    sqlite3.SQLITE_READONLY,
+)
 
 
 class Cache:
