@@ -61,24 +61,33 @@ def found_with_equal_variables(item: Item) -> bool:
 
 
 def _values(expr: Expr, at: Floats) -> Floats:
-    values: Floats = Program([expr], [_COMMON.name]).values(at[None, :])[0]
+    values: Floats = _program(expr).values(at[None, :])[0]
     return np.where(np.isfinite(values), values, np.nan)
 
 
-@lru_cache(maxsize=1024)  # Most problems have one of a few domains.
-def _tight_values(conditions: tuple[Expr, ...]) -> tuple[float, ...]:
-    found: list[float] = []
+@lru_cache(maxsize=64)
+def _program(expr: Expr) -> Program:
+    return Program([expr], [_COMMON.name])
+
+
+def _tight_values(conditions: tuple[Expr, ...]) -> list[float]:
     comparisons = (n for c in conditions for n in walk(c) if n.op in ("=", "<=", ">="))
-    for gap in dict.fromkeys(node.args[0] - node.args[1] for node in comparisons):
-        signs = np.sign(_values(gap, _GRID))
-        crossings = np.flatnonzero(signs[:-1] * signs[1:] <= 0)[:8]
-        low, high = _GRID[crossings], _GRID[crossings + 1]
-        for _ in range(48):
-            middle = (low + high) / 2
-            onward = np.sign(_values(gap, middle)) == signs[crossings]
-            low, high = np.where(onward, middle, low), np.where(onward, high, middle)
-        found.extend(np.round(low, 12))
-    return tuple(found)
+    gaps = dict.fromkeys(node.args[0] - node.args[1] for node in comparisons)
+    return [root for gap in gaps for root in _roots(gap)]
+
+
+@lru_cache(maxsize=4096)  # Most problems have one of a few domains.
+def _roots(gap: Expr) -> tuple[float, ...]:
+    signs = np.sign(_values(gap, _GRID))
+    crossings = np.flatnonzero(signs[:-1] * signs[1:] <= 0)[:8]
+    low, high = _GRID[crossings], _GRID[crossings + 1]
+    program, at_low = _program(gap), signs[crossings]
+    for _ in range(48 if crossings.size else 0):
+        middle = (low + high) / 2
+        values = program.values(middle[None, :])[0]
+        onward = np.isfinite(values) & (np.sign(values) == at_low)
+        low, high = np.where(onward, middle, low), np.where(onward, high, middle)
+    return tuple(np.round(low, 12))
 
 
 def _holds(condition: Expr, at: Floats) -> Floats:

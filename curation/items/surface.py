@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import re
 from bisect import bisect
+from functools import lru_cache
 
 from curation.items.records import Item
 from curation.statement.codec import expr_from_json
@@ -12,28 +14,37 @@ from curation.statement.latex import latex
 
 _LENGTHS = (30, 55, 80, 120)
 _DIGITS = (1, 3, 5, 8, 12)
+_DIGIT = re.compile(r"\d")
 
 
 def surface(item: Item) -> dict[str, str]:
     """Each feature has a few values. Most come in pairs, one for each side."""
-    sides = [expr_from_json(item.question["statement"][side]) for side in ("left", "right")]
-    left, right = map(latex, sides)
-    constant = [all(node.op not in ("var", "entry") for node in walk(side)) for side in sides]
-    numbers = [_leading_number(side) for side in sides]
+    sides = [_side(json.dumps(item.question["statement"][side])) for side in ("left", "right")]
+    (left, right), constant, numbers = map(list, zip(*sides, strict=True))
+    digits = _DIGIT.findall(left + right)
+    in_numbers = len(_DIGIT.findall("".join(numbers)))
     longer = "left" if len(left) > len(right) else "right"
     return {
         "constant_side": str(constant),
         "longer_side": longer,
         "length": str(bisect(_LENGTHS, len(left + right))),
-        "digits": str(bisect(_DIGITS, len(re.findall(r"\d", left + right)))),
-        "largest_digit": max(re.findall(r"\d", left + right), default=""),
-        "constant_digits": str([len(re.findall(r"\d", "".join(numbers))) > k for k in range(3)]),
+        "digits": str(bisect(_DIGITS, len(digits))),
+        "largest_digit": max(digits, default=""),
+        "constant_digits": str([in_numbers > k for k in range(3)]),
         "constant": " ".join(sorted(numbers)),
         "forms": str([(c, _form(n)) for c, n in zip(constant, numbers, strict=True)]),
         "fractions": str([r"\frac" in side for side in (left, right)]),
         "roots": str([r"\sqrt" in side for side in (left, right)]),
         "dots": str([r"\cdots" in left + right or "_{i=" in left + right, longer]),
     }
+
+
+@lru_cache(maxsize=256)  # An item's variants have most of their sides in common.
+def _side(encoded: str) -> tuple[str, bool, str]:
+    """Its LaTeX, whether it is constant, and its leading number."""
+    side = expr_from_json(json.loads(encoded))
+    constant = all(node.op not in ("var", "entry") for node in walk(side))
+    return latex(side), constant, _leading_number(side)
 
 
 def _leading_number(side: Expr) -> str:

@@ -24,7 +24,16 @@ from curation.release.croissant import croissant
 from curation.release.licences import write_sources
 from curation.release.manifest import FORMAT, manifest_of, write_manifest
 from curation.release.record import Published, Record, write_record
-from curation.release.rows import COLUMNS, Row, full_row, hashed_form, json_row, public, rows_hash
+from curation.release.rows import (
+    COLUMNS,
+    JSON_END,
+    Row,
+    full_row,
+    hashed_form,
+    json_piece,
+    public,
+    rows_hash,
+)
 from curation.release.sealing import KEY, RECORD, key_hash
 from curation.release.shelf import Shelf
 from curation.tagging.catalogue import Catalogue, load_catalogue
@@ -46,11 +55,12 @@ def write_release(
     shown = [item for item in shelf.outlines if not item.held_back]
     row_hashes: dict[str, str] = {}
 
-    def with_rows(outlines: Iterable[Item]) -> Iterator[tuple[Item, Row]]:
+    def with_rows(outlines: Iterable[Item]) -> Iterator[tuple[Item, Row, bytes]]:
         for item in shelf.whole(outlines):
             row = full_row(item, book)
-            row_hashes[item.id] = rows_hash([row])
-            yield item, row
+            form = hashed_form(row)
+            row_hashes[item.id] = hashlib.sha256(form).hexdigest()
+            yield item, row, form
 
     for name in ("data", "json"):
         (folder / name).mkdir()
@@ -62,7 +72,10 @@ def write_release(
     }
 
     secret = [item for item in shelf.outlines if item.split == "test" or item.held_back]
-    lines = ({"format": FORMAT, "published": not i.held_back, **r} for i, r in with_rows(secret))
+    lines = (
+        {"format": FORMAT, "published": not item.held_back, **row}
+        for item, row, _ in with_rows(secret)
+    )
     write_lines(key_folder / KEY, "key", lines)
     key = key_hash(key_folder / KEY)
     record = Record(
@@ -89,7 +102,7 @@ def write_release(
     return record
 
 
-def _write_split(split: str, members: Iterator[tuple[Item, Row]], folder: Path) -> str:
+def _write_split(split: str, members: Iterator[tuple[Item, Row, bytes]], folder: Path) -> str:
     """Its Parquet, JSON and certificates, in one pass. Returns the hash of its rows."""
     hashed = hashlib.sha256()
     with ExitStack() as files:
@@ -99,12 +112,11 @@ def _write_split(split: str, members: Iterator[tuple[Item, Row]], folder: Path) 
         certify = None if split == "test" else files.enter_context(proofs)
 
         def rows() -> Iterator[Row]:
-            for position, (item, whole) in enumerate(members):
+            for position, (item, whole, form) in enumerate(members):
                 row = public(whole)
                 validate("row", row, f"The row {item.id}")
-                hashed.update(hashed_form(row))
-                copy.write(b",\n" if position else b"[\n")
-                copy.write(json.dumps(json_row(row), ensure_ascii=False).encode())
+                hashed.update(form if row is whole else hashed_form(row))
+                copy.write(json_piece(row, position))
                 if certify:
                     proof = {"question": item.question, "certificate": item.certificate}
                     certify({"format": FORMAT, "data_id": item.id, **proof})
@@ -113,7 +125,7 @@ def _write_split(split: str, members: Iterator[tuple[Item, Row]], folder: Path) 
         stream = rows()
         while group := list(islice(stream, _ROWS_IN_A_GROUP)):
             table.write_table(pa.Table.from_pylist(group, COLUMNS))
-        copy.write(b"\n]\n")
+        copy.write(JSON_END)
     return hashed.hexdigest()
 
 

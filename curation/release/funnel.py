@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from typing import Any, get_args
 
 from curation.items.records import ITEM_EVIDENCE, Item
@@ -99,8 +100,9 @@ def mix_warnings(items: list[Item], mix: Mix) -> list[str]:
     ]
 
 
-def losses_text(heading: str, losses: list[SetAside]) -> str:
-    blocks = [f"== {heading}: {len(losses):,} =="]
+def losses_text(heading: str, count: int, losses: Iterable[SetAside]) -> Iterator[str]:
+    """In pieces, since a mined corpus loses most of its rows."""
+    yield f"== {heading}: {count:,} =="
     for loss in losses:
         # A Hub dataset's rows have no file here.
         local = (PROBLEMS / loss.place.file).exists()
@@ -109,8 +111,7 @@ def losses_text(heading: str, losses: list[SetAside]) -> str:
         if loss.witness:
             point = ", ".join(f"{name} = {value}" for name, value in loss.witness.items())
             lines.append(f"Counterexample: {point}")
-        blocks.append("\n    ".join(map(printable, lines)))
-    return "\n\n".join(blocks)
+        yield "\n\n" + "\n    ".join(map(printable, lines))
 
 
 def _listed(counts: dict[str, int]) -> str:

@@ -3,33 +3,32 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from math import prod
 from typing import Any
 
-from curation.items.equal_variables import found_with_equal_variables
 from curation.items.records import Item
-from curation.items.surface import surface
+from curation.splitting.clues import COMPUTED, Clues
 from curation.statement.model import OPTION_SPELLINGS
 
 FOLDS = 5
 # A relation item's fold, surface features and answer.
-_Example = tuple[int, dict[str, str], str]
+_Example = tuple[int, Mapping[str, str], str]
 
 
-def guessing(items: Iterable[Item]) -> dict[str, Any]:
+def guessing(items: Iterable[Item], clues: Clues = COMPUTED) -> dict[str, Any]:
     """In one pass that keeps no item."""
     examples: list[_Example] = []
     constants: Counter[str] = Counter()
     found = 0
     for item in items:
         if item.type == "relation":
-            examples.append((fold_of(item), surface(item), str(item.option)))
+            examples.append((fold_of(item), clues.surface(item), str(item.option)))
         else:
             # The letter of the constant is no part of the guess.
             constants[item.answer.partition("=")[2]] += 1
-            found += found_with_equal_variables(item)
+            found += clues.equal_variables(item)
     answers = Counter(answer for _, _, answer in examples)
     return {
         "relation": {
@@ -70,7 +69,7 @@ def _cross_validated(examples: Sequence[_Example]) -> float | None:
 class NaiveBayes:
     """With add-one smoothing, and in exact fractions, so that every machine gets one score."""
 
-    def __init__(self, examples: Sequence[tuple[dict[str, str], str]]) -> None:
+    def __init__(self, examples: Sequence[tuple[Mapping[str, str], str]]) -> None:
         self._answers = Counter(answer for _, answer in examples)
         self._counts = Counter(
             (answer, *f) for features, answer in examples for f in features.items()
@@ -79,12 +78,12 @@ class NaiveBayes:
         for _, name, value in self._counts:
             self._values[name].add(value)
 
-    def guess(self, features: dict[str, str]) -> str:
-        def weight(answer: str) -> Fraction | int:
+    def guess(self, features: Mapping[str, str]) -> str:
+        def weight(answer: str) -> Fraction:
             seen = self._answers[answer]
-            return seen * prod(
-                Fraction(self._counts[answer, name, value] + 1, seen + len(self._values[name]))
-                for name, value in features.items()
+            return Fraction(
+                seen * prod(self._counts.get((answer, *f), 0) + 1 for f in features.items()),
+                prod(seen + len(self._values[name]) for name in features),
             )
 
         return max(sorted(self._answers), key=weight)

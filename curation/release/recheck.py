@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,7 +15,16 @@ from curation.items.records import ItemEvidence
 from curation.items.wording import misreading, spelled_out
 from curation.jsonl import read_lines
 from curation.release.manifest import MANIFEST, read_manifest
-from curation.release.rows import Row, json_row, read_rows, rows_hash
+from curation.release.rows import (
+    JSON_END,
+    Row,
+    hashed_form,
+    json_piece,
+    json_row,
+    read_rows,
+    rows_hash,
+)
+from curation.stages.index import indexed
 from curation.statement.codec import from_json
 from curation.statement.model import OPTION_SPELLINGS, Question
 from curation.statement.prose import WHERE_DEFINED
@@ -40,35 +51,57 @@ def recheck_release(folder: Path) -> Iterator[Replay]:
             if path.suffix != suffix or path.stem not in splits:
                 yield Replay(f"{kind}/{path.name}", fault="The manifest does not list this file.")
     for split, expected in splits.items():
-        name = f"data/{split}.parquet"
-        try:
-            rows = list(read_rows(folder / name))
-            for row in rows:
-                validate("row", row, f"The row {row.get('data_id')}")
-        except CannotRun as error:
-            yield Replay(name, fault=str(error))
-            continue
-        if (len(rows), rows_hash(rows)) != (expected["rows"], expected["sha256"]):
-            yield Replay(name, fault="Its rows are not those that the manifest describes.")
-        if fault := _copy_fault(folder / "json" / f"{split}.json", rows):
-            yield Replay(f"json/{split}.json", fault=fault)
-        if split != "test":
-            path = folder / "certificates" / f"{split}.jsonl"
-            lines = read_lines(path, "certificate") if path.exists() else ()
-            stored = {line["data_id"]: line for line in lines}
-            for row in rows:
-                fault = _fault(row, stored.get(row["data_id"]))
-                yield Replay(f"{split} {row['data_id']}", row["evidence"], fault)
+        yield from _recheck_split(folder, split, expected)
     if rows_hash([splits]) != manifest["rows"]:
         yield Replay(MANIFEST, fault="Its `rows` is not the hash of its `splits`.")
 
 
-def _copy_fault(path: Path, rows: list[Row]) -> str | None:
+def _recheck_split(folder: Path, split: str, expected: dict[str, Any]) -> Iterator[Replay]:
+    """In several passes, each of which holds a few rows at a time."""
+    name = f"data/{split}.parquet"
+    count, hashed = 0, hashlib.sha256()
     try:
+        for row in read_rows(folder / name):
+            validate("row", row, f"The row {row.get('data_id')}")
+            count += 1
+            hashed.update(hashed_form(row))
+    except CannotRun as error:
+        yield Replay(name, fault=str(error))
+        return
+    if (count, hashed.hexdigest()) != (expected["rows"], expected["sha256"]):
+        yield Replay(name, fault="Its rows are not those that the manifest describes.")
+    if fault := _copy_fault(folder / "json" / f"{split}.json", folder / name, count):
+        yield Replay(f"json/{split}.json", fault=fault)
+    if split == "test":
+        return
+    paths = [path for path in [folder / "certificates" / f"{split}.jsonl"] if path.exists()]
+    for path in paths:
+        deque(read_lines(path, "certificate"), maxlen=0)  # A damaged line is named here.
+    with indexed(paths, lambda line: line["data_id"]) as certificates:
+        for row in read_rows(folder / name):
+            stored = certificates.rows(row["data_id"])
+            fault = _fault(row, stored[-1] if stored else None)
+            yield Replay(f"{split} {row['data_id']}", row["evidence"], fault)
+
+
+def _is_as_written(path: Path, rows: Iterable[Row]) -> bool:
+    with path.open("rb") as file:
+        for position, row in enumerate(rows):
+            piece = json_piece(row, position)
+            if file.read(len(piece)) != piece:
+                return False
+        return file.read(len(JSON_END) + 1) == JSON_END
+
+
+def _copy_fault(path: Path, table: Path, count: int) -> str | None:
+    try:
+        if count and _is_as_written(path, read_rows(table)):
+            return None
+        # Only a file that was changed, if only in its layout, is loaded whole.
         copies = json.loads(path.read_bytes())
-        if not isinstance(copies, list) or len(copies) != len(rows):
+        if not isinstance(copies, list) or len(copies) != count:
             return "It does not have as many rows as the Parquet file."
-        for row, copy in zip(rows, copies, strict=True):
+        for row, copy in zip(read_rows(table), copies, strict=True):
             if json_row(row) != copy:
                 return f"Its row {row['data_id']} is not that of the Parquet file."
     except (OSError, ValueError, RecursionError) as error:

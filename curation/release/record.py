@@ -6,17 +6,18 @@ It holds test answers, so it is as private as the rest of raw/.
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from curation.items.records import ItemType
-from curation.jsonl import read_json, replace_file
+from curation.jsonl import read_json, replacing
 from curation.records import Split
 from curation.statement.codec import from_json, to_json
 from curation.validation import validate
 
 RELEASES = Path("raw/releases")
 FORMAT = 1
+_ITEMS_AT_ONCE = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +80,13 @@ def path_of(version: str, folder: Path = RELEASES) -> Path:
 
 def write_record(record: Record, path: Path) -> None:
     """Whole or not at all, with one item a line, so that a diff is easy to read."""
-    data = to_json(record)
-    validate("record", data, str(path))
-    items = ",\n".join(json.dumps(item) for item in data.pop("items"))
-    replace_file(path, f'{json.dumps(data)[:-1]}, "items": [\n{items}\n]}}\n'.encode())
+    head = to_json(replace(record, items=()))
+    validate("record", head, str(path))
+    opening = json.dumps({name: value for name, value in head.items() if name != "items"})
+    with replacing(path) as file:
+        file.write(f'{opening[:-1]}, "items": [\n'.encode())
+        for start in range(0, len(record.items), _ITEMS_AT_ONCE):
+            items = to_json(record.items[start : start + _ITEMS_AT_ONCE])
+            validate("record", head | {"items": items}, str(path))
+            file.write((",\n" * bool(start) + ",\n".join(map(json.dumps, items))).encode())
+        file.write(b"\n]}\n")

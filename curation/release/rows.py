@@ -19,6 +19,7 @@ from curation.tagging.catalogue import Catalogue
 from curation.tagging.columns import tag_columns
 
 Row = dict[str, Any]
+JSON_END = b"\n]\n"
 
 _TEXT, _TEXTS = pa.string(), pa.list_(pa.string())
 _CREDIT_FIELDS = ("problem_id", "title", "author", "source", "license")
@@ -110,6 +111,12 @@ def json_row(row: Row) -> Row:
     """As in IneqMath's JSON files, where `theorems` is an object and a solution is text."""
     kept = {name: value for name, value in row.items() if name != "solutions"}
     return kept | {"theorems": row["theorems"] and json.loads(row["theorems"])}
+
+
+def json_piece(row: Row, position: int) -> bytes:
+    """A row's part of a JSON file. `JSON_END` follows the last."""
+    opening = b",\n" if position else b"[\n"
+    return opening + json.dumps(json_row(row), ensure_ascii=False).encode()
 
 
 def read_rows(path: Path) -> Iterator[Row]:

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from curation.items.records import Item
 from curation.statement.codec import from_json
+
+_LEFT_ON_DISK = frozenset(
+    ("ending", "tags", "profile", "equality", "limit", "provers", "variant_note", "unsolved")
+)
 
 
 class Shelf:
@@ -20,8 +24,8 @@ class Shelf:
         with path.open("rb") as file:
             offset = 0
             for line in file:
-                item = from_json(Item, json.loads(line))
-                self.outlines.append(_outline(item))
+                item = _outline(json.loads(line))
+                self.outlines.append(item)
                 self._offsets[item.id, item.key] = offset
                 offset += len(line)
         self.outlines.sort(key=lambda item: item.id)
@@ -34,16 +38,13 @@ class Shelf:
                 yield from_json(Item, json.loads(file.readline()))
 
 
-def _outline(item: Item) -> Item:
+def _outline(row: dict[str, Any]) -> Item:
     """Enough for counts, credits and the record."""
-    return replace(
-        item,
-        question={},
-        certificate=None,
-        credits=tuple(replace(credit, solutions=()) for credit in item.credits),
-        solutions=tuple(replace(best, text=None, link=()) for best in item.solutions[:1]),
-        ending=(),
-        tags=(),
-        profile=None,
-        family_keys=(),
-    )
+    kept = {name: value for name, value in row.items() if name not in _LEFT_ON_DISK}
+    kept |= {"question": {}, "certificate": None, "family_keys": ()}
+    kept["credits"] = [credit | {"solutions": (), "theorems": ()} for credit in row["credits"]]
+    kept["solutions"] = [
+        {"problem_id": None, "text": None, "status": best["status"]}
+        for best in row["solutions"][:1]
+    ]
+    return from_json(Item, kept)

@@ -2,23 +2,15 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from html import escape
 
 from curation.items.records import Item
 from curation.pages.evidence import evidence_html
 from curation.pages.maths import typeset, typeset_inline
 from curation.records import SetAside
-
-
-@dataclass(frozen=True, slots=True)
-class Entry:
-    # A split, `held back`, `set aside` or `note`.
-    group: str
-    # What a search looks in.
-    words: str
-    html: str
+from curation.report.page import Entry, group_of
 
 
 def item_entry(item: Item) -> Entry:
@@ -33,7 +25,7 @@ def item_entry(item: Item) -> Entry:
     body += f"<details><summary>Evidence</summary>{evidence_html(item)}</details>"
     hidden = [credit.author or "" for credit in item.credits]
     hidden += [credit.title or "" for credit in item.credits] + [t.theorem or "" for t in item.tags]
-    group = "held back" if item.held_back else str(item.split)
+    group = group_of(item.held_back, item.split)
     return _entry(group, labels, body, facts, [question, item.answer, *hidden])
 
 
@@ -52,4 +44,8 @@ def _entry(
 ) -> Entry:
     badges = "".join(f"<span>{escape(label)}</span>" for label in (group, *labels))
     html = f"<header>{badges}</header>{body}<footer>{escape(' · '.join(facts))}</footer>"
-    return Entry(group, " ".join(" ".join((group, *labels, *facts, *texts)).lower().split()), html)
+    words = " ".join(" ".join((group, *labels, *facts, *texts)).lower().split())
+    line = json.dumps([group, words, html], ensure_ascii=False)
+    # No text may end the element that holds it, or open a comment there.
+    line = line.replace("</", "<\\/").replace("<!", "\\u003c!") + "\n"
+    return Entry(group, line.encode("utf-8", "replace"))

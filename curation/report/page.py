@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
 from string import Template
@@ -12,25 +12,35 @@ from typing import Any, get_args
 
 from curation.pages.maths import font_css, typeset_inline
 from curation.records import Split
-from curation.report.entries import Entry
 from curation.report.tallies import TITLES, Tallies
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    # A split, `held back`, `set aside` or `note`.
+    group: str
+    # As the page holds it: the JSON of its group, the words that a search looks in, and its HTML.
+    line: bytes
+
+
+def group_of(held_back: bool, split: str | None) -> str:
+    return "held back" if held_back else str(split)
 
 
 def report_page(
     title: str, metrics: dict[str, Any], entries: Iterable[Entry], tallies: Tallies
-) -> Iterator[str]:
+) -> Iterator[bytes]:
     """In pieces. The entries come first, so that `tallies` may be filled as they are made."""
     template = files("curation.report").joinpath("report.html").read_text("utf-8")
     head, tail = template.split("$entries")
-    yield Template(head).substitute(title=escape(title), font=font_css("body"))
+    yield _filled(head, title=escape(title), font=font_css("body"))
     groups: Counter[str] = Counter()
     for entry in entries:
         groups[entry.group] += 1
-        # No text may end the element that holds it, or open a comment there.
-        line = json.dumps([entry.group, entry.words, entry.html], ensure_ascii=False)
-        yield line.replace("</", "<\\/").replace("<!", "\\u003c!") + "\n"
+        yield entry.line
     awaiting = metrics["awaiting_review"]
-    yield Template(tail).substitute(
+    yield _filled(
+        tail,
         title=escape(title),
         status=f"A draft. Items that await review: {awaiting:,}." if awaiting else "",
         funnel=_funnel(metrics["stages"]),
@@ -40,6 +50,10 @@ def report_page(
             for group in (*get_args(Split), "held back", "set aside", "note")
         ),
     )
+
+
+def _filled(template: str, **values: str) -> bytes:
+    return Template(template).substitute(values).encode("utf-8", "replace")
 
 
 def _funnel(stages: dict[str, dict[str, Any]]) -> str:

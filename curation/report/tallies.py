@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from typing import Any
 
-from curation.items.records import ITEM_EVIDENCE, Item
+from curation.items.records import ITEM_EVIDENCE
 from curation.statement.model import OPTION_SPELLINGS
 
 TITLES = {
@@ -26,17 +26,18 @@ class Tallies:
             chart: defaultdict(Counter) for chart in TITLES
         }
 
-    def add(self, item: Item) -> None:
-        if item.held_back:
+    def add(self, item: dict[str, Any]) -> None:
+        """From an item's JSON."""
+        if item["held_back"]:
             return
-        labels = [("evidence", str(item.evidence))]
-        labels += {("categories", tag.category.replace("_", " ")) for tag in item.tags}
-        if item.type == "relation":
-            labels.append(("answers", item.answer))
+        labels = [("evidence", item["evidence"])]
+        labels += {("categories", tag["category"].replace("_", " ")) for tag in item["tags"]}
+        if item["type"] == "relation":
+            labels.append(("answers", item["answer"]))
         else:
-            labels.append(("constants", "$" + item.answer.partition("=")[2].strip()))
+            labels.append(("constants", "$" + item["answer"].partition("=")[2].strip()))
         for chart, label in labels:
-            self._counts[chart][label][str(item.split)] += 1
+            self._counts[chart][label][item["split"]] += 1
 
     def bars(self, chart: str, splits: tuple[str, ...]) -> dict[str, dict[str, int]]:
         counts = self._counts[chart]

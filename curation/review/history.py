@@ -20,6 +20,10 @@ class History:
             self._by_seen[decision.seen].append(decision)
             self._by_problem[decision.problem].append(decision)
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._by_seen
+
     def standing(self, seen: str) -> list[Decision]:
         """Each person's last word on one screen, less what the curator overruled. Oldest first."""
         words: list[Decision] = []

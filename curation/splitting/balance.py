@@ -13,8 +13,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from curation.items.records import Item
-from curation.items.surface import surface
 from curation.params import Mix
+from curation.splitting.clues import Clues
 from curation.statement.fingerprint import digest
 
 _Cell = tuple[str, str]
@@ -34,13 +34,13 @@ class _Tally:
     weight: int = 1
 
 
-def balance(choices: Sequence[Sequence[Item]], mix: Mix, seed: int) -> list[Item]:
+def balance(choices: Sequence[Sequence[Item]], mix: Mix, seed: int, clues: Clues) -> list[Item]:
     """One item from each choice. A frozen choice has only one, and the rest make up for it."""
     shares = mix.shares
     tallies: dict[_Cell, _Tally] = defaultdict(_Tally)
     tallies[_WHOLE_SPLIT].weight = _WEIGHT_OF_THE_WHOLE
     cells = {
-        item.key: [tallies[cell] for cell in (_WHOLE_SPLIT, *surface(item).items())]
+        item.key: [tallies[cell] for cell in (_WHOLE_SPLIT, *clues.surface(item).items())]
         for variants in choices
         for item in variants
     }

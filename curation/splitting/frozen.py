@@ -32,6 +32,8 @@ class Reviewed:
 
 def reviewed(choices: Choices, history: History) -> Reviewed:
     """The choices that are left to a family, and what its reviewers say."""
+    if history.is_empty:
+        return Reviewed(choices)
     # A decision holds only a hash of what was seen, so find the selection that has it.
     decided = [
         (selection, words)

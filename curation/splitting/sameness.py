@@ -15,7 +15,6 @@ from curation.statement.expr import ZERO, Expr, free_variables, substitute, var
 from curation.statement.fingerprint import same_formula, twin_key
 from curation.statement.ground import GroundingError, ground, size_parameters
 from curation.statement.model import Answer, Question, Statement, Variable
-from curation.verification.search.program import to_float
 
 _SIZE = 4
 # Past this many unknowns, a renaming must keep their order.
@@ -68,6 +67,8 @@ def _same_number(constant: Expr, value: float | None) -> bool:
     """Exact arithmetic misses √8 = 2√2. Both are verified answers to one question."""
     if value is None or free_variables(constant):
         return False
+    from curation.verification.search.program import to_float
+
     return math.isclose(to_float(constant), value, rel_tol=1e-12)
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from curation.jsonl import write_json, write_lines
+from curation.jsonl import replacing, write_json, write_lines
 from curation.params import Params
+from curation.records import SetAside
 from curation.release import licences
 from curation.release.changes import version_fault
 from curation.release.files import write_release
@@ -13,9 +14,11 @@ from curation.release.funnel import funnel, funnel_text, in_the_open, losses_tex
 from curation.release.guessing import guessing
 from curation.release.record import Record, read_records
 from curation.release.shelf import Shelf
+from curation.splitting.clues import cached_clues
 from curation.stages import STAGES
-from curation.stages.store import PROCESSED, emptied, folder_of, load_counts, load_losses
-from curation.statement.codec import to_json
+from curation.stages.index import loss_rows
+from curation.stages.store import PROCESSED, emptied, folder_of, load_counts
+from curation.statement.codec import from_json
 
 _MOST_PRINTED = 5
 _NEXT = """\
@@ -31,25 +34,32 @@ def run(params: Params) -> None:
     counts = {stage: load_counts(stage) for stage in STAGES[: STAGES.index("release")]}
     published = read_records()
     shelf = Shelf(folder_of("review") / "kept.jsonl")
-    scores = guessing(shelf.whole(in_the_open(shelf.outlines)))
+    with cached_clues() as clues:
+        scores = guessing(shelf.whole(in_the_open(shelf.outlines)), clues)
     folder, key = emptied(PROCESSED / "release"), emptied(PROCESSED / "key")
     record = write_release(shelf, params, scores, published, folder, key)
 
     metrics = funnel(counts, shelf.outlines, scores)
     write_json(PROCESSED / "funnel.json", "funnel", metrics)
-    ended, notes = load_losses(counts, "set_aside"), load_losses(counts, "notes")
-    write_lines(PROCESSED / "set_aside.jsonl", "set_aside", map(to_json, ended))
+    write_lines(PROCESSED / "set_aside.jsonl", "set_aside", loss_rows(counts, "set_aside"))
     warnings = [*mix_warnings(shelf.outlines, params.split.mix), *_version(record, published)]
     warnings += (folder_of("split") / "warnings.txt").read_text("utf-8").splitlines()
     summary = "\n".join([funnel_text(metrics), *warnings])
     faults = licences.faults(key, folder)
-    sections = (
-        summary + _licences(faults, len(faults)),
-        losses_text("Set aside", ended),
-        losses_text("Notes", notes),
-    )
-    (PROCESSED / "report.txt").write_text("\n\n".join(sections) + "\n", "utf-8", newline="\n")
+    with replacing(PROCESSED / "report.txt") as file:
+        for piece in _report(summary + _licences(faults, len(faults)), list(counts)):
+            file.write(piece.encode())
     print(f"\n{summary}{_licences(faults, _MOST_PRINTED)}\n\n{_NEXT}\n")
+
+
+def _report(summary: str, stages: Sequence[str]) -> Iterator[str]:
+    yield summary
+    for heading, kind in (("Set aside", "set_aside"), ("Notes", "notes")):
+        count = sum(1 for _ in loss_rows(stages, kind))
+        losses = (from_json(SetAside, row) for row in loss_rows(stages, kind))
+        yield "\n\n"
+        yield from losses_text(heading, count, losses)
+    yield "\n"
 
 
 def _version(record: Record, published: Sequence[Record]) -> list[str]:

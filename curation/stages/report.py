@@ -2,25 +2,33 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
 
+from curation.cache import Cache
+from curation.code_version import code_version
 from curation.items.records import Item
-from curation.jsonl import read_json, replacing, write_json
+from curation.jsonl import json_bytes, read_json, replacing, write_json
 from curation.params import Params
-from curation.records import Problem
-from curation.report.entries import Entry, item_entry, loss_entry
-from curation.report.page import report_page
+from curation.records import SetAside
+from curation.report.page import Entry, group_of, report_page
 from curation.report.tallies import TITLES, Tallies
 from curation.stages import STAGES
-from curation.stages.store import PROCESSED, emptied, load, load_losses
+from curation.stages.index import LineIndex, indexed, loss_rows
+from curation.stages.store import PROCESSED, emptied, folder_of, load_lines
+from curation.statement.codec import from_json
 
 
 def run(params: Params) -> None:
     metrics, tallies = read_json(PROCESSED / "funnel.json", "funnel"), Tallies()
     title = f"{params.release.name} {params.release.version}"
-    with replacing(PROCESSED / "report.html") as file:
-        for piece in report_page(title, metrics, _entries(tallies), tallies):
-            file.write(piece.encode("utf-8", "replace"))
+    version = code_version(["curation.stages.report"], ["math-core", "sympy"])
+    with (
+        Cache("report", version) as cache,
+        indexed([folder_of("ingest") / "kept.jsonl"], lambda row: row["id"]) as problems,
+        replacing(PROCESSED / "report.html") as file,
+    ):
+        file.writelines(report_page(title, metrics, _entries(problems, tallies, cache), tallies))
     plots = {chart: tallies.plot(chart) for chart in TITLES}
     plots["funnel"] = [{"label": name, "count": n["kept"]} for name, n in metrics["stages"].items()]
     folder = emptied(PROCESSED / "plots")
@@ -29,13 +37,27 @@ def run(params: Params) -> None:
         write_json(folder / f"{name}.json", "plot", {"bars": bars or [{"label": "", "count": 0}]})
 
 
-def _entries(tallies: Tallies) -> Iterator[Entry]:
+def _entries(problems: LineIndex, tallies: Tallies, cache: Cache) -> Iterator[Entry]:
     """What was lost comes first, since that is what a curator can act on."""
-    ended, notes = load_losses(STAGES[:-1], "set_aside"), load_losses(STAGES[:-1], "notes")
-    names = {loss.id for loss in (*ended, *notes)}
-    texts = {p.id: p.text for p in load("ingest", Problem, lambda line: line["id"] in names)}
-    yield from (loss_entry("set aside", loss, texts.get(loss.id, "")) for loss in ended)
-    for item in load("review", Item):
-        tallies.add(item)
-        yield item_entry(item)
-    yield from (loss_entry("note", loss, texts.get(loss.id, "")) for loss in notes)
+    yield from _losses("set aside", "set_aside", problems, cache)
+    for line in load_lines("review"):
+        row = json.loads(line)
+        tallies.add(row)
+        if (typeset := cache.get(line)) is None:
+            # It loads SymPy, which a run that typesets nothing can do without.
+            from curation.report.entries import item_entry
+
+            cache.put(line, typeset := item_entry(from_json(Item, row)).line)
+        yield Entry(group_of(row["held_back"], row["split"]), typeset)
+    yield from _losses("note", "notes", problems, cache)
+
+
+def _losses(group: str, kind: str, problems: LineIndex, cache: Cache) -> Iterator[Entry]:
+    for row in loss_rows(STAGES[:-1], kind):
+        text = next((problem["text"] for problem in problems.rows(row["id"])), "")
+        given = json_bytes([group, row, text])
+        if (typeset := cache.get(given)) is None:
+            from curation.report.entries import loss_entry
+
+            cache.put(given, typeset := loss_entry(group, from_json(SetAside, row), text).line)
+        yield Entry(group, typeset)

@@ -2,25 +2,27 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from itertools import groupby
+from typing import Any
 
-from curation.items.records import Item, Reading, Study
-from curation.jsonl import line_writer
+from curation.items.records import Item
+from curation.jsonl import encoded_line, line_writer
 from curation.params import Params
-from curation.records import Problem, SetAside
+from curation.records import SetAside
 from curation.review.cases import Reviewer
-from curation.review.fixes import came_out_as_typed
 from curation.review.history import load_history
-from curation.review.policy import Source
 from curation.review.queue import NEEDS, queue_file
-from curation.stages import STAGES
-from curation.stages.store import load, load_losses, problem_ids, store
-from curation.statement.codec import to_json
-from curation.statement.prose import question_text
+from curation.review.sources import Sources
+from curation.stages.store import Encoded, load_lines, problem_ids, store
+from curation.statement.codec import from_json, to_json
 from curation.tagging.catalogue import load_catalogue
+
+# Review looks at none of these, and passes them on as they are.
+_PASSED_ON = {"solutions": (), "ending": (), "equality": None, "limit": None, "profile": None}
 
 
 def run(params: Params) -> None:
@@ -28,38 +30,40 @@ def run(params: Params) -> None:
     store("review", Item, _reviewed(reviewer))
 
 
-def _reviewed(reviewer: Reviewer) -> Iterator[Item | SetAside]:
-    sources = _sources()
-    losses: dict[str, list[SetAside]] = defaultdict(list)
-    before = STAGES[: STAGES.index("review")]
-    for loss in (*load_losses(before, "set_aside"), *load_losses(before, "notes")):
-        losses[loss.id].append(loss)
+def _reviewed(reviewer: Reviewer) -> Iterator[Encoded | SetAside]:
     with ExitStack() as files:
+        sources = Sources(files)
         queue = {n: files.enter_context(line_writer(queue_file(n), "case")) for n in NEEDS}
-        for _, family in groupby(load("split", Item), key=lambda item: item.family):
-            items = list(family)
+        for _, family in groupby(map(json.loads, load_lines("split")), lambda row: row["family"]):
+            rows = list(family)
+            items = [_outline(row) for row in rows]
             names = sorted({name for item in items for name in problem_ids(item)})
-            notes = [loss for name in names for loss in losses.get(name, ())]
-            case, outcomes = reviewer.family(items, [sources.pop(name) for name in names], notes)
-            queue[case.need](to_json(case))
-            yield from outcomes
-        for name, source in sources.items():
-            case = reviewer.set_aside(source, losses[name])
+            notes = [loss for name in names for loss in sources.losses(name)]
+            case, outcomes = reviewer.family(items, [sources.take(name) for name in names], notes)
+            rows = _updated(rows, items, case.items)
+            queue[case.need](to_json(replace(case, items=())) | {"items": rows})
+            by_key = {row["key"]: row for row in rows}
+            for outcome in outcomes:
+                if isinstance(outcome, Item):
+                    line = encoded_line("item", by_key[outcome.key], f"The item {outcome.id}")
+                    yield Encoded(line, tuple(problem_ids(outcome)))
+                else:
+                    yield outcome
+        for name in sources.untaken():
+            case = reviewer.set_aside(sources.take(name), sources.losses(name))
             queue[case.need](to_json(case))
 
 
-def _sources() -> dict[str, Source]:
-    fixed = {s.problem.id: s for s in load("verify", Study, lambda line: line["problem"]["fix"])}
-    readings = {
-        (reading.problem.id, reading.problem.fix): tuple(map(question_text, reading.questions))
-        for reading in load("read", Reading)
-    }
-    sources = {}
-    for problem in load("ingest", Problem):
-        studied = fixed.get(problem.id)
-        in_force = studied.problem if studied else problem
-        texts = readings.get((problem.id, in_force.fix), ())
-        whole = studied is not None and len(studied.parts) == len(texts)
-        as_typed = studied is not None and whole and came_out_as_typed(studied)
-        sources[problem.id] = Source(problem, in_force, texts, as_typed)
-    return sources
+def _outline(row: dict[str, Any]) -> Item:
+    return from_json(Item, row | _PASSED_ON | {"question": {}, "certificate": None})
+
+
+def _updated(
+    rows: Sequence[dict[str, Any]], before: Sequence[Item], after: Sequence[Item]
+) -> list[dict[str, Any]]:
+    return [
+        row
+        | {"review_status": new.review_status}
+        | ({} if new.tags is old.tags else {"tags": to_json(new.tags)})
+        for row, old, new in zip(rows, before, after, strict=True)
+    ]

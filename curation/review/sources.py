@@ -1,0 +1,83 @@
+"""What the earlier stages hold of each problem, fetched from their files one at a time."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from curation.cache import Cache
+from curation.code_version import code_version
+from curation.items.records import Reading, Study
+from curation.jsonl import json_bytes
+from curation.records import Problem, SetAside
+from curation.review.fixes import came_out_as_typed
+from curation.review.policy import Source
+from curation.stages import STAGES
+from curation.stages.index import LineIndex, indexed
+from curation.stages.store import folder_of, load_counts
+from curation.statement.codec import from_json
+from curation.statement.prose import question_text
+
+
+class Sources:
+    def __init__(self, files: ExitStack) -> None:
+        """It works until `files` is closed."""
+
+        def index(paths: Iterable[Path], key: Callable[[Any], Hashable | None]) -> LineIndex:
+            return files.enter_context(indexed(paths, key))
+
+        self._problems = index(_kept("ingest"), lambda row: row["id"])
+        self._readings = index(_kept("read"), _id_and_fix)
+        # The studies are the largest file, and matter only where there is a fix.
+        any_fix = any(isinstance(key, tuple) and key[1] for key in self._readings)
+        self._fixed = index(_kept("verify") if any_fix else (), _id_if_fixed)
+        before = STAGES[: STAGES.index("review")]
+        losses = (folder_of(s) / f"{kind}.jsonl" for kind in ("set_aside", "notes") for s in before)
+        self._losses = index(losses, lambda row: row["id"])
+        version = code_version(["curation.review.sources"])
+        self._texts = files.enter_context(Cache("reading_texts", version))
+        self._taken: set[str] = set()
+
+    def take(self, name: str) -> Source:
+        self._taken.add(name)
+        problem = from_json(Problem, self._problems.rows(name)[-1])
+        studies = self._fixed.rows(name)
+        studied = from_json(Study, studies[-1]) if studies else None
+        in_force = studied.problem if studied else problem
+        readings = self._readings.lines((name, in_force.fix))
+        texts = self._texts_of(readings[-1]) if readings else ()
+        whole = studied is not None and len(studied.parts) == len(texts)
+        as_typed = studied is not None and whole and came_out_as_typed(studied)
+        return Source(problem, in_force, texts, as_typed)
+
+    def untaken(self) -> Iterator[str]:
+        return (str(name) for name in self._problems if name not in self._taken)
+
+    def losses(self, name: str) -> list[SetAside]:
+        """Why it was set aside, if it was, and then the notes on it."""
+        return [from_json(SetAside, row) for row in self._losses.rows(name)]
+
+    def _texts_of(self, line: bytes) -> tuple[str, ...]:
+        row = json.loads(line)
+        # Not the whole line, whose place changes when a problem is put before it.
+        given = json_bytes(row["questions"])
+        if (texts := self._texts.get(given)) is None:
+            texts = json_bytes([question_text(q) for q in from_json(Reading, row).questions])
+            self._texts.put(given, texts)
+        return tuple(json.loads(texts))
+
+
+def _kept(stage: str) -> list[Path]:
+    load_counts(stage)
+    return [folder_of(stage) / "kept.jsonl"]
+
+
+def _id_and_fix(row: dict[str, Any]) -> tuple[str, str | None]:
+    return row["problem"]["id"], row["problem"]["fix"]
+
+
+def _id_if_fixed(row: dict[str, Any]) -> str | None:
+    return row["problem"]["id"] if row["problem"]["fix"] else None
