@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 
-.PHONY: all install review sync publish test test-full lint schemas lock constraints
+.PHONY: all install review sync publish test test-full lint schemas pipelines lock constraints
 
 all: $(INSTALLED)
 	$(BIN)/dvc repro
@@ -44,8 +44,11 @@ lint: $(INSTALLED)
 schemas: $(INSTALLED)
 	$(BIN)/python -m curation.stages.schemas
 
-# After a change to code or problems: commit schemas/, each dvc.lock and processed/funnel.json.
-lock: schemas
+pipelines: $(INSTALLED)
+	$(BIN)/python -m curation.workspace.pipeline
+
+# After a change to code or problems: commit schemas/, each dvc.yaml and dvc.lock, and the funnel.
+lock: schemas pipelines
 	$(BIN)/dvc repro --force
 	$(BIN)/dvc commit --force pipelines/review/dvc.yaml pipelines/publish/dvc.yaml
 

@@ -18,6 +18,7 @@ from curation.release.commands import diff
 from curation.review import commands as review
 from curation.splitting.commands import overlap
 from curation.terminal import counted, plain_errors, printable
+from curation.workspace import commands as workspace
 
 app = typer.Typer(
     help="Check inequality problems and the datasets built from them.",
@@ -119,8 +120,13 @@ def recheck(release: Annotated[Path, typer.Argument(help="A release's folder.")]
     raise typer.Exit(1 if tally["failed"] else 0)
 
 
-for command in (overlap, diff, publish):
+for command in (overlap, diff, publish, workspace.init, workspace.upgrade):
     app.command()(command)
+app.command(hidden=True)(workspace.stage)
+app.command(
+    context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
+    add_help_option=False,
+)(workspace.dvc)
 
 
 def main() -> None:

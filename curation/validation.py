@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache
@@ -40,21 +41,50 @@ def validate(name: str, data: Any, where: str) -> None:
     from jsonschema.exceptions import best_match
 
     schema = _schema(name)
-    newest = schema["properties"].get("format", {}).get("const")
-    stored = data.get("format") if isinstance(data, dict) else None
-    if newest and isinstance(stored, int) and stored > newest:
-        raise CannotRun(
-            f"{where} has format {stored}, and this version reads up to {newest}. Upgrade it."
-        )
+    if newest := schema["properties"].get("format", {}).get("const"):
+        refuse_newer(data, newest, where)
     error = best_match(Draft202012Validator(schema).iter_errors(data))
-    if error is None:
-        return
-    message = error.message[:300]
-    if error.validator == "additionalProperties" and isinstance(error.schema, dict):
-        known = list(error.schema["properties"])
-        unknown = next(str(key) for key in error.instance if key not in known)
-        nearest = get_close_matches(unknown, known, n=1)
-        advice = f"Did you mean `{nearest[0]}`?" if nearest else f"Known: {', '.join(known)}."
-        message = f"There is no key `{unknown}`. {advice}"
-    path = ".".join(map(str, error.absolute_path))
-    raise CannotRun(": ".join(filter(None, (where, path, message))))
+    if error is not None:
+        path = ".".join(map(str, error.absolute_path))
+        raise CannotRun(": ".join(filter(None, (where, path, _explained(error)))))
+
+
+def refuse_newer(data: Any, newest: int, where: str) -> None:
+    stored = data.get("format") if isinstance(data, dict) else None
+    if isinstance(stored, int) and stored > newest:
+        raise CannotRun(
+            f"{where} has format {stored}, and this version reads up to {newest}. "
+            "Upgrade inequality-curation."
+        )
+
+
+def nearest(word: object, known: Iterable[str]) -> str | None:
+    folded = {name.casefold(): name for name in known}
+    close = get_close_matches(str(word).casefold(), folded, n=1)
+    return folded[close[0]] if close else None
+
+
+def _explained(error: Any) -> str:
+    """A schema's `examples` say what a value should look like."""
+    value, schema = error.instance, error.schema
+    if error.validator == "additionalProperties":
+        known = list(schema["properties"])
+        unknown = next(str(key) for key in value if key not in known)
+        return f"There is no key `{unknown}`. {_advice(unknown, known)}"
+    if error.validator == "enum":
+        return f"It cannot be `{str(value)[:60]}`. {_advice(value, map(str, schema['enum']))}"
+    message: str = error.message[:300]
+    if error.validator not in ("type", "pattern") or not isinstance(schema, dict):
+        return message
+    if examples := schema.get("examples"):
+        shown = "empty" if value is None else f"`{str(value)[:60]}`"
+        return f"It cannot be {shown}. Write it as in `{examples[0]}`."
+    if schema.get("type") == "boolean":
+        return f"It cannot be `{str(value)[:60]}`. {_advice(value, ('true', 'false'))}"
+    return message
+
+
+def _advice(word: object, known: Iterable[str]) -> str:
+    known = list(known)
+    near = nearest(word, known)
+    return f"Did you mean `{near}`?" if near else f"Known: {', '.join(known)}."

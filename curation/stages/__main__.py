@@ -1,4 +1,4 @@
-"""`python -m curation.stages NAME` runs one stage, as dvc.yaml does."""
+"""`python -m curation.stages NAME` runs one stage, as the checkout's dvc.yaml does."""
 
 import sys
 from importlib import import_module
@@ -8,7 +8,13 @@ from curation.params import load_params
 from curation.stages import RUNNABLE
 from curation.terminal import plain_errors
 
-with plain_errors():
-    if len(sys.argv) != 2 or sys.argv[1] not in RUNNABLE:
+
+def run_stage(name: str) -> None:
+    if name not in RUNNABLE:
         raise CannotRun(f"Name one stage: {', '.join(RUNNABLE)}.")
-    import_module(f"curation.stages.{sys.argv[1]}").run(load_params())
+    import_module(f"curation.stages.{name}").run(load_params())
+
+
+if __name__ == "__main__":
+    with plain_errors():
+        run_stage(" ".join(sys.argv[1:]))

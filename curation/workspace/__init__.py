@@ -1,0 +1,1 @@
+"""A curator's folder: making one, its pipeline files, and keeping them up to date."""

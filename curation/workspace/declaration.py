@@ -1,0 +1,139 @@
+"""The stages, declared once. Every dvc.yaml is generated from this; run `make lock` after an edit.
+
+A stage's code is not listed here: `code.py` finds it from the imports.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from curation.stages import STAGES
+
+BUILD, REVIEW, PUBLISH = "dvc.yaml", "pipelines/review/dvc.yaml", "pipelines/publish/dvc.yaml"
+
+
+@dataclass(frozen=True, slots=True)
+class Stage:
+    name: str
+    desc: str
+    data: tuple[str, ...] = ()
+    params: tuple[str, ...] = ()
+    # Those that it checks what it reads or writes against.
+    schemas: tuple[str, ...] = ()
+    outs: tuple[str, ...] = ()
+    # Outputs that `dvc push` leaves out.
+    private: tuple[str, ...] = ()
+    metrics: tuple[str, ...] = ()
+    file: str = BUILD
+
+
+def _folders(*stages: str) -> tuple[str, ...]:
+    return tuple(f"processed/stages/{stage}" for stage in stages)
+
+
+_LIMITS = ("verify.effort", "verify.seconds", "verify.memory_mb")
+_POLICY = ("review.approvals", "review.people")
+_STORED = ("set_aside", "counts")
+
+DECLARED = (
+    Stage(
+        "ingest",
+        "Find the problems in the source files",
+        data=("raw/problems",),
+        params=("sources",),
+        schemas=("problem", *_STORED),
+        outs=_folders("ingest"),
+    ),
+    Stage(
+        "read",
+        "Turn each text into a formal question",
+        data=(*_folders("ingest"), "raw/reviews"),
+        params=("review.people",),
+        schemas=("reading", "decision", *_STORED),
+        outs=_folders("read"),
+    ),
+    Stage(
+        "verify",
+        "Check each claim, and find its best constant, strongest relation and variants",
+        data=_folders("read"),
+        params=_LIMITS,
+        schemas=("study", *_STORED),
+        outs=_folders("verify"),
+    ),
+    Stage(
+        "items",
+        "Word the bound and relation items and their solutions, and merge twins",
+        data=(*_folders("verify"), "raw/releases"),
+        schemas=("item", "record", *_STORED),
+        outs=_folders("items"),
+    ),
+    Stage(
+        "tag",
+        "Tag items with their theorems, structure and difficulty",
+        data=(*_folders("ingest", "items"), "raw/theorems"),
+        schemas=("item", "catalogue", *_STORED),
+        outs=_folders("tag"),
+    ),
+    Stage(
+        "split",
+        "Group items into families, give each family a split, and choose among variants",
+        data=(*_folders("tag"), "raw/reviews", "raw/releases", "raw/overlap"),
+        params=("split", *_POLICY),
+        schemas=("item", "decision", "record", *_STORED),
+        outs=_folders("split"),
+    ),
+    Stage(
+        "review",
+        "Apply the ledger of reviewers' decisions, and write their queue",
+        data=(*_folders(*STAGES[: STAGES.index("review")]), "raw/reviews", "raw/theorems"),
+        params=_POLICY,
+        schemas=("item", "case", "decision", "catalogue", *_STORED),
+        outs=_folders("review"),
+    ),
+    Stage(
+        "release",
+        "Write the dataset, the key and the account of the run",
+        data=("processed/stages", "raw/theorems", "raw/releases"),
+        params=("release", "split.mix", "split.dev", "split.test", *_LIMITS, "review.approvals"),
+        schemas=(
+            *("row", "key", "manifest", "certificate", "funnel"),
+            *("record", "catalogue", "set_aside"),
+        ),
+        outs=("processed/release", "processed/report.txt", "processed/set_aside.jsonl"),
+        private=("processed/key",),
+        metrics=("processed/funnel.json",),
+    ),
+    Stage(
+        "report",
+        "Write the curator's page and the data of the plots",
+        data=("processed/stages", "processed/funnel.json"),
+        params=("release.name", "release.version"),
+        schemas=("plot",),
+        outs=("processed/plots",),
+        private=("processed/report.html",),
+    ),
+    # These talk to a server, and run whenever their file is named. The ledger, the record and the
+    # key's copy are not listed as outputs, because DVC deletes and restores outputs.
+    Stage("pull", "Add the server's new decisions to the ledger", file=REVIEW),
+    Stage(
+        "push",
+        "Send the review queue to the server",
+        # Puts the build first. Unlike the queue beside it, it does not change with each decision.
+        data=("processed/stages/review/counts.json",),
+        file=REVIEW,
+    ),
+    Stage(
+        "publish",
+        "Publish the release on the Hub and record it, if CURATE_PUBLISH is set (`make publish`)",
+        data=("processed/release/manifest.json",),
+        file=PUBLISH,
+    ),
+)
+
+PLOTS = {
+    "funnel": "Problems kept by each stage",
+    "answers": "Relation answers in train and dev",
+    "constants": "Commonest bound answers in train and dev",
+    "categories": "Commonest categories in train and dev",
+    "evidence": "Evidence in train and dev",
+}

@@ -1,0 +1,81 @@
+"""`curate upgrade`: a workspace's generated files, as the installed package would write them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from curation.errors import CannotRun
+from curation.jsonl import replace_file
+from curation.params import PARAMS, load_params
+from curation.workspace import version
+from curation.workspace.create import RULES, remember_environment
+from curation.workspace.declaration import DECLARED
+from curation.workspace.pipeline import TEMPLATE, VERSION_FILE, workspace_files
+
+
+def is_workspace(folder: Path) -> bool:
+    """A checkout is none: its stages depend on the code itself."""
+    return any((folder / name).is_file() for name in (VERSION_FILE, "pipelines/curate"))
+
+
+def upgrade(folder: Path) -> list[str]:
+    """What was done, and what is left for the curator. It never touches raw/ or params.yaml."""
+    if not is_workspace(folder):
+        raise CannotRun("This is not a folder that `curate init` made. Change to one first.")
+    old, new = version.noted(folder), version.installed()
+    done = [*_rewrite(folder, old.get("files") or {}), *_add_rules(folder)]
+    if old != new:
+        version.note(folder, new)
+        done.append(f"Noted version {new['package']} in {VERSION_FILE}.")
+    remember_environment(folder)
+    return [*done, *_missing_params(folder)]
+
+
+def _rewrite(folder: Path, written: dict[str, str]) -> Iterator[str]:
+    for name, text in workspace_files().items():
+        path, wanted = folder / name, text.encode()
+        found = path.read_bytes() if path.exists() else None
+        # A curator's edits stand for as long as the package has nothing new for the file.
+        if found == wanted or (found and written.get(name) == version.short_hash(wanted)):
+            continue
+        kept = ""
+        if found and version.short_hash(found) != written.get(name):
+            copies = (path.with_name(f"{path.name}.old{n or ''}") for n in count())
+            copy = next(copy for copy in copies if not copy.exists())
+            replace_file(copy, found)
+            kept = f" It had been edited, and is kept as {copy.name}."
+        path.parent.mkdir(parents=True, exist_ok=True)
+        replace_file(path, wanted)
+        yield f"Wrote {name}.{kept}"
+
+
+def _add_rules(folder: Path) -> Iterator[str]:
+    for name, source in RULES.items():
+        path = folder / name
+        lines = path.read_text("utf-8").splitlines() if path.exists() else []
+        rules = (TEMPLATE / source).read_text("utf-8").splitlines()
+        new = [rule for rule in rules if rule and rule[0] != "#" and rule not in lines]
+        if new:
+            replace_file(path, "\n".join([*lines, *new, ""]).encode())
+            yield f"Added to {name}: {' '.join(new)}"
+
+
+def _missing_params(folder: Path) -> Iterator[str]:
+    """DVC has no defaults: it stops at a key that a stage lists and the file lacks."""
+    load_params(folder / PARAMS)
+    theirs, ours = (yaml.safe_load((place / PARAMS).read_bytes()) for place in (folder, TEMPLATE))
+    for key in dict.fromkeys(key for stage in DECLARED for key in stage.params):
+        if _at(theirs, key) is ...:
+            value = yaml.safe_dump([_at(ours, key)], default_flow_style=True).strip()[1:-1]
+            yield f"Add `{key}` to {PARAMS}. A new workspace has: {value}"
+
+
+def _at(data: Any, key: str) -> Any:
+    for part in key.split("."):
+        data = data.get(part, ...) if isinstance(data, dict) else ...
+    return data
