@@ -7,13 +7,15 @@ each marked as the proof of another form.
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 from curation.items.kinship import equivalence, family_keys
 from curation.items.placement import settled
 from curation.items.proofs import names_an_option
-from curation.items.records import Item, Solution
+from curation.items.records import Item, ItemType, Solution
+from curation.items.shelf import Entry, in_place_of, whole
 from curation.reading import read_answer
 from curation.statement.codec import from_json
 from curation.statement.expr import MIRRORED, WEAK, Expr
@@ -24,66 +26,93 @@ _NOTE = "It is written for an equivalent form, and the steps from that form are 
 _RELATIONS = {str(option): sign for option, sign in OPTION_RELATIONS.items()}
 
 
-def merge_equivalents(items: Iterable[Item], published: Collection[str] = ()) -> list[Item]:
+@dataclass(frozen=True, slots=True)
+class Assertion:
+    """What an item's answer asserts: a normal form, and its relation to 0."""
+
+    form: str
+    relation: str
+    numerators: tuple[str, ...]
+
+
+def assertion_of(verified: dict[str, Any], kind: ItemType, answer: str) -> Assertion | None:
+    question = from_json(Question, verified)
+    if kind == "bound":
+        constant = read_answer(answer, question)
+        assert isinstance(constant, Expr)
+        statement, relation = settled(question, constant), WEAK[question.relation or ""]
+    else:
+        statement, relation = question.statement, _RELATIONS.get(answer[1], "none")
+    if not (found := equivalence(statement)):
+        return None
+    relation = relation if found.sign > 0 else MIRRORED.get(relation, relation)
+    return Assertion(found.key, relation, tuple(sorted(found.numerators)))
+
+
+def _each_assertion(items: Iterable[Item]) -> Iterator[Assertion | None]:
+    return (assertion_of(item.question, item.type, item.answer) for item in items)
+
+
+_Assertions = Callable[[Iterable[Item]], Iterable[Assertion | None]]
+
+
+def merge_equivalents(
+    items: Iterable[Entry],
+    published: Collection[str] = (),
+    assertions: _Assertions = _each_assertion,
+) -> list[Entry]:
     """Twins must be merged already. An item whose key is in `published` never gives way."""
     # A bound item is a unit, and so are a relation item's variants, the faithful one first.
-    units: dict[tuple[str, str], list[Item]] = defaultdict(list)
+    units: dict[tuple[str, str], list[Entry]] = defaultdict(list)
     items = list(items)
     for item in sorted(items, key=lambda item: item.distance):
         units[item.type, item.key if item.type == "bound" else item.source_key].append(item)
 
-    changed: dict[str, Item | None] = {}
-    for group in _equivalent(list(units.values())):
-        kept: list[_Claim] = []
-        for claim in sorted(group, key=lambda claim: _rank(claim.unit, published)):
-            unit = claim.unit
-            hosts = [other.unit for other in kept if other.numerators & claim.numerators]
-            alike = [host for host in hosts if _asks_alike(unit[0], host[0])]
-            # An author who marks another place for the constant asks another question.
-            hosts = alike if alike or unit[0].placement == "marked" else hosts
-            if not hosts or _is_published(unit, published):
-                kept.append(claim)
-                continue
-            host = hosts[0]
-            host[:] = [_joined(item, unit[0]) for item in host]
-            changed |= {item.key: None for item in unit} | {item.key: item for item in host}
+    changed: dict[str, Entry | None] = {}
+    for group in _equivalent(list(units.values()), assertions):
+        claims = [_Claim(list(map(whole, unit)), frozenset(a.numerators)) for unit, a in group]
+        for key, new in _changes(claims, published).items():
+            changed[key] = new and in_place_of(group[0][0][0], new)
     return [new for item in items if (new := changed.get(item.key, item))]
 
 
 @dataclass(frozen=True, slots=True)
 class _Claim:
-    """What a unit's answer asserts: a normal form, and its relation to 0."""
-
     unit: list[Item]
-    form: str
-    relation: str
     numerators: frozenset[str]
 
 
-def _equivalent(units: list[list[Item]]) -> Iterator[list[_Claim]]:
+def _equivalent(
+    units: list[list[Entry]], assertions: _Assertions
+) -> Iterator[list[tuple[list[Entry], Assertion]]]:
     """Only a unit that shares a family key with another can have an equivalent."""
     units = [unit for unit in units if not unit[0].doubt and unit[0].distance == 0]
     uses = Counter((unit[0].type, key) for unit in units for key in unit[0].family_keys)
-    groups: dict[tuple[str, str, str], list[_Claim]] = defaultdict(list)
-    for unit in units:
-        item = unit[0]
-        if any(uses[item.type, key] > 1 for key in item.family_keys) and (claim := _claim(unit)):
-            groups[item.type, claim.form, claim.relation].append(claim)
+    units = [u for u in units if any(uses[u[0].type, key] > 1 for key in u[0].family_keys)]
+    groups: dict[tuple[str, str, str], list[tuple[list[Entry], Assertion]]] = defaultdict(list)
+    for unit, found in zip(units, assertions(whole(unit[0]) for unit in units), strict=True):
+        if found:
+            groups[unit[0].type, found.form, found.relation].append((unit, found))
     return (group for group in groups.values() if len(group) > 1)
 
 
-def _claim(unit: list[Item]) -> _Claim | None:
-    item = unit[0]
-    question = from_json(Question, item.question)
-    statement, relation = question.statement, _RELATIONS.get(item.option or "", "none")
-    if item.type == "bound":
-        constant = read_answer(item.answer, question)
-        assert isinstance(constant, Expr)
-        statement, relation = settled(question, constant), WEAK[question.relation or ""]
-    if not (found := equivalence(statement)):
-        return None
-    relation = relation if found.sign > 0 else MIRRORED.get(relation, relation)
-    return _Claim(unit, found.key, relation, found.numerators)
+def _changes(group: list[_Claim], published: Collection[str]) -> dict[str, Item | None]:
+    """By key: an item with what it gained, or None for one that gave way."""
+    changed: dict[str, Item | None] = {}
+    kept: list[_Claim] = []
+    for claim in sorted(group, key=lambda claim: _rank(claim.unit, published)):
+        unit = claim.unit
+        hosts = [other.unit for other in kept if other.numerators & claim.numerators]
+        alike = [host for host in hosts if _asks_alike(unit[0], host[0])]
+        # An author who marks another place for the constant asks another question.
+        hosts = alike if alike or unit[0].placement == "marked" else hosts
+        if not hosts or _is_published(unit, published):
+            kept.append(claim)
+            continue
+        host = hosts[0]
+        host[:] = [_joined(item, unit[0]) for item in host]
+        changed |= {item.key: None for item in unit} | {item.key: item for item in host}
+    return changed
 
 
 def _is_published(unit: list[Item], published: Collection[str]) -> bool:

@@ -2,31 +2,63 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
 
 from curation.items.records import Reading
-from curation.items.understanding import Refusal, understand
+from curation.items.understanding import understand
+from curation.jsonl import json_bytes
 from curation.params import Params
 from curation.records import Problem, SetAside
 from curation.review import fixes
 from curation.review.history import History, load_history
-from curation.stages.store import load, load_counts, store
+from curation.stages.anonymous import Names
+from curation.stages.incremental import Computed, Step, results
+from curation.stages.store import Encoded, encode, load_counts, load_lines, store
+from curation.statement.codec import from_json
 from curation.terminal import progress
 
 
 def run(params: Params) -> None:
-    history = load_history(params)
-    problems = progress(load("ingest", Problem), load_counts("ingest")["kept"], "read")
-    store("read", Reading, (o for problem in problems for o in _readings(problem, history)))
+    step = Step("read", _read, __name__, "reading")
+    found = results(step, _inputs(load_history(params)), params.verify.jobs)
+    found = progress(found, load_counts("ingest")["kept"], "read")
+    store("read", Reading, (o for label, value in found for o in _readings(*label, value)))
 
 
-def _readings(problem: Problem, history: History) -> Iterator[Reading | SetAside]:
-    outcomes = [understand(version) for version in (*fixes.proposed(problem, history), problem)]
-    readings = [outcome for outcome in outcomes if isinstance(outcome, Reading)]
-    yield from readings
-    if isinstance(outcomes[-1], Refusal):
-        yield outcomes[-1].set_aside()
-    for outcome in outcomes[:-1]:
+def _inputs(history: History) -> Iterator[tuple[tuple[Names, list[Problem]], bytes]]:
+    for line in load_lines("ingest"):
+        problem, names = from_json(Problem, json.loads(line)), Names()
+        fixed = list(fixes.proposed(problem, history))
+        lines = [*(encode(version).line for version in fixed), line]
+        yield (names, [*fixed, problem]), b"".join(map(names.hide_problem, lines))
+
+
+def _read(versions: bytes) -> Computed:
+    """A line for each version: its reading, or a list of the reason and message of its refusal."""
+    lines, lasting = [], True
+    for line in versions.splitlines():
+        outcome = understand(from_json(Problem, json.loads(line)))
         if isinstance(outcome, Reading):
+            lines.append(encode(outcome).line)
+        else:
+            lines.append(json_bytes([outcome.reason, outcome.set_aside().message]) + b"\n")
+            lasting &= outcome.reason != "internal_error"
+    return Computed(b"".join(lines), lasting)
+
+
+def _readings(names: Names, versions: list[Problem], value: bytes) -> Iterator[Encoded | SetAside]:
+    problem = versions[-1]
+    outcomes = [
+        SetAside(problem.id, problem.place, "read", *json.loads(line))
+        if line.startswith(b"[")
+        else Encoded(names.restore_problem(line), (problem.id,))
+        for line in value.splitlines(keepends=True)
+    ]
+    yield from (outcome for outcome in outcomes if isinstance(outcome, Encoded))
+    if isinstance(outcomes[-1], SetAside):
+        yield outcomes[-1]
+    for version, outcome in zip(versions[:-1], outcomes, strict=False):
+        if isinstance(outcome, Encoded):
             break  # It replaces the fixes before it.
-        yield fixes.failure(outcome.problem, outcome.set_aside())
+        yield fixes.failure(version, outcome)

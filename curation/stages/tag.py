@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from functools import lru_cache
+import json
+from collections.abc import Iterator
+from functools import cache, partial
+from itertools import groupby
 
 from curation.items.records import Credit, Item
+from curation.jsonl import json_bytes
 from curation.params import Params
-from curation.records import Problem, SetAside
-from curation.stages.store import load, store
-from curation.statement.codec import from_json
+from curation.records import SetAside
+from curation.stages.anonymous import Names, first_credited, id_of
+from curation.stages.incremental import Computed, Step, results
+from curation.stages.store import Encoded, folder_of, load_counts, load_lines, store
+from curation.statement.codec import from_json, to_json
 from curation.statement.model import Question
 from curation.tagging.catalogue import CURATED, Catalogue, load_catalogue
 from curation.tagging.difficulty import difficulty_of
@@ -18,42 +22,82 @@ from curation.tagging.people import given_by
 from curation.tagging.records import Profile, Tag
 from curation.tagging.structure import structure_of
 from curation.tagging.tagger import find_tags
+from curation.terminal import progress
+from curation.validation import validate
+
+# The only part of an item's line that this stage changes.
+_UNTAGGED = b'"tags": [], "profile": null'
 
 
 def run(params: Params) -> None:
-    store("tag", Item, tagged(load("items", Item), _problem_texts(), load_catalogue()))
+    count, book = load_counts("items")["kept"], load_catalogue()
+    step = Step("tag", partial(_tag, book), __name__, "item", settings=repr(book))
+    store(
+        "tag", Item, _tagged(progress(results(step, _inputs(), params.verify.jobs), count, "tag"))
+    )
 
 
-def _problem_texts() -> dict[str, str]:
-    """An item's own text has a blank or a C where the claim that its solutions restate has none."""
-    return {problem.id: problem.text for problem in load("ingest", Problem)}
+def _inputs() -> Iterator[tuple[tuple[Names, list[bytes]], bytes]]:
+    """A problem's items, which share its solutions, after a line of their problems' texts.
+
+    An item's own text has a blank or a C where the claim that its solutions restate has none.
+    """
+    offsets, offset = {}, 0
+    for line in load_lines("ingest"):
+        offsets[id_of(line)] = offset
+        offset += len(line)
+    with (folder_of("ingest") / "kept.jsonl").open("rb") as problems:
+        for _, group in groupby(load_lines("items"), first_credited):
+            lines, names, texts = list(group), Names(), []
+            hidden = names.hide_credits(b"".join(lines))
+            for name in names.ids():
+                problems.seek(offsets[name])
+                texts.append(json.loads(problems.readline())["text"])
+            yield (names, lines), json_bytes(texts) + b"\n" + hidden
 
 
-def tagged(
-    items: Iterable[Item], texts: dict[str, str], book: Catalogue
-) -> Iterator[Item | SetAside]:
-    unknown: dict[SetAside, None] = {}
-
-    # A problem's items come together, and share its solutions.
-    @lru_cache(maxsize=256)
-    def found_in(problem_id: str, solutions: tuple[str, ...]) -> tuple[Tag, ...]:
-        return find_tags(texts[problem_id], solutions, book, problem_id)
-
-    def tags_of(credit: Credit) -> tuple[Tag, ...]:
-        found = found_in(credit.problem_id, credit.solutions)
-        given, names = given_by("author", credit.theorems, found, book)
-        for name in names:
+def _tagged(
+    found: Iterator[tuple[tuple[Names, list[bytes]], bytes]],
+) -> Iterator[Encoded | SetAside]:
+    notes: dict[SetAside, None] = {}
+    for (names, lines), value in found:
+        heading, *fields = names.restore_credits(value).splitlines()
+        (credited, unknown), ids = json.loads(heading), names.ids()
+        for line, filled, numbers in zip(lines, fields, credited, strict=True):
+            before, untagged, after = line.rpartition(_UNTAGGED)
+            assert untagged
+            yield Encoded(before + filled + after, tuple(ids[number] for number in numbers))
+        for number, name in unknown:
             message = f"The tag `{name}` is not in the theorem catalogue. Add it under {CURATED}/."
-            unknown[SetAside(credit.problem_id, credit.place, "tag", "unknown_tag", message)] = None
+            notes[SetAside(ids[number], names.place(number), "tag", "unknown_tag", message)] = None
+    yield from notes
+
+
+def _tag(book: Catalogue, given: bytes) -> Computed:
+    """A line with each item's problems and the unknown tags, then each item's two new fields."""
+    texts, *rows = map(json.loads, given.splitlines())
+    credited, lines = [], []
+    unknown: list[tuple[int, str]] = []
+
+    @cache
+    def tags_of(credit: Credit) -> tuple[Tag, ...]:
+        number = int(credit.problem_id)
+        found = find_tags(texts[number], credit.solutions, book, credit.problem_id)
+        given, names = given_by("author", credit.theorems, found, book)
+        unknown.extend((number, name) for name in names)
         return given or found
 
-    for item in items:
+    for row in rows:
+        item = from_json(Item, row)
         tags: dict[str, Tag] = {}
         every = [tag for credit in item.credits if _solves(credit, item) for tag in tags_of(credit)]
         for tag in sorted(every, key=lambda tag: tag.basis != "author"):
             tags.setdefault(tag.theorem or tag.category, tag)
-        yield replace(item, tags=tuple(tags.values()), profile=_profile(item))
-    yield from unknown
+        fields = to_json({"tags": tuple(tags.values()), "profile": _profile(item)})
+        validate("item", row | fields, f"The item {item.id}")
+        credited.append([int(credit.problem_id) for credit in item.credits])
+        lines.append(json_bytes(fields)[1:-1])
+    return Computed(b"\n".join([json_bytes([credited, unknown]), *lines]))
 
 
 def _solves(credit: Credit, item: Item) -> bool:
