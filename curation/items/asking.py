@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from curation.items.records import Finding
 from curation.statement.expr import Expr
 from curation.statement.fingerprint import same_formula
@@ -10,9 +12,12 @@ from curation.verification.verdict import Budget, Verdict
 
 
 class Asker:
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, budget: Budget, proved: Iterable[Finding] = ()) -> None:
+        """`proved` has confirmed findings of an earlier run, which are not asked again."""
         self.budget = budget
-        self._verdicts: dict[tuple[Question, Answer | None], Verdict] = {}
+        self._verdicts: dict[tuple[Question, Answer | None], Verdict] = {
+            (finding.question, None): finding.verdict for finding in proved
+        }
 
     def __call__(self, question: Question, answer: Answer | None = None) -> Finding:
         # Imported here, so that only workers pay for the search libraries.

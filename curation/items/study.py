@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -22,8 +22,6 @@ from curation.statement.fingerprint import same_formula, twin_key
 from curation.statement.ground import size_parameters
 from curation.statement.latex import latex
 from curation.statement.model import OPTION_RELATIONS, Answer, Question
-from curation.verification.checker.errors import Rejected
-from curation.verification.checker.exact import constant_sign
 from curation.verification.verdict import STRONGEST_FIRST, Budget, Verdict
 from curation.verification.workers import Stopped
 
@@ -36,12 +34,13 @@ def study(
     checkpoint: Callable[[Studies], None],
     budget: Budget,
     with_variants: bool = True,
+    proved: Iterable[Finding] = (),
 ) -> Studies:
     """Verify each claim and find its two items, then the variants. One study for each reading.
 
     Readings that are studied together share their verdicts. `checkpoint` follows each question.
     """
-    ask = Asker(budget)
+    ask = Asker(budget, proved)
     found: list[list[Part]] = [[] for _ in twins]
     # By twin key, where an author has marked the constant. That overrules our choice for a twin.
     marks: dict[str, Candidate] = {}
@@ -196,6 +195,10 @@ def _with_reach(part: Part, place: Candidate, ask: Asker) -> Part:
 
 
 def _is_best(bound: Finding, constant: Expr, ask: Asker) -> bool:
+    # Imported here, so that only workers pay for SymPy.
+    from curation.verification.checker.errors import Rejected
+    from curation.verification.checker.exact import constant_sign
+
     best = bound.verdict.constant
     assert best
     if same_formula(constant, best):

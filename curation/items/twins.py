@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
 
 from curation.items.placement import settled
 from curation.items.records import Reading
 from curation.statement.fingerprint import twin_key
 
+R = TypeVar("R")
 # A worker that is stopped takes its unfinished problems with it, so it gets only a few.
 _MOST_TOGETHER = 4
 
@@ -24,10 +26,15 @@ def likely_twin_key(reading: Reading) -> str:
         return reading.problem.id
 
 
-def together(readings: Iterable[Reading], keys: Sequence[str]) -> Iterator[tuple[Reading, ...]]:
+def sways_twins(reading: Reading) -> bool:
+    """A marked constant moves a twin's, and a given answer may settle a twin's question."""
+    return reading.answer is not None or any(question.constant for question in reading.questions)
+
+
+def together(readings: Iterable[R], keys: Sequence[str]) -> Iterator[tuple[R, ...]]:
     """Readings with one key, as soon as the last of them has come."""
     to_come = Counter(keys)
-    waiting: dict[str, list[Reading]] = {}
+    waiting: dict[str, list[R]] = {}
     for reading, key in zip(readings, keys, strict=True):
         waiting.setdefault(key, []).append(reading)
         to_come[key] -= 1

@@ -1,95 +1,183 @@
-"""Questions -> verdicts on each claim and on its two items."""
+"""Questions -> verdicts on each claim and on its two items.
+
+One pass brings the cache up to date, in any order. A second writes the stage from the cache.
+"""
 
 from __future__ import annotations
 
+import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
 from functools import partial
+from importlib.util import find_spec
+from typing import Any
 
-from curation.items.records import Finding, Reading, Study
-from curation.items.study import salvage, study, worst_first
-from curation.items.twins import likely_twin_key, together
-from curation.items.unverified import as_claimed
-from curation.params import Params
-from curation.records import SetAside
+from curation.cache import CACHE, Cache
+from curation.code_version import code_version
+from curation.errors import CannotRun
+from curation.items.records import Study
+from curation.items.twins import likely_twin_key, sways_twins, together
+from curation.jsonl import json_bytes
+from curation.params import Params, VerifyParams
+from curation.records import Place, Problem, SetAside
 from curation.review import fixes
-from curation.stages.store import load, store
+from curation.stages.store import Encoded, load_lines, store
+from curation.statement.codec import from_json, to_json
 from curation.terminal import progress
-from curation.verification.phrases import point_text
-from curation.verification.verdict import Budget
-from curation.verification.workers import Limits, map_limited
+from curation.validation import validate
+from curation.verifying.backlog import Backlog, Twins
+from curation.verifying.jobs import reading_of, verifier_version
+from curation.verifying.pools import LocalPool, Pool
+from curation.verifying.results import FORMAT, Attempt, Loss, Result
 
-# The parts that go on, and why the others do not.
-_Sorted = tuple[Study, list[SetAside]]
+# Damage that comes to light late can take results with it that the first pass had counted on.
+_PASSES = 3
+
+
+@dataclass(frozen=True, slots=True)
+class _Line:
+    """A reading, undecoded: what the verifier must not see, and what it is given."""
+
+    problem: dict[str, Any]
+    mathematics: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class _Index:
+    """All that is held about the whole corpus."""
+
+    twin_keys: list[str]
+    # The keys of twins whose results depend on each other.
+    swayed: set[str]
+    # For each problem that has fixes: its versions, the newest fix first.
+    versions: dict[str, list[str | None]]
+
+
+@dataclass(frozen=True, slots=True)
+class _Verified:
+    problem: dict[str, Any]
+    kept: bytes
+    losses: tuple[Loss, ...]
+
+
+class _ResultLost(Exception):
+    pass
 
 
 def run(params: Params) -> None:
-    verify = params.verify
-    job = partial(study, budget=Budget(verify.effort))
-    limits = Limits(verify.seconds, verify.memory_mb)
-    keys, versions = [], defaultdict[str, list[str | None]](list)
-    for reading in load("read", Reading):
-        keys.append(likely_twin_key(reading))
-        versions[reading.problem.id].append(reading.problem.fix)
-    jobs = together(load("read", Reading), keys)
-    with closing(map_limited(job, jobs, limits, verify.jobs)) as outcomes:
-        pairs = (pair for o in outcomes for pair in zip(o[0], salvage(*o), strict=True))
-        store("verify", Study, _results(progress(pairs, len(keys), "verify"), versions))
+    verify, version, index = params.verify, verifier_version(), _index()
+    budget = Attempt(verify.effort, verify.seconds, verify.memory_mb)
+    # A result names its own code version, so that what older code proved can still be found.
+    with Cache("verify", FORMAT) as cache:
+        backlog = Backlog(cache, version, budget, _validate)
+        for _ in range(_PASSES):
+            jobs = map(_mathematics, _jobs(index))
+            with closing(backlog.clear(jobs, partial(_pool, verify, version))) as done:
+                readings = (twin for twins in done for twin in twins)
+                for _twin in progress(readings, len(index.twin_keys), "verify"):
+                    pass
+            with suppress(_ResultLost):
+                return store("verify", Study, _results(_verified(index, backlog), index.versions))
+    raise CannotRun(f"{CACHE} loses results as they are saved. Check its disk.")
+
+
+def _pool(verify: VerifyParams, version: str) -> Pool:
+    if verify.scheduler is None:
+        return LocalPool(verify.jobs)
+    if find_spec("distributed") is None:
+        raise CannotRun(
+            "params.yaml: verify.scheduler needs Dask. Install this package's extra `cluster`."
+        )
+    from curation.verifying.cluster import DaskPool
+
+    return DaskPool(verify.scheduler, version)
+
+
+def _lines() -> Iterator[_Line]:
+    for line in load_lines("read"):
+        fields = json.loads(line)
+        yield _Line(fields.pop("problem"), json_bytes(fields))
+
+
+def _index() -> _Index:
+    index = _Index([], set(), {})
+    with Cache("twins", code_version(["curation.items.twins"])) as cache:
+        for line in _lines():
+            if (entry := cache.get(line.mathematics)) is None:
+                reading = reading_of(line.mathematics)
+                entry = json_bytes([likely_twin_key(reading), sways_twins(reading)])
+                cache.put(line.mathematics, entry)
+            key, sways = json.loads(entry)
+            index.twin_keys.append(key)
+            if sways:
+                index.swayed.add(key)
+            name, fix = line.problem["id"], line.problem["fix"]
+            if fix or name in index.versions:
+                index.versions.setdefault(name, []).append(fix)
+    return index
+
+
+def _jobs(index: _Index) -> Iterator[Sequence[_Line]]:
+    """Twins that cannot sway each other go alone, so that none is verified for another's sake."""
+    keyed = zip(index.twin_keys, _lines(), strict=True)
+    for twins in together(keyed, index.twin_keys):
+        if twins[0][0] in index.swayed:
+            yield [line for _, line in twins]
+        else:
+            yield from ([line] for _, line in twins)
+
+
+def _mathematics(lines: Sequence[_Line]) -> Twins:
+    return tuple(line.mathematics for line in lines)
+
+
+def _validate(result: Result) -> None:
+    problem = to_json(Problem("any", Place("any", 1), "any"))
+    for kept in filter(None, result.kept):
+        validate("study", {"problem": problem, "parts": json.loads(kept)}, "A new study")
+
+
+def _verified(index: _Index, backlog: Backlog) -> Iterator[_Verified]:
+    for lines in _jobs(index):
+        if (result := backlog.result(_mathematics(lines))) is None:
+            raise _ResultLost
+        for line, kept, losses in zip(lines, result.kept, result.losses, strict=True):
+            yield _Verified(line.problem, kept, losses)
 
 
 def _results(
-    pairs: Iterable[tuple[Reading, Study]], versions: Mapping[str, list[str | None]]
-) -> Iterator[Study | SetAside]:
-    """A problem's results, once all its versions are in. `versions` has the newest fix first."""
-    waiting: dict[str, dict[str | None, _Sorted]] = defaultdict(dict)
-    for reading, studied in pairs:
-        name = reading.problem.id
-        waiting[name][reading.problem.fix] = _sorted_out(reading, studied)
-        if len(waiting[name]) == len(versions[name]):
+    verified: Iterable[_Verified], versions: Mapping[str, list[str | None]]
+) -> Iterator[Encoded | SetAside]:
+    """A problem's results, once all its versions are in."""
+    waiting: dict[str, dict[str | None, _Verified]] = defaultdict(dict)
+    for version in verified:
+        name = version.problem["id"]
+        waiting[name][version.problem["fix"]] = version
+        wanted = versions.get(name, [None])
+        if len(waiting[name]) == len(wanted):
             done = waiting.pop(name)
-            yield from _newest_that_stands([done[fix] for fix in versions[name]])
+            yield from _newest_that_stands([done[fix] for fix in wanted])
 
 
-def _newest_that_stands(versions: list[_Sorted]) -> Iterator[Study | SetAside]:
+def _newest_that_stands(versions: list[_Verified]) -> Iterator[Encoded | SetAside]:
     failures = []
-    for studied, losses in versions:
-        if studied.problem.fix and losses:
-            failures.append(fixes.failure(studied.problem, losses[0]))
-            continue
-        yield from losses
-        if studied.parts:
-            yield studied
+    for version in versions:
+        if version.losses:
+            problem = from_json(Problem, version.problem)
+            losses = [
+                SetAside(
+                    problem.id, problem.place, "verify", loss.reason, loss.message, loss.witness
+                )
+                for loss in version.losses
+            ]
+            if problem.fix:
+                failures.append(fixes.failure(problem, losses[0]))
+                continue
+            yield from losses
+        if version.kept:
+            line = b'{"problem": %b, "parts": %b}\n' % (json_bytes(version.problem), version.kept)
+            yield Encoded(line, (version.problem["id"],))
         break
     yield from failures
-
-
-def _sorted_out(reading: Reading, studied: Study) -> _Sorted:
-    problem = studied.problem
-    kept, losses = {}, []
-    for number, part in worst_first(studied):
-        verdict = part.claim.verdict
-        if verdict.verdict == "confirmed":
-            kept[number] = replace(
-                part,
-                claim=_portable(part.claim),
-                relation=part.relation and _portable(part.relation),
-                bound=part.bound and _portable(part.bound),
-            )
-        elif claimed := as_claimed(reading, part):
-            kept[number] = claimed
-        else:
-            label = f"Part {number}: " if len(studied.parts) > 1 else ""
-            reason = f"{verdict.verdict}/{verdict.reason}"
-            witness = None if verdict.witness is None else point_text(verdict.witness)
-            message = label + verdict.message
-            losses.append(SetAside(problem.id, problem.place, "verify", reason, message, witness))
-    return Study(problem, tuple(kept[number] for number in sorted(kept))), losses
-
-
-def _portable(finding: Finding) -> Finding:
-    """A float's last digits may differ between machines, and dvc.lock must not."""
-    value = finding.verdict.value
-    rounded = None if value is None else float(f"{value:.13g}")
-    return replace(finding, verdict=replace(finding.verdict, value=rounded))

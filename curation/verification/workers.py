@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -16,6 +17,7 @@ import time
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, Pipe, wait
+from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
 import psutil
@@ -26,8 +28,14 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 Cause = Literal["time_limit", "memory_limit", "worker_died", "internal_error"]
 
-_POLL_SECONDS = 0.2
+POLL_SECONDS = 0.2
 _STARTUP_SECONDS = 120.0
+# A death may be no fault of the job's, so it is given this many workers.
+_LIVES = 3
+# The first byte of a worker's message.
+_CHECKPOINT, _RESULT, _ERROR = b"c", b"r", b"e"
+# psutil finds children by reading every process on the machine, which Linux can spare us.
+_LISTS_CHILDREN = Path("/proc/thread-self/children").exists()
 # How far each worker may run ahead of one slow job. It bounds the results held in memory.
 _LOOKAHEAD = 1024
 _ENVIRONMENT = {
@@ -71,11 +79,12 @@ def map_limited(
 
     A job of several steps calls `checkpoint(result so far)` between them, which restarts its
     clock. `function`, the jobs and the results must pickle. `processes` 0 means all cores.
+    A job whose worker dies is run again, so it must be safe to repeat.
     """
     processes = processes or available_cores()
     waiting = enumerate(jobs)
-    idle: list[_Worker] = []
-    busy: dict[_Worker, tuple[int, Job]] = {}
+    idle: list[Worker] = []
+    busy: dict[Worker, tuple[int, Job]] = {}
     finished: dict[int, tuple[Job, Result | Stopped[Result]]] = {}
     due = 0
     try:
@@ -83,14 +92,14 @@ def map_limited(
             while len(busy) < processes and len(finished) < _LOOKAHEAD * processes:
                 if (task := next(waiting, None)) is None:
                     break
-                worker = idle.pop() if idle else _Worker(function, limits)
+                worker = idle.pop() if idle else Worker(function, limits)
                 busy[worker] = task
                 worker.begin(task[1])
             if due in finished:
                 yield finished.pop(due)
                 due += 1
             elif busy:
-                wait([worker.connection for worker in busy], _POLL_SECONDS)
+                wait([worker.connection for worker in busy], POLL_SECONDS)
             else:
                 return
             for worker in [worker for worker in busy if worker.has_finished()]:
@@ -105,11 +114,15 @@ def map_limited(
             worker.kill()
 
 
-class _Worker:
+class Worker:
     """The parent's handle on one worker process."""
 
     def __init__(self, function: object, limits: Limits) -> None:
-        self.limits = limits
+        self.function, self.limits = function, limits
+        self.outcome: Any = None
+        self._start()
+
+    def _start(self) -> None:
         self.connection, far_end = Pipe()
         with far_end:
             self.process = subprocess.Popen(
@@ -122,13 +135,15 @@ class _Worker:
                 start_new_session=True,
                 env=os.environ | _ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(sys.path)},
             )
-        self.outcome: Any = None
         self.deadline = self.next_weighing = 0.0
         self.used_mb = 0
-        self._send(function)
+        self._send(self.function)
 
-    def begin(self, job: object) -> None:
+    def begin(self, job: object, lives: int = _LIVES) -> None:
+        self.job, self.lives = job, lives
         self.outcome = None
+        # Most checkpoints are never needed, so they stay pickled.
+        self.checkpoint = pickle.dumps(None)
         # The job's own clock starts when the worker reports that it has the job.
         self.deadline = time.monotonic() + _STARTUP_SECONDS
         self._send(job)
@@ -141,23 +156,30 @@ class _Worker:
         """Take in the worker's messages and enforce the limits. If true, `outcome` is final."""
         try:
             while self.connection.poll():
-                kind, value = self.connection.recv()
-                if kind == "error":
-                    return self._stop("internal_error", value)
-                self.outcome = value
-                if kind == "result":
+                message = self.connection.recv_bytes()
+                kind, value = message[:1], message[1:]
+                if kind == _ERROR:
+                    return self._stop("internal_error", pickle.loads(value))
+                if kind == _RESULT:
+                    self.outcome = pickle.loads(value)
                     return True
+                self.checkpoint = value
                 self.deadline = time.monotonic() + self.limits.seconds
             alive = self.process.poll() is None
         except (EOFError, OSError):
             alive = False
         now = time.monotonic()
+        if not alive and self.lives > 1:
+            self.kill()
+            self._start()
+            self.begin(self.job, self.lives - 1)
+            return False
         if not alive:
             return self._stop("worker_died", "The worker process died.")
         if now > self.deadline:
             return self._stop("time_limit", f"Stopped at the limit of {self.limits.seconds:g} s.")
         if now > self.next_weighing:
-            self.next_weighing, self.used_mb = now + _POLL_SECONDS, self._weigh()
+            self.next_weighing, self.used_mb = now + POLL_SECONDS, self._weigh()
         if self.used_mb > self.limits.memory_mb:
             return self._stop(
                 "memory_limit", f"Stopped at the limit of {self.limits.memory_mb} MB."
@@ -165,7 +187,7 @@ class _Worker:
         return False
 
     def _stop(self, reason: Cause, message: str) -> bool:
-        self.outcome = Stopped(reason, message, self.outcome)
+        self.outcome = Stopped(reason, message, pickle.loads(self.checkpoint))
         return True
 
     def is_reusable(self) -> bool:
@@ -174,11 +196,12 @@ class _Worker:
 
     def _descendants(self) -> list[psutil.Process]:
         """The worker and every process below it."""
-        try:
-            worker = psutil.Process(self.process.pid)
-            return [worker, *worker.children(recursive=True)]
-        except psutil.Error:
-            return []
+        found, waiting = [], [self.process.pid]
+        while waiting:
+            with contextlib.suppress(psutil.Error, OSError):
+                found.append(psutil.Process(waiting.pop()))
+                waiting += _children(found[-1])
+        return found
 
     def _weigh(self) -> int:
         used = 0
@@ -188,6 +211,8 @@ class _Worker:
         return used >> 20
 
     def kill(self) -> None:
+        if self.connection.closed:
+            return
         # A child may have left the group. Once the worker is reaped, its id may be another's.
         for process in self._descendants() if self.process.returncode is None else ():
             with contextlib.suppress(psutil.Error):
@@ -198,6 +223,13 @@ class _Worker:
         self.process.communicate()
 
 
+def _children(process: psutil.Process) -> list[int]:
+    if not _LISTS_CHILDREN:
+        return [child.pid for child in process.children()]
+    lists = Path(f"/proc/{process.pid}/task").glob("*/children")
+    return [int(pid) for listed in lists for pid in listed.read_bytes().split()]
+
+
 def _serve(connection: Connection[Any, Any]) -> None:
     if os.fork() == 0:
         # A process, not a thread: it must act even while the worker is stuck in C code.
@@ -206,16 +238,16 @@ def _serve(connection: Connection[Any, Any]) -> None:
         os.killpg(0, signal.SIGKILL)
 
     def checkpoint(partial: object) -> None:
-        connection.send(("checkpoint", partial))
+        connection.send_bytes(_CHECKPOINT + pickle.dumps(partial))
 
     function = connection.recv()
     while True:
         job = connection.recv()
         checkpoint(None)
         try:
-            connection.send(("result", function(job, checkpoint)))
+            connection.send_bytes(_RESULT + pickle.dumps(function(job, checkpoint)))
         except Exception as error:
-            connection.send(("error", our_fault(error)))
+            connection.send_bytes(_ERROR + pickle.dumps(our_fault(error)))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""Verifying a corpus: which studies to run, where, and which results to keep."""
