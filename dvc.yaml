@@ -12,6 +12,7 @@ stages:
     - curation/jsonl.py
     - curation/params.py
     - curation/records.py
+    - curation/settings_file.py
     - curation/sources
     - curation/stages/__init__.py
     - curation/stages/__main__.py
@@ -62,6 +63,7 @@ stages:
     - curation/review/ledger.py
     - curation/review/people.py
     - curation/review/records.py
+    - curation/settings_file.py
     - curation/stages/__init__.py
     - curation/stages/__main__.py
     - curation/stages/anonymous.py
@@ -102,6 +104,8 @@ stages:
     - processed/stages/read
     - constraints.txt
     - curation/__init__.py
+    - curation/cache.py
+    - curation/code_version.py
     - curation/errors.py
     - curation/items/__init__.py
     - curation/items/asking.py
@@ -124,6 +128,7 @@ stages:
     - curation/review/ledger.py
     - curation/review/people.py
     - curation/review/records.py
+    - curation/settings_file.py
     - curation/stages/__init__.py
     - curation/stages/__main__.py
     - curation/stages/store.py
@@ -144,6 +149,7 @@ stages:
     - curation/terminal.py
     - curation/validation.py
     - curation/verification
+    - curation/verifying
     - schemas/counts.schema.json
     - schemas/params.schema.json
     - schemas/set_aside.schema.json
@@ -185,6 +191,7 @@ stages:
     - curation/records.py
     - curation/release/__init__.py
     - curation/release/record.py
+    - curation/settings_file.py
     - curation/stages/__init__.py
     - curation/stages/__main__.py
     - curation/stages/anonymous.py
@@ -234,6 +241,7 @@ stages:
     - curation/params.py
     - curation/reading
     - curation/records.py
+    - curation/settings_file.py
     - curation/stages/__init__.py
     - curation/stages/__main__.py
     - curation/stages/anonymous.py
@@ -287,8 +295,10 @@ stages:
     - raw/releases
     - raw/overlap
     - curation/__init__.py
+    - curation/cache.py
     - curation/check/__init__.py
     - curation/check/inputs.py
+    - curation/code_version.py
     - curation/errors.py
     - curation/items/__init__.py
     - curation/items/confirming.py
@@ -311,11 +321,13 @@ stages:
     - curation/review/ledger.py
     - curation/review/people.py
     - curation/review/records.py
+    - curation/settings_file.py
     - curation/sources
     - curation/splitting/__init__.py
     - curation/splitting/assignment.py
     - curation/splitting/balance.py
     - curation/splitting/candidates.py
+    - curation/splitting/clues.py
     - curation/splitting/families.py
     - curation/splitting/frozen.py
     - curation/splitting/lineage.py
@@ -377,6 +389,8 @@ stages:
     - raw/reviews
     - raw/theorems
     - curation/__init__.py
+    - curation/cache.py
+    - curation/code_version.py
     - curation/errors.py
     - curation/items/__init__.py
     - curation/items/records.py
@@ -393,8 +407,11 @@ stages:
     - curation/review/policy.py
     - curation/review/queue.py
     - curation/review/records.py
+    - curation/review/sources.py
+    - curation/settings_file.py
     - curation/stages/__init__.py
     - curation/stages/__main__.py
+    - curation/stages/index.py
     - curation/stages/review.py
     - curation/stages/store.py
     - curation/statement/__init__.py
@@ -439,6 +456,8 @@ stages:
     - raw/theorems
     - raw/releases
     - curation/__init__.py
+    - curation/cache.py
+    - curation/code_version.py
     - curation/errors.py
     - curation/items/__init__.py
     - curation/items/equal_variables.py
@@ -463,10 +482,13 @@ stages:
     - curation/release/rows.py
     - curation/release/sealing.py
     - curation/release/shelf.py
+    - curation/settings_file.py
     - curation/splitting/__init__.py
     - curation/splitting/balance.py
+    - curation/splitting/clues.py
     - curation/stages/__init__.py
     - curation/stages/__main__.py
+    - curation/stages/index.py
     - curation/stages/release.py
     - curation/stages/store.py
     - curation/statement/__init__.py
@@ -536,6 +558,8 @@ stages:
     - processed/stages
     - processed/funnel.json
     - curation/__init__.py
+    - curation/cache.py
+    - curation/code_version.py
     - curation/errors.py
     - curation/items/__init__.py
     - curation/items/constants.py
@@ -552,8 +576,10 @@ stages:
     - curation/params.py
     - curation/records.py
     - curation/report
+    - curation/settings_file.py
     - curation/stages/__init__.py
     - curation/stages/__main__.py
+    - curation/stages/index.py
     - curation/stages/report.py
     - curation/stages/store.py
     - curation/statement/__init__.py

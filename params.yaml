@@ -1,4 +1,5 @@
 # The settings of a build. docs/pipeline.md describes them. A change reruns the stages that use it.
+format: 1
 
 # Author, licence, default domain, pinned split and column names, by file. See docs/sources.md.
 sources: {}

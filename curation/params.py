@@ -6,14 +6,23 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from curation.errors import CannotRun
+from curation.settings_file import read_settings
 from curation.statement.codec import from_json
-from curation.validation import validate
+from curation.validation import nearest, validate
 
 PARAMS = Path("params.yaml")
 PROBLEMS = Path("raw/problems")
+# The Hub's ids for the licences that suit a dataset. Only a near miss of one is refused.
+_LICENCES = """
+    other unknown apache-2.0 mit isc bsd bsd-2-clause bsd-3-clause bsd-3-clause-clear bsl-1.0
+    afl-3.0 artistic-2.0 ecl-2.0 epl-1.0 epl-2.0 eupl-1.1 eupl-1.2 etalab-2.0 mpl-2.0 ms-pl osl-3.0
+    lppl-1.3c ofl-1.1 unlicense wtfpl zlib gfdl gpl gpl-2.0 gpl-3.0 agpl-3.0 lgpl lgpl-2.1 lgpl-3.0
+    lgpl-lr cc cc0-1.0 cc-by-2.0 cc-by-2.5 cc-by-3.0 cc-by-4.0 cc-by-sa-3.0 cc-by-sa-4.0
+    cc-by-nc-2.0 cc-by-nc-3.0 cc-by-nc-4.0 cc-by-nd-4.0 cc-by-nc-nd-3.0 cc-by-nc-nd-4.0
+    cc-by-nc-sa-2.0 cc-by-nc-sa-3.0 cc-by-nc-sa-4.0 c-uda cdla-sharing-1.0 cdla-permissive-1.0
+    cdla-permissive-2.0 odbl odc-by pddl openrail
+""".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,12 +117,15 @@ class Params:
 
 
 def load_params(path: Path = PARAMS) -> Params:
-    try:
-        data = yaml.safe_load(path.read_bytes()) or {}
-    except yaml.YAMLError as error:
-        raise CannotRun(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+    data = read_settings(path)
     validate("params", data, str(path))
-    params = from_json(Params, data)
+    params = from_json(Params, {key: data[key] for key in data if key != "format"})
+    licence = params.release.license
+    if licence.lower() not in _LICENCES and (near := nearest(licence, _LICENCES)):
+        raise CannotRun(
+            f"{path}: release.license: `{licence}` is not a licence's id on the Hub. "
+            f"Did you mean `{near}`? For a licence of your own, write `other`."
+        )
     if sum(size for size in (params.split.dev, params.split.test) if isinstance(size, float)) > 1:
         raise CannotRun(f"{path}: split: the shares of dev and test add up to more than 1.")
     mix = params.split.mix

@@ -74,11 +74,16 @@ def _explained(error: Any) -> str:
     if error.validator == "enum":
         return f"It cannot be `{str(value)[:60]}`. {_advice(value, map(str, schema['enum']))}"
     message: str = error.message[:300]
-    if error.validator not in ("type", "pattern") or not isinstance(schema, dict):
+    if error.validator not in ("type", "pattern", "const") or not isinstance(schema, dict):
         return message
+    numeric = schema.get("type") in ("number", "integer") or isinstance(schema.get("const"), int)
+    if numeric and isinstance(value, str) and value.replace(".", "", 1).isdecimal():
+        return f"It is a number: write {value[:60]} without quotes."
     if examples := schema.get("examples"):
         shown = "empty" if value is None else f"`{str(value)[:60]}`"
         return f"It cannot be {shown}. Write it as in `{examples[0]}`."
+    if value is None:
+        return f"It has no value. {message}."
     if schema.get("type") == "boolean":
         return f"It cannot be `{str(value)[:60]}`. {_advice(value, ('true', 'false'))}"
     return message

@@ -21,8 +21,9 @@ def load_hub(entry: HubDataset, defaults: SourceSettings) -> Iterator[Problem | 
     settings = replace(
         settings,
         source=settings.source or entry.dataset,
-        # Somebody else's `split: test` must not put public problems into our test split.
-        columns={"split": "", **settings.columns},
+        # Somebody else's `split: test` must not put public problems into our test split,
+        # and their `format` is not ours.
+        columns={"split": "", "format": "", **settings.columns},
     )
     stem = "/".join(filter(None, (entry.dataset, entry.config, entry.hub_split)))
     return records(_rows(entry, settings), f"hub:{stem}@{entry.revision}", stem, settings)

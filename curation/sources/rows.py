@@ -16,6 +16,7 @@ from curation.sources.ineqmath import theorem_names, with_choices
 from curation.sources.limits import ROW_CHARACTERS
 from curation.sources.settings import SourceSettings
 from curation.sources.source import Fault, Row, brief, row_too_large
+from curation.sources.versions import format_column, newer_format
 
 STAGE = "ingest"
 
@@ -64,6 +65,9 @@ def _record(row: Row, name: str, identifier: str, settings: SourceSettings) -> P
     cells = _Cells(row.cells, settings.columns)
     try:
         identifier = cells.text("id") or identifier
+        column = format_column(row.cells, settings.columns)
+        if column and (newer := newer_format(row.cells[column], row.line)):
+            raise newer
         _filter(row.cells, settings)
         return _problem(cells, identifier, Place(name, row.line), settings)
     except Fault as fault:

@@ -98,7 +98,7 @@ def _source(section: object, at: str) -> SourceSettings:
         if value is None:
             continue
         if key == "columns":
-            mapping = _mapping(value, here, NAMES)
+            mapping = _mapping(value, here, (*NAMES, "format"))
             given[key] = {k: _text(v, f"{here}.{k}") for k, v in mapping.items()}
         elif key in ("where", "contains"):
             given[key] = {k: _texts(v, f"{here}.{k}") for k, v in _mapping(value, here).items()}

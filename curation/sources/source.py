@@ -19,6 +19,7 @@ Reason = Literal[
     "empty_file",
     "filtered",
     "hub_unavailable",
+    "newer_format",
     "no_problem",
     "too_large",
     "unescaped_backslash",

@@ -12,6 +12,7 @@ import yaml
 from curation.errors import CannotRun
 from curation.jsonl import replace_file
 from curation.params import PARAMS, load_params
+from curation.settings_file import read_settings
 from curation.workspace import version
 from curation.workspace.create import RULES, remember_environment
 from curation.workspace.declaration import DECLARED
@@ -68,7 +69,7 @@ def _add_rules(folder: Path) -> Iterator[str]:
 def _missing_params(folder: Path) -> Iterator[str]:
     """DVC has no defaults: it stops at a key that a stage lists and the file lacks."""
     load_params(folder / PARAMS)
-    theirs, ours = (yaml.safe_load((place / PARAMS).read_bytes()) for place in (folder, TEMPLATE))
+    theirs, ours = (read_settings(place / PARAMS) for place in (folder, TEMPLATE))
     for key in dict.fromkeys(key for stage in DECLARED for key in stage.params):
         if _at(theirs, key) is ...:
             value = yaml.safe_dump([_at(ours, key)], default_flow_style=True).strip()[1:-1]

@@ -62,7 +62,7 @@ def refresh(folder: Path) -> None:
         )
     if old != new:
         note(folder, new)
-        print(f"The installed code has changed (version {old.get('package')} -> {new['package']}).")
+        print(f"The installed code has changed, and is now version {new['package']}.")
 
 
 def require_current(folder: Path, stage: str) -> None:

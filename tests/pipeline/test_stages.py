@@ -1,11 +1,9 @@
-import ast
 import json
 import shutil
 from contextlib import chdir
 from itertools import pairwise
 
 import pytest
-import yaml
 from jsonschema import Draft202012Validator
 
 from curation.errors import CannotRun
@@ -93,37 +91,6 @@ def test_the_shipped_limits_are_the_defaults():
     assert load_params(ROOT / "params.yaml").split == Params().split
 
 
-# What a stage imports only to start, to report, or to decode records that are a dependency anyway.
-PLUMBING = {
-    *("errors.py", "terminal.py", "validation.py", "stages/store.py", "params.py"),
-    *("jsonl.py", "items/records.py", "statement/codec.py"),
-}
-
-
-def imported_files(path, seen):
-    for node in ast.walk(ast.parse(path.read_text())):
-        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("curation"):
-            base = ROOT / node.module.replace(".", "/")
-            modules = [base.with_suffix(".py"), *(base / f"{a.name}.py" for a in node.names)]
-            if node.module != "curation.stages":
-                modules.append(base / "__init__.py")
-            for module in modules:
-                name = module.relative_to(ROOT).as_posix()
-                plumbing = name.removeprefix("curation/") in PLUMBING
-                if module.exists() and name not in seen and not plumbing:
-                    seen.add(name)
-                    imported_files(module, seen)
-    return seen
-
-
-@pytest.mark.parametrize("stage", STAGES)
-def test_a_stage_depends_on_the_code_that_it_runs(stage):
-    deps = yaml.safe_load((ROOT / "dvc.yaml").read_text())["stages"][stage]["deps"]
-    used = imported_files(ROOT / f"curation/stages/{stage}.py", set())
-    assert used
-    assert [name for name in used if not any(name.startswith(dep) for dep in deps)] == []
-
-
 @pytest.mark.slow
 def test_dvc_builds_it_and_reruns_only_what_changed(tmp_path, built):
     for name in ("curation", "schemas"):
@@ -133,6 +100,7 @@ def test_dvc_builds_it_and_reruns_only_what_changed(tmp_path, built):
     for name in (*files, ".dvc/config", ".dvc/.gitignore"):
         shutil.copy(ROOT / name, tmp_path / name)
     write_problems(tmp_path)
+    (tmp_path / "raw/overlap").mkdir(exist_ok=True)
     run("git", "init", cwd=tmp_path)
 
     def stages_run():
@@ -149,4 +117,7 @@ def test_dvc_builds_it_and_reruns_only_what_changed(tmp_path, built):
     assert stages_run() == []
     params = tmp_path / "params.yaml"
     params.write_text(params.read_text().replace("dev: 2", "dev: 0"))
-    assert stages_run() == ["review", "release"]
+    assert stages_run() == ["split", "review", "release"]
+    card = tmp_path / "curation/release/card.txt"
+    card.write_text(card.read_text() + "\nOne more line.\n")
+    assert stages_run() == ["release"]

@@ -2,20 +2,18 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-import yaml
 
 from curation.errors import CannotRun
 from curation.params import Params
 from curation.stages import publish as stage
+from curation.workspace.create import create
 from tests.hub_server import TOKEN, Fault
-from tests.pipeline.support import ROOT
-from tests.publishing.support import PARAMS, REPO, configure, records
+from tests.publishing.support import PARAMS, PROBLEMS, REPO, configure, records, write_problems
 
 
 @pytest.mark.parametrize("value", ["", "0", "false", "--allow-draft"])
@@ -32,16 +30,10 @@ def test_a_mistyped_flag_stops_the_stage(monkeypatch):
 
 
 @pytest.mark.slow
-def test_only_make_publish_uploads(hub, workspace, tmp_path):
-    shutil.rmtree(workspace / "processed")
-    for name in ("curation", "schemas", "pipelines"):
-        shutil.copytree(ROOT / name, workspace / name)
-    files = ("Makefile", "dvc.yaml", "constraints.txt", ".gitignore", ".dvcignore")
-    for name in (*files, ".dvc/config", ".dvc/.gitignore"):
-        shutil.copy(ROOT / name, workspace / name)
-    (workspace / "params.yaml").write_text(
-        yaml.safe_dump(yaml.safe_load((ROOT / "params.yaml").read_text()))
-    )
+def test_only_make_publish_uploads(hub, tmp_path):
+    workspace = tmp_path / "workspace"
+    create(workspace, examples=False)
+    write_problems(workspace, PROBLEMS)
     configure(workspace, **PARAMS)
     programs = Path(sys.executable).parent
     environment = hub.environment(tmp_path / "home") | {"HF_TOKEN": TOKEN}
@@ -56,14 +48,13 @@ def test_only_make_publish_uploads(hub, workspace, tmp_path):
         assert bool(done.returncode) == fails and TOKEN not in output, output
         return output
 
-    run("git", "init")
     assert "publish: skipped" not in run("dvc", "repro")
     assert "publish: skipped" in run("dvc", "repro", "-P")
     assert hub.requests == []
     run("git", "add", ".")
     run("git", "-c", "user.name=First", "-c", "user.email=first@example.org", "commit", "-m", "A")
 
-    make = ("make", "publish", f"BIN={programs}", "INSTALLED=")
+    make = ("make", "publish")
     hub.faults.append(Fault("POST .*/tag/", 503))
     assert "committed, but not complete" in run(*make, fails=True)
     assert "Published v1.0.0" in run(*make)

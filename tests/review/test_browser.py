@@ -7,8 +7,9 @@ import httpx
 import pandas as pd
 import pytest
 
+from curation.workspace.create import create
 from tests.browser import chromium
-from tests.pipeline.support import ROOT, lines, run, write_problems
+from tests.pipeline.support import ROOT, lines, run
 
 TITLE = "In the browser"
 HOSTILE = "If a<b and c>d then <script>window.ran = 1</script> costs $page."
@@ -24,14 +25,9 @@ RESTATED = r"Let $x>0$. Prove that $x^2+1\ge2x$."
 
 @pytest.fixture
 def workspace(tmp_path):
-    for name in ("curation", "schemas"):
-        shutil.copytree(ROOT / name, tmp_path / name)
-    (tmp_path / ".dvc").mkdir()
-    for name in ("dvc.yaml", "constraints.txt", ".gitignore", ".dvcignore", ".dvc/config"):
-        shutil.copy(ROOT / name, tmp_path / name)
-    params = (ROOT / "params.yaml").read_text()
+    create(tmp_path, examples=False)
+    params = (tmp_path / "params.yaml").read_text()
     (tmp_path / "params.yaml").write_text(params.replace("Inequality review", TITLE))
-    write_problems(tmp_path)
     rows = [
         {"id": name, "problem": text, "solution": "\n\n".join(solution) or None}
         | {"split": "dev" if solution else "train"}
@@ -40,7 +36,6 @@ def workspace(tmp_path):
     ]
     (tmp_path / "raw/problems/set.jsonl").write_text("\n".join(map(json.dumps, rows)))
     shutil.copy(ROOT / "raw/problems/starter/am-gm.md", tmp_path / "raw/problems")
-    run("git", "init", cwd=tmp_path)
     return tmp_path
 
 

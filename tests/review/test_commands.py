@@ -19,7 +19,8 @@ from curation.review.studio.connection import (
     find_connection,
 )
 from curation.review.studio.state import Account, Launch, recall, remember, running
-from tests.pipeline.support import MEANS, ROOT, lines, run, run_stages, write_problems
+from curation.workspace.create import create
+from tests.pipeline.support import MEANS, lines, run, run_stages, write_problems
 
 PIPELINE = "pipelines/review/dvc.yaml"
 
@@ -171,24 +172,18 @@ def test_start_leaves_a_server_running_until_stop(workspace, free_port):
 
 
 @pytest.mark.slow
-def test_dvc_runs_the_stages_and_changes_only_the_ledger(studio, workspace):
-    for name in ("curation", "schemas", "pipelines"):
-        shutil.copytree(ROOT / name, workspace / name)
-    (workspace / ".dvc").mkdir()
-    files = ("dvc.yaml", "constraints.txt", ".gitignore", ".dvcignore")
-    for name in (*files, ".dvc/config", ".dvc/.gitignore"):
-        shutil.copy(ROOT / name, workspace / name)
-    title = yaml.safe_load((workspace / "params.yaml").read_text())["review"]["project"]
-    params = yaml.safe_load((ROOT / "params.yaml").read_text())
-    params["review"]["project"] = title
-    (workspace / "params.yaml").write_text(yaml.safe_dump(params))
+def test_dvc_runs_the_stages_and_changes_only_the_ledger(studio, built, tmp_path):
+    workspace = tmp_path / "workspace"
+    create(workspace, examples=False)
+    shutil.copy(built / "raw/problems/set.jsonl", workspace / "raw/problems")
+    params = workspace / "params.yaml"
+    params.write_text(params.read_text().replace("Inequality review", f"p-{uuid.uuid4()}"))
 
     def succeed(*command, **environment):
         done = run(*command, cwd=workspace, **environment)
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
-    succeed("git", "init")
     output = succeed("dvc", "repro", "-P")
     assert "pull: skipped" in output and "push: skipped" in output
     succeed("git", "add", ".")

@@ -15,6 +15,7 @@ from curation.sources.columns import columns_of
 from curation.sources.decoding import CODE_FENCE, LineCounter, whole_text
 from curation.sources.limits import ROW_CHARACTERS
 from curation.sources.source import Fault, Row, Source, brief, row_too_large
+from curation.sources.versions import format_column, newer_format
 
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _NESTED = re.compile(_STRING + r"?|[\[\]{}]")
@@ -97,6 +98,13 @@ class _Document:
             yield from self._array(start, end, {})
             return
         members = list(self.members(start, end)) if self.text[start] == "{" else []
+        plain = {key: (at, stop) for key, at, stop in members if key and self.text[at] not in "[{"}
+        if version := format_column(plain, self._mapping):
+            stated = self.text[slice(*plain[version])].strip('" ')
+            if fault := newer_format(stated, self._lines.at(start)):
+                yield fault
+                return
+            members = [member for member in members if member[0] != version]
         openers = {key or "": self.text[at] for key, at, _ in members}
         problem = columns_of("problem", openers, self._mapping)
         lists = [m for m in members if _OPENS_ROWS.match(self.text, m[1])]

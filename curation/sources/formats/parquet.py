@@ -9,6 +9,7 @@ from curation.sources.columns import NAMES, columns_of, plain
 from curation.sources.limits import MB, ROW_CHARACTERS, STREAMED_FILE_BYTES, UNPACKED_BYTES
 from curation.sources.settings import SourceSettings
 from curation.sources.source import Fault, Row, Source, brief
+from curation.sources.versions import format_column
 
 _BATCH_ROWS = 64
 _ROW_BYTES = 8 * ROW_CHARACTERS
@@ -63,7 +64,8 @@ def used_columns(names: list[str], settings: SourceSettings) -> list[str]:
         )
     used = {name for field in NAMES for name in columns_of(field, names, settings.columns)}
     filtered = {plain(name) for name in (*settings.where, *settings.contains)}
-    return [name for name in names if name in used or plain(name) in filtered]
+    version = format_column(names, settings.columns)
+    return [name for name in names if name in used or name == version or plain(name) in filtered]
 
 
 def _checked_size(group: Any, columns: list[str], first: int) -> int:

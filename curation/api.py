@@ -1,0 +1,121 @@
+"""What `import curation` offers. docs/api.md has examples."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import closing
+from dataclasses import dataclass, fields
+from typing import Any, Literal, TypeVar, get_args
+
+from curation.check.results import Result, check
+from curation.reading import Unreadable
+from curation.reading import read as read_questions
+from curation.records import Domain, Place, Problem
+from curation.statement.model import Question
+from curation.statement.prose import question_text
+from curation.verification.verdict import Budget
+from curation.verification.workers import Limits
+
+__all__ = [
+    "Checked",
+    "MadeItem",
+    "NotConfirmed",
+    "Unreadable",
+    "make_items",
+    "question_text",
+    "read",
+    "verify",
+    "verify_many",
+]
+_Record = TypeVar("_Record", "Checked", "MadeItem")
+
+
+@dataclass(frozen=True, slots=True)
+class MadeItem:
+    type: Literal["bound", "relation"]
+    problem: str
+    answer: str
+    value: float | None
+    evidence: Literal["certificate", "solver", "numeric"]
+    variant: str
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    """The fields are those of `curate check --json`."""
+
+    kind: Literal["proof", "bound", "relation"]
+    verdict: Literal["confirmed", "wrong", "ill_posed", "undecided", "unreadable"]
+    evidence: Literal["certificate", "solver", "numeric"] | None
+    answer: str | None
+    value: float | None
+    reason: str
+    message: str
+    witness: dict[str, str] | None
+    assumptions: tuple[str, ...]
+    items: tuple[MadeItem, ...]
+
+
+class NotConfirmed(Exception):
+    def __init__(self, checked: Checked) -> None:
+        super().__init__(checked)
+        self.checked = checked
+
+    def __str__(self) -> str:
+        return f"{self.checked.verdict}: {self.checked.message}"
+
+
+def read(text: str, *, default_domain: Domain | None = None) -> tuple[Question, ...]:
+    """The questions that a text asks. Raises `Unreadable` unless every word is understood."""
+    problem = _problem(text, None, default_domain)
+    return read_questions(problem.text, default_domain=default_domain)
+
+
+def verify(text: str, answer: str | None = None, **settings: Any) -> Checked:
+    """Judge a problem, and its answer if one is given. The settings are those of `verify_many`."""
+    return verify_many([(text, answer)], **settings)[0]
+
+
+def verify_many(
+    problems: Iterable[str | tuple[str, str | None]],
+    *,
+    default_domain: Domain | None = None,
+    effort: float = 1.0,
+    seconds: float = 60.0,
+    memory_mb: int = 2048,
+    jobs: int = 0,
+) -> list[Checked]:
+    """Judge texts, or pairs of a text and its answer, in worker processes under hard limits."""
+    if isinstance(problems, str):
+        raise TypeError("`verify_many` takes a list of problems. Use `verify` for one.")
+    if not (effort > 0 and seconds > 0 and memory_mb > 0 and jobs >= 0):
+        raise ValueError("effort, seconds and memory_mb must be above 0, and jobs not below it.")
+    pairs = (entry if isinstance(entry, tuple | list) else (entry, None) for entry in problems)
+    given = (_problem(text, answer, default_domain) for text, answer in pairs)
+    with closing(check(given, Budget(effort), Limits(seconds, memory_mb), jobs)) as results:
+        return [_checked(result) for result in results]
+
+
+def make_items(text: str, **settings: Any) -> tuple[MadeItem, ...]:
+    """A problem's items, the faithful ones first. Raises `NotConfirmed` for any other verdict."""
+    checked = verify(text, **settings)
+    if checked.verdict != "confirmed":
+        raise NotConfirmed(checked)
+    return checked.items
+
+
+def _problem(text: str, answer: str | None, domain: Domain | None) -> Problem:
+    if not isinstance(text, str) or not isinstance(answer, str | None):
+        raise TypeError("A problem and its answer must be strings.")
+    if domain not in (None, *get_args(Domain)):
+        raise ValueError(f"default_domain must be one of: {', '.join(get_args(Domain))}.")
+    return Problem("1", Place("argument", 1), text, answer=answer, default_domain=domain)
+
+
+def _checked(result: Result) -> Checked:
+    items = tuple(_record(MadeItem, item) for item in result["items"])
+    return _record(Checked, result | {"items": items, "assumptions": tuple(result["assumptions"])})
+
+
+def _record(kind: type[_Record], values: Result) -> _Record:
+    return kind(**{field.name: values[field.name] for field in fields(kind)})
