@@ -6,12 +6,14 @@ from importlib import import_module
 from curation.errors import CannotRun
 from curation.params import load_params
 from curation.stages import RUNNABLE
+from curation.stages.guard import end_with_dvc
 from curation.terminal import plain_errors
 
 
 def run_stage(name: str) -> None:
     if name not in RUNNABLE:
         raise CannotRun(f"Name one stage: {', '.join(RUNNABLE)}.")
+    end_with_dvc()
     import_module(f"curation.stages.{name}").run(load_params())
 
 
