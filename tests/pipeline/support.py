@@ -34,10 +34,14 @@ PROBLEMS = [
 ]
 
 
-def run(*command, cwd=None, **environment):
-    """A program of this environment, on this checkout's code."""
+def environment_with(**more):
+    """For a program of this environment, on this checkout's code."""
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = os.environ | {"PATH": path, "PYTHONPATH": str(ROOT)} | environment
+    return os.environ | {"PATH": path, "PYTHONPATH": str(ROOT)} | more
+
+
+def run(*command, cwd=None, **more):
+    environment = environment_with(**more)
     return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
 
 
