@@ -3,11 +3,21 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
 
 import sympy as sp
 
 from curation.items.constants import under_one_root
-from curation.statement.expr import Expr, free_variables, rewrite, var, walk
+from curation.statement.expr import (
+    Expr,
+    free_variables,
+    rational_value,
+    rewrite,
+    substitute,
+    var,
+    walk,
+)
 from curation.statement.latex import RELATION_SIGNS, latex, name_latex
 from curation.statement.model import Question, Statement
 from curation.verification.checker.errors import Rejected
@@ -18,6 +28,7 @@ from curation.verification.checker.symbolic import from_sympy
 from curation.verification.verdict import PATH_PARAMETER, Point
 
 _LONGEST_EXACT = 56
+_LARGEST_EXACT = 10**6
 _ROOT_LETTERS = ("rho", "sigma", "tau", "xi", "zeta", "eta", "omega")
 
 
@@ -72,9 +83,26 @@ def _root(root: Expr) -> str:
 
 def sides_latex(statement: Statement, point: Point) -> tuple[str, str]:
     """Each side's value, exact if that is short, and with the digits that tell the two apart."""
-    plain, at = plain_at(statement, point), Valuation(point)
-    left, right = (at.value(side) for side in (plain.left, plain.right))
-    if at.sign(plain.left - plain.right) == 0:
+    plain = plain_at(statement, point)
+    first, second = (rational_value(substitute(side, point)) for side in (plain.left, plain.right))
+    if first is not None and second is not None:  # As is usual, and SymPy is slow to see it.
+        return _rational_sides(first, second)
+    at = Valuation(point)
+    return _sides(
+        at.value(plain.left), at.value(plain.right), at.sign(plain.left - plain.right) == 0
+    )
+
+
+@lru_cache(maxsize=256)
+def _rational_sides(left: Fraction, right: Fraction) -> tuple[str, str]:
+    first, second = (sp.Rational(side.numerator, side.denominator) for side in (left, right))
+    if all(side.q < 10 and abs(side.p) <= _LARGEST_EXACT for side in (first, second)):
+        return _value(first, None), _value(second, None)
+    return _sides(first, second, left == right)
+
+
+def _sides(left: sp.Expr, right: sp.Expr, are_equal: bool) -> tuple[str, str]:
+    if are_equal:
         shortest = min((left, right), key=lambda value: len(_exact(value) or " " * 999))
         return (_value(shortest, None),) * 2
     digits = next((d for d in (4, 8, 16, 32) if _decimal(left, d) != _decimal(right, d)), 64)
@@ -83,21 +111,30 @@ def sides_latex(statement: Statement, point: Point) -> tuple[str, str]:
 
 def bound_at(bound: Question, point: Point) -> str | None:
     """What the inequality says of its constant at one point, such as "3 \\geq 2C", if short."""
-    name, at = str(bound.constant), Valuation(point)
-    at.values[name] = sp.Symbol(name)
-    plain = plain_at(bound.statement, point)
-    left, right = (_exact(at.value(side)) for side in (plain.left, plain.right))
+    name, plain = str(bound.constant), plain_at(bound.statement, point)
+    known = {letter: value for letter, value in point.items() if letter != name}
+
+    def value(side: Expr) -> sp.Expr:
+        if (plain_value := rational_value(substitute(side, known))) is not None:
+            return sp.Rational(plain_value.numerator, plain_value.denominator)
+        at = Valuation(point)
+        at.values[name] = sp.Symbol(name)
+        return at.value(side)
+
+    left, right = (_exact(value(side)) for side in (plain.left, plain.right))
     return left and right and f"{left} {RELATION_SIGNS[str(bound.relation)]} {right}"
 
 
 def _exact(value: sp.Expr) -> str | None:
-    huge = any(max(abs(r.p), r.q) > 10**6 for r in value.atoms(sp.Rational))
+    if value.is_Rational:
+        small = max(abs(value.p), value.q) <= _LARGEST_EXACT
+        return latex(from_sympy(value)) if small else None
+    huge = any(max(abs(r.p), r.q) > _LARGEST_EXACT for r in value.atoms(sp.Rational))
     if huge or value.has(sp.CRootOf) or sp.count_ops(value) > 40:
         return None
     with suppress(Rejected):
-        text = min(
-            (latex(under_one_root(from_sympy(form))) for form in (value, sp.expand(value))), key=len
-        )
+        forms = dict.fromkeys((value, sp.expand(value)))
+        text = min((latex(under_one_root(from_sympy(form))) for form in forms), key=len)
         return text if len(text) <= _LONGEST_EXACT else None
     return None
 
@@ -106,9 +143,10 @@ def _value(value: sp.Expr, digits: int | None) -> str:
     exact = _exact(value)
     if exact is None:
         return f"about ${_decimal(value, digits or 6)}$"
-    plain = digits is None or (value.is_Rational and value.q < 10) or sp.expand(value).is_Integer
+    plain = digits is None or (value.q < 10 if value.is_Rational else sp.expand(value).is_Integer)
     return f"${exact}$" if plain else rf"${exact} \approx {_decimal(value, digits or 6)}$"
 
 
+@lru_cache(maxsize=256)
 def _decimal(value: sp.Expr, digits: int) -> str:
     return str(sp.latex(value.evalf(digits), mul_symbol="times"))

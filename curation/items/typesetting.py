@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from math_core import LatexError, LatexToMathML
 
@@ -13,7 +13,7 @@ _MATHEMATICS = re.compile(
     r"\$\$(?P<display>.+?)\$\$"
     r"|\\\[(?P<square>.+?)\\\]"
     rf"|(?P<environment>\\begin\{{(?P<name>(?:{_DISPLAYED})\*?)\}}.+?\\end\{{(?P=name)\}})"
-    r"|\$(?P<inline>(?:[^$\\]|\\.)+)\$"
+    r"|\$(?P<inline>(?:[^$\\]++|\\.)+)\$"
     r"|\\\((?P<round>.+?)\\\)"
     r"|\\.",  # An escaped dollar or backslash opens nothing.
     re.DOTALL,
@@ -34,10 +34,18 @@ def mathml(formula: str, displayed: bool) -> str:
 
 def typesetting_fault(text: str) -> str | None:
     for _, formula, displayed in formulas_in(text):
-        try:
-            mathml(formula, displayed)
-        except LatexError as error:
-            return f"`{formula.strip()[:80]}` does not typeset: {error}"
+        if fault := _fault(formula, displayed):
+            return fault
+    return None
+
+
+# A problem's items have many formulas in common.
+@lru_cache(maxsize=256)
+def _fault(formula: str, displayed: bool) -> str | None:
+    try:
+        mathml(formula, displayed)
+    except LatexError as error:
+        return f"`{formula.strip()[:80]}` does not typeset: {error}"
     return None
 
 

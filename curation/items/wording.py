@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import lru_cache
 
 from curation.errors import our_fault
 from curation.items.kinship import family_keys
@@ -44,7 +45,7 @@ def misreading(problem: str, answer: str, question: Question, expected: Answer) 
     """How an item's texts fail to read back to `question` and `expected`, if they do."""
     try:
         readings = read(problem)
-        if [meaning(reading) for reading in readings] != [meaning(question)]:
+        if readings != (question,) and list(map(meaning, readings)) != [meaning(question)]:
             return "The text reads as another question than the one that was verified."
         found = read_answer(answer, readings[0])
     except Unreadable as error:
@@ -157,6 +158,7 @@ def _how_made(variant: Variant) -> str | None:
     return " ".join(sentences + ["The sides are swapped."] * variant.swapped) or None
 
 
+@lru_cache(maxsize=1)
 def _credit(problem: Problem) -> Credit:
     return Credit(
         problem_id=problem.id,

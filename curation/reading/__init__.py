@@ -9,6 +9,7 @@ assembly             what each letter is -> questions, in canonical form
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import lru_cache
 
 from curation.reading import answers, limits
 from curation.reading.assembly import assemble
@@ -42,10 +43,14 @@ def read(text: str, *, default_domain: Domain | None = None) -> tuple[Question, 
 
 def read_answer(text: str, question: Question) -> Answer:
     """A source's answer: an option for a relation or a proof, otherwise the constant."""
-    cursor = _cursor(text)
     if question.kind in ("relation", "proof"):
-        return answers.option(cursor)
-    return answers.constant(cursor, question)
+        return _option(text)
+    return answers.constant(_cursor(text), question)
+
+
+@lru_cache(maxsize=64)
+def _option(text: str) -> Answer:
+    return answers.option(_cursor(text))
 
 
 def reads_back(question: Question) -> bool:

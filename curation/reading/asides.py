@@ -64,7 +64,7 @@ def label(cursor: Cursor) -> bool:
     """At the start of a sentence: "[IMO 2001]", "Problem 3.", "12.", "Schur's inequality:"."""
     start = cursor.position
     ahead = cursor.tokens[start : start + _LONGEST_LABEL]
-    keys = [token.key for token in ahead]
+    keys = cursor.keys[start : start + _LONGEST_LABEL]
     if (closing := _CLOSING.get(keys[0])) and closing in keys:
         end = keys.index(closing)
         continues = ahead[end + 1 : end + 2] and ahead[end + 1].key in (

@@ -51,7 +51,8 @@ def canonical(question: Question) -> Question:
 
 def tidied(formula: Expr, taken: Collection[str]) -> Expr:
     """Products are flat and have no factor 1. Indices are i, j, k from the outside in."""
-    return _tidy(formula, {}, [name for name in _INDEX_NAMES if name not in taken])
+    binds = any(node.op in BINDERS for node in walk(formula))
+    return _tidy(formula, {}, [name for name in _INDEX_NAMES if name not in taken] if binds else [])
 
 
 def name_order(name: str) -> tuple[bool, bool, str, int, str]:
@@ -62,6 +63,8 @@ def name_order(name: str) -> tuple[bool, bool, str, int, str]:
 def _tidy(expr: Expr, indices: dict[str, str], spare: list[str]) -> Expr:
     if expr.op == "var":
         return var(indices.get(expr.name, expr.name))
+    if expr.op == "num":
+        return expr
     if expr.op in BINDERS:
         first, last = (_index(_tidy(end, indices, spare)) for end in expr.args[:2])
         name = spare[0]

@@ -181,8 +181,12 @@ class _Clauses:
             return token.apart and self._add("part", start)
         if token.kind not in ("word", "symbol"):
             return False
-        ends = [(phrase.match(cursor.keys, start) or 0, kind) for kind, phrase in _CUES]
-        end, kind = max(ends, key=lambda found: found[0])
+        ends = [
+            (phrase.match(cursor.keys, start) or 0, kind)
+            for kind, phrase in _CUES
+            if cursor.keys[start] in phrase.openers
+        ]
+        end, kind = max(ends, key=lambda found: found[0], default=(0, "stop"))
         if not end:
             return False
         cursor.position = end

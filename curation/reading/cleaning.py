@@ -11,6 +11,7 @@ from dataclasses import dataclass
 _SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵏˣʸᵃᵇᶜᵐᵖ", "0123456789+-()nikxyabcmp", strict=True))
 _SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉₊₋ₙᵢⱼₖₘₐ", "0123456789+-nijkma", strict=True))
 _TAGS = "p|b|i|u|em|strong|span|div|ol|ul|li|h[1-6]|body|html|center|font|blockquote|var|code"
+_TAG_OPENING = re.compile(r"<[a-z/]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,15 +37,17 @@ def clean(text: str) -> Cleaned:
     cleaned = Cleaned(text, list(range(len(text) + 1)))
     if "\\\\" in text and _backslashes_are_doubled(text):
         cleaned = cleaned.replace(r"\\\\", "\\")
-    if "<" in text or "&" in text:
+    if "&" in text or ("<" in text and _TAG_OPENING.search(text)):
         cleaned = _without_html(cleaned)
     if "%" in text and ("$" in text or "\\" in text):
         # After a digit or a letter it is more likely a percentage or a remainder.
         cleaned = cleaned.replace(r"(?m)(?:^|(?<=[.$}\],;:。])|(?<=\\\\))[ \t]{0,80}%.*", " ")
     if "[/" in text:
         cleaned = cleaned.replace(r"\[/?(?:b|i|u|color|size|center)(?:=\w+)?\]", " ")
-    cleaned = cleaned.replace(r"(?<![\w)])\*\*(?=[^\s\d*])([^*\n]{1,120})\*\*", lambda m: m[1])
-    cleaned = cleaned.replace(r"(?m)^#{1,6} |`", " ")
+    if "**" in cleaned.text:
+        cleaned = cleaned.replace(r"(?<![\w)])\*\*(?=[^\s\d*])([^*\n]{1,120})\*\*", lambda m: m[1])
+    if "#" in cleaned.text or "`" in cleaned.text:
+        cleaned = cleaned.replace(r"(?m)^#{1,6} |`", " ")
     return cleaned if cleaned.text.isascii() else _plain_characters(cleaned)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from curation.reading.phrases import VOCABULARY
 from curation.reading.symbols import PLAIN_NAMES
@@ -27,16 +28,28 @@ _OPERAND = re.compile(r" (?:cyc|\w{1,3}[_^/*(])")
 _NEXT_WORD = re.compile(r"\s+([A-Za-z]{2,})")
 
 
+def certain_word(run: str) -> str | None:
+    """The word that a run outside maths is, if nothing around it can make it anything else."""
+    word = run.lower()
+    is_special = run in _ORDERS or run in GREEK or run in PLAIN_NAMES
+    return word if len(run) > 2 and word in VOCABULARY and not is_special else None
+
+
 class LetterRuns:
     def __init__(self, text: str) -> None:
         self.text = text
-        runs = list(_RUN.finditer(text))
-        # Letters that are surely variables: those that stand alone, or beside an operator.
-        self.alone = {run[0] for run in runs if len(run[0]) == 1}
-        self.variables = self.alone.union(
+
+    @cached_property
+    def alone(self) -> set[str]:
+        return {run for run in _RUN.findall(self.text) if len(run) == 1}
+
+    @cached_property
+    def variables(self) -> set[str]:
+        """Letters that are surely variables: those that stand alone, or beside an operator."""
+        return self.alone.union(
             *(
                 _NAME.sub("", run[0])
-                for run in runs
+                for run in _RUN.finditer(self.text)
                 if run[0].lower() not in VOCABULARY and self._in_formula(*run.span())
             )
         )

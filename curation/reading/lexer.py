@@ -9,7 +9,7 @@ import re
 
 from curation.reading import chinese, symbols
 from curation.reading.cleaning import clean
-from curation.reading.letters import LetterRuns
+from curation.reading.letters import LetterRuns, certain_word
 from curation.reading.tokens import Token, TokenKind
 from curation.statement.expr import RELATIONS
 from curation.statement.latex import GREEK
@@ -34,6 +34,7 @@ _OPENING = re.compile(r"\*?\s{0,4}\{")
 _SET_NAME = re.compile(r"\s?\{\s?([RNZ])\s?\}|\s([RNZ])|\s?\{([RNZ])(?=[\^_])")
 _PART = re.compile(r"\((?:[a-fA-F1-9*]|[ivx]{1,4}|[IVX]{1,3})\)|(?:[a-f1-9]|i{1,3}|iv)\)|\([ⅠⅡⅢ]\)")
 _BULLET = re.compile(r"(?:[1-9]\.|[-*•])(?= +[^\s\d])")
+_PART_OPENERS = frozenset("(abcdefi123456789-*•")
 _CIRCLED = "①②③④⑤⑥ⅠⅡⅢ"
 
 
@@ -42,7 +43,7 @@ def tokenize(text: str) -> list[Token]:
     tokens = _Lexer(cleaned.text).run()
     for token in tokens:
         start, end = cleaned.offsets[token.start], cleaned.offsets[token.end]
-        token.start, token.end = start, min(max(end, start + 1), len(text))
+        token.start, token.end = start, end if end > start else min(start + 1, len(text))
     return _mark_brackets(tokens)
 
 
@@ -60,10 +61,13 @@ class _Lexer:
 
     def run(self) -> list[Token]:
         while match := _PIECE.match(self.text, self.position):
-            if not self.math and self._part():
-                continue
-            self.position = match.end()
             piece, (start, end) = match[0], match.span()
+            if piece == " ":
+                self.position, self.spaced = end, True
+                continue
+            if not self.math and piece[0] in _PART_OPENERS and self._part():
+                continue
+            self.position = end
             match match.lastgroup:
                 case "space":
                     self.spaced = True
@@ -135,14 +139,21 @@ class _Lexer:
             self.environments = max(0, self.environments - 1)
 
     def _letters(self, start: int, end: int) -> None:
-        for kind, text, first, last in self.runs.split(start, end, math=self.math):
-            self._emit(kind, text, first, last)
-        joins_words = self.text[end : end + 1] == "-" and self.text[end + 1 : end + 3].isalpha()
+        if not self.math and (word := certain_word(self.text[start:end])):
+            self._emit("word", word, start, end)
+        elif self.math and end == start + 1 and self.text[start].isascii():
+            self._emit("letter", self.text[start], start, end)
+        else:
+            for kind, text, first, last in self.runs.split(start, end, math=self.math):
+                self._emit(kind, text, first, last)
+        joins_words = self.text.startswith("-", end) and self.text[end + 1 : end + 3].isalpha()
         if joins_words and self.tokens[-1].kind == "word" and self.runs.is_word(end + 1):
             self.position += 1
 
     def _symbol(self, piece: str, start: int, end: int) -> None:
-        if piece in symbols.IGNORED:
+        if piece in _PLAIN_SYMBOLS:
+            self._emit("symbol", piece, start, end)
+        elif piece in symbols.IGNORED:
             self.spaced |= len(piece) <= 2
         elif piece in symbols.BREAKS:
             self._skip(_ROW_GAP if piece == "\\\\" else _NOTHING)
@@ -213,10 +224,13 @@ class _Lexer:
 
 _ONE_VERTEX = re.compile(r"\s?[A-Z](?!\s?[A-Z])")
 _OPERATOR_NAME = re.compile(r"\{(c?tg)\}")
+# The commonest symbols, which no rule changes.
+_PLAIN_SYMBOLS = frozenset("+-^=,.:<>")
 _NOTHING = re.compile(r"(?!)")
 _ROW_GAP = re.compile(r"\[[\d.]+(?:pt|mm|em|ex|cm)\]")
 _FONT_SWITCH = re.compile(r"\s?\\(?:rm|it|bf|em|sl)\b")
 _NEGATIONS = frozenset({r"\not", r"\notin", r"\nmid", r"\ngeq", r"\nleq", r"\nless", r"\ngtr"})
+_OPENING_BRACKETS = frozenset({"(", "[", "{", "\\{"})
 _INSIDE_MATHS = frozenset({"cyc", "sym"})
 
 
@@ -226,13 +240,16 @@ def _mark_brackets(tokens: list[Token]) -> list[Token]:
     opened: list[Token] = []
     prose: set[int] = set()
     for token in tokens:
+        if not opened and token.text not in _OPENING_BRACKETS:
+            marked.append(token)
+            continue
         key = token.key
         if key == ")" and marked and marked[-1].key == "(" and opened:
             marked[-1].text, marked[-1].end = "blank", token.end
             opened.pop()
             continue
         marked.append(token)
-        if token.kind == "symbol" and key in ("(", "[", "{", "\\{"):
+        if token.kind == "symbol" and key in _OPENING_BRACKETS:
             opened.append(token)
         elif token.kind == "symbol" and key in (")", "]", "}", "\\}") and opened:
             opening = opened.pop()

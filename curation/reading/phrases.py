@@ -15,20 +15,45 @@ from collections.abc import Iterator, Sequence
 VOCABULARY: set[str] = set()
 
 _Alternatives = list[list["str | _Alternatives"]]
+_Rest = tuple["str | _Alternatives", ...]
 _PIECE = re.compile(r"'\S+'|[a-z]+\(s\)|[()\[\]|]|[^\s()\[\]|]+")
 
 
 class Phrase:
     def __init__(self, pattern: str) -> None:
-        self._tree = _parse(iter(_PIECE.findall(pattern)))
-        self._openers = _openers(self._tree)
+        self._start = _State([(_parse(iter(_PIECE.findall(pattern))),)])
+        self.openers = frozenset(self._start.rests)
 
     def match(self, keys: Sequence[str], start: int) -> int | None:
         """Where the longest match ends. An empty match is none."""
-        if keys[start] not in self._openers:
-            return None
-        end = max(_ends(self._tree, keys, {start}), default=start)
-        return end if end > start else None
+        state, end = self._start, None
+        while state.rests and (key := keys[start]) in state.rests:
+            state, start = state.following.get(key) or state.after(key), start + 1
+            if state.is_whole:
+                end = start
+        return end
+
+
+class _State:
+    """A place in a phrase's automaton, which is built as far as texts lead into it."""
+
+    def __init__(self, rests: list[_Rest]) -> None:
+        self.is_whole = False
+        # For each word that can come next, what may be left of the pattern after it.
+        self.rests: dict[str, list[_Rest]] = {}
+        self.following: dict[str, _State] = {}
+        waiting = list(rests)
+        while waiting:
+            rest = waiting.pop()
+            if not rest:
+                self.is_whole = True
+            elif isinstance(rest[0], str):
+                self.rests.setdefault(rest[0], []).append(rest[1:])
+            else:
+                waiting += [(*sequence, *rest[1:]) for sequence in rest[0]]
+
+    def after(self, key: str) -> _State:
+        return self.following.setdefault(key, _State(self.rests[key]))
 
 
 def _parse(pieces: Iterator[str]) -> _Alternatives:
@@ -49,32 +74,3 @@ def _parse(pieces: Iterator[str]) -> _Alternatives:
             VOCABULARY.update([word] if word.isalpha() else [])
             alternatives[-1].append(word)
     return alternatives
-
-
-def _openers(tree: _Alternatives) -> set[str | None]:
-    """The words that a match can start with, and None if it can be empty."""
-    found: set[str | None] = set()
-    for sequence in tree:
-        for item in sequence:
-            inner: set[str | None] = {item} if isinstance(item, str) else _openers(item)
-            found |= inner - {None}
-            if None not in inner:
-                break
-        else:
-            found.add(None)
-    return found
-
-
-def _ends(tree: _Alternatives, keys: Sequence[str], starts: set[int]) -> set[int]:
-    ends: set[int] = set()
-    for sequence in tree:
-        places = starts
-        for item in sequence:
-            if isinstance(item, str):
-                places = {k + 1 for k in places if keys[k] == item}
-            else:
-                places = _ends(item, keys, places)
-            if not places:
-                break
-        ends |= places
-    return ends

@@ -69,6 +69,8 @@ class Cursor:
         return phrase.match(self.keys, self.position) is not None
 
     def accept(self, phrase: Phrase) -> bool:
+        if self.keys[self.position] not in phrase.openers:
+            return False
         end = phrase.match(self.keys, self.position)
         if end is not None:
             self.position = end

@@ -12,7 +12,7 @@ import dataclasses
 import types
 import typing
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, Literal, TypeVar
 
 from curation.statement.expr import Expr
@@ -33,9 +33,12 @@ def to_json(value: Any) -> Any:
     if isinstance(value, tuple | list):
         return [item if type(item) is str else to_json(item) for item in value]
     if isinstance(value, dict):
-        return {key: to_json(item) for key, item in value.items()}
+        return {k: item if type(item) in _SCALARS else to_json(item) for k, item in value.items()}
     if dataclasses.is_dataclass(kind):
-        return {name: to_json(getattr(value, name)) for name in _field_names(kind)}
+        return {
+            name: item if type(item := getattr(value, name)) in _SCALARS else to_json(item)
+            for name in _field_names(kind)
+        }
     return value
 
 
@@ -46,12 +49,17 @@ def _field_names(kind: type) -> tuple[str, ...]:
 
 def expr_from_json(data: object) -> Expr:
     if isinstance(data, str) and data:
-        return Expr("num" if data[0].isdigit() else "var", name=data)
+        return _leaf(data)
     if not (isinstance(data, list) and data and isinstance(data[0], str)):
         raise ValueError(f"{data!r:.60} is not a formula")
     head, _, style = data[0].partition("~")
     op, _, name = head.partition(":")
     return Expr(op, tuple(map(expr_from_json, data[1:])), name, style)
+
+
+@lru_cache(maxsize=4096)
+def _leaf(name: str) -> Expr:
+    return Expr("num" if name[0].isdigit() else "var", name=name)
 
 
 def from_json(kind: type[T], data: object) -> T:
@@ -72,10 +80,12 @@ def _decoder(kind: Any) -> Callable[[Any], Any]:
     if origin in (types.UnionType, typing.Union):
         # The only unions in records are `X | None`.
         (present,) = (_decoder(p) for p in parameters if p is not types.NoneType)
+        if present is _as_it_is:
+            return present
         return lambda data: None if data is None else present(data)
     if origin is tuple and parameters[-1] is Ellipsis:
         each = _decoder(parameters[0])
-        return lambda data: tuple(map(each, data))
+        return tuple if each is _as_it_is else lambda data: tuple(map(each, data))
     if origin is tuple:
         parts = [_decoder(parameter) for parameter in parameters]
         return lambda data: tuple(part(item) for part, item in zip(parts, data, strict=True))
@@ -86,7 +96,8 @@ def _decoder(kind: Any) -> Callable[[Any], Any]:
         return partial(_one_of, parameters)
     if isinstance(kind, type) and dataclasses.is_dataclass(kind):
         fields = {name: _decoder(hint) for name, hint in typing.get_type_hints(kind).items()}
-        return partial(_record, kind, fields)
+        changing = {name: decode for name, decode in fields.items() if decode is not _as_it_is}
+        return partial(_record, kind, frozenset(fields), changing)
     return _as_it_is
 
 
@@ -96,7 +107,16 @@ def _one_of(allowed: tuple[object, ...], data: object) -> object:
     return data
 
 
-def _record(kind: type, fields: dict[str, Callable[[Any], Any]], data: dict[str, Any]) -> object:
-    if unknown := data.keys() - fields.keys():
-        raise ValueError(f"{kind.__name__} has no field {min(unknown)!r}")
-    return kind(**{name: fields[name](item) for name, item in data.items()})
+def _record(
+    kind: type,
+    names: frozenset[str],
+    changing: dict[str, Callable[[Any], Any]],
+    data: dict[str, Any],
+) -> object:
+    if not names.issuperset(data.keys()):
+        raise ValueError(f"{kind.__name__} has no field {min(data.keys() - names)!r}")
+    fields = dict(data)
+    for name, decode in changing.items():
+        if name in fields:
+            fields[name] = decode(fields[name])
+    return kind(**fields)

@@ -24,6 +24,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 
 TRIGONOMETRIC = frozenset({"sin", "cos", "tan", "cot", "sec", "csc"})
 UNARY = TRIGONOMETRIC | {
@@ -37,13 +38,22 @@ MIRRORED = {"<": ">", "<=": ">=", "=": "=", "!=": "!=", ">=": "<=", ">": "<"}
 WEAK = {"<": "<=", "<=": "<=", ">=": ">=", ">": ">="}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, init=False)
 class Expr:
     op: str
     args: tuple[Expr, ...] = ()
     name: str = ""
     # How the author spelled it (dots, a slash, degrees). It never changes the meaning.
     style: str = field(default="", compare=False)
+
+    def __init__(
+        self, op: str, args: tuple[Expr, ...] = (), name: str = "", style: str = ""
+    ) -> None:
+        # Nodes are made by the million, and a frozen dataclass's own way takes twice as long.
+        _set_op(self, op)
+        _set_args(self, args)
+        _set_name(self, name)
+        _set_style(self, style)
 
     def with_args(self, args: Iterable[Expr]) -> Expr:
         return Expr(self.op, tuple(args), self.name, self.style)
@@ -65,6 +75,11 @@ class Expr:
 
     def __pow__(self, other: Expr | int) -> Expr:
         return Expr("pow", (self, _lift(other)))
+
+
+_set_op, _set_args, _set_name, _set_style = (
+    vars(Expr)[slot].__set__ for slot in ("op", "args", "name", "style")
+)
 
 
 def _lift(value: Expr | int) -> Expr:
@@ -116,25 +131,32 @@ def walk(expr: Expr) -> Iterator[Expr]:
     while stack:
         node = stack.pop()
         yield node
-        stack.extend(reversed(node.args))
+        if node.args:
+            stack += node.args[::-1]
 
 
 def rewrite(expr: Expr, rule: Callable[[Expr], Expr]) -> Expr:
     """Apply `rule` to every node, children first."""
-    return rule(expr.with_args(rewrite(arg, rule) for arg in expr.args) if expr.args else expr)
+    return rule(expr.with_args([rewrite(arg, rule) for arg in expr.args]) if expr.args else expr)
 
 
 def free_variables(expr: Expr) -> frozenset[str]:
-    if expr.op == "var":
-        return frozenset({expr.name})
-    parts = [free_variables(arg) for arg in expr.args]
-    if expr.op in BINDERS:
-        parts[2] -= {expr.name}
-    return frozenset().union(*parts)
+    names, nodes = set(), [expr]
+    for node in nodes:
+        if node.op == "var":
+            names.add(node.name)
+        elif node.op in BINDERS:
+            names |= free_variables(node.args[2]) - {node.name}
+            nodes += node.args[:2] + node.args[3:]
+        else:
+            nodes += node.args
+    return frozenset(names)
 
 
 def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:
     """Replace free variables, all at once. No value may mention an index bound in `expr`."""
+    if not values:
+        return expr
     if expr.op == "var":
         return values.get(expr.name, expr)
     if expr.op in BINDERS and expr.name in values:
@@ -143,16 +165,17 @@ def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:
         return expr.with_args(
             (substitute(first, values), substitute(last, values), substitute(body, inner))
         )
-    return expr.with_args(substitute(arg, values) for arg in expr.args) if expr.args else expr
+    return expr.with_args([substitute(arg, values) for arg in expr.args]) if expr.args else expr
 
 
 _LARGEST_POWER_BITS = 1 << 16
+_numeral: Callable[[str], Fraction] = lru_cache(maxsize=1024)(Fraction)
 
 
 def rational_value(expr: Expr) -> Fraction | None:
     """The value of plain arithmetic on numbers; None for anything else, or anything huge."""
     if expr.op == "num":
-        return Fraction(expr.name)
+        return _numeral(expr.name)
     if expr.op not in ("neg", "add", "mul", "div", "pow"):
         return None
     values = []

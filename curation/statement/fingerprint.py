@@ -94,6 +94,8 @@ def _condition(condition: Expr) -> str:
 def _value(expr: Expr) -> int:
     if expr.op == "var":
         return _residue(expr.name)
+    if expr.op == "num" and expr.name.isdecimal():
+        return int(expr.name) % _PRIME
     if expr.op == "num" and (number := rational_value(expr)) is not None:
         return _quotient(number.numerator, number.denominator)
     values = [_value(arg) for arg in expr.args]
@@ -118,6 +120,8 @@ def _value(expr: Expr) -> int:
 
 
 def _quotient(top: int, bottom: int) -> int:
+    if bottom == 1:
+        return top % _PRIME
     if bottom % _PRIME == 0:
         return _residue("undefined", top)
     return top * pow(bottom, -1, _PRIME) % _PRIME

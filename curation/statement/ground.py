@@ -18,7 +18,6 @@ from curation.statement.expr import (
     substitute,
     total,
     var,
-    walk,
 )
 from curation.statement.model import Statement
 
@@ -45,9 +44,11 @@ def size_parameters(statement: Statement) -> tuple[str, ...]:
     formulas = [statement.left, statement.right, *statement.hypotheses]
     formulas += [definition.value for definition in statement.definitions]
     sizes = [sequence.last for sequence in statement.sequences]
-    for node in (node for formula in formulas for node in walk(formula)):
-        if node.op in BINDERS or node.op == "entry":
-            sizes += node.args[:2]
+    for node in formulas:  # The list grows, so this reaches every node.
+        if node.args:
+            formulas += node.args
+            if node.op in BINDERS or node.op == "entry":
+                sizes += node.args[:2]
     used = frozenset().union(*map(free_variables, sizes))
     return tuple(v.name for v in statement.variables if v.name in used)
 

@@ -75,14 +75,17 @@ def _add_names(book: Catalogue, path: Path, target: str | None, names: list[str]
 
 @cache
 def _built_in() -> list[tuple[Path, dict[str, Any]]]:
-    return _files(_BUILT_IN)
+    # It is ten times as quick, but names a curator's mistakes less well.
+    return _files(_BUILT_IN, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 
 
-def _files(folder: Path) -> list[tuple[Path, dict[str, Any]]]:
+def _files(
+    folder: Path, loader: type[yaml.SafeLoader] = yaml.SafeLoader
+) -> list[tuple[Path, dict[str, Any]]]:
     files = []
     for path in sorted(p for p in folder.rglob("*") if p.suffix.lower() in (".yaml", ".yml")):
         try:
-            data = yaml.safe_load(path.read_bytes())
+            data = yaml.load(path.read_bytes(), loader)
         except (yaml.YAMLError, ValueError, RecursionError) as error:
             raise CannotRun(f"{path} is not valid YAML: {error}") from None
         validate("catalogue", data, str(path))

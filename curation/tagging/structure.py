@@ -22,7 +22,7 @@ from curation.statement.expr import (
 from curation.statement.ground import GroundingError, Plain, ground, size_parameters
 from curation.statement.model import Question, Statement
 from curation.tagging.records import Constraint, EqualityCase, Shape, Structure, Symmetry
-from curation.tagging.terms import NoValue, Values, alike, evaluated, is_constant, letter
+from curation.tagging.terms import NoValue, Values, alike, is_constant, letter, value_of
 from curation.verification.verdict import Point
 
 # A statement in n variables is looked at for this n.
@@ -55,7 +55,8 @@ def structure_of(
             conditions = [h for h in plain.hypotheses if free_variables(h) & unknowns]
             symmetry = _symmetry(sides, conditions, names)
             homogeneous = _is_homogeneous(sides, names)
-            of_triangle = _spelled_out(Statement(ONE, ONE, triangle=statement.triangle), ())
+            bare = Statement(ONE, ONE, triangle=statement.triangle)
+            of_triangle = _spelled_out(bare, ()) if statement.triangle else None
             implied = of_triangle.hypotheses if of_triangle else ()
             kinds = {_constraint(h, unknowns) for h in conditions if h not in implied}
         case = "identity" if identity else _equality_case(plain, equality, limit, fixed)
@@ -108,7 +109,7 @@ def _shape(statement: Statement, sizes: set[str], constant: str | None) -> Shape
 
 def _at(expr: Expr, point: dict[str, Values]) -> Values:
     try:
-        return evaluated(expr, lambda name: point[name] if name in point else letter(name)).value
+        return value_of(expr, point)
     except NoValue:
         return letter("") * np.nan
 
@@ -126,11 +127,13 @@ def _symmetry(sides: list[Expr], conditions: list[Expr], names: list[str]) -> Sy
         point = {name: letter(other) for name, other in zip(names, order, strict=True)}
         return alike(_at(measure, point), value) and set(facts(point)) == domain
 
+    if len(names) < 2:
+        return "none"
     left, right = sides
     # An identity's gap is 0, which says nothing.
     measure = left if alike(_at(left, {}), _at(right, {})) else left - right
     value, domain = _at(measure, {}), set(facts({}))
-    if len(names) < 2 or not survives([*names[1:], names[0]]):
+    if not survives([*names[1:], names[0]]):
         return "none"
     return "symmetric" if survives([names[1], names[0], *names[2:]]) else "cyclic"
 

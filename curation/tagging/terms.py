@@ -67,16 +67,36 @@ def letter(name: str) -> Values:
     return np.array([draw.uniform(0.5, 0.98) for _ in range(POINTS)])
 
 
-def evaluated(expr: Expr, letters: Callable[[str], Values] = letter) -> Term:
+def evaluated(expr: Expr) -> Term:
     """`expr` has no sums over indices or letters. Call this with NumPy's warnings off."""
     if expr.op == "var":
-        return Term("var", (), letters(expr.name))
+        return Term("var", (), letter(expr.name))
     if expr.op == "num":
-        return Term("num", (), constant(float(expr.name)))
+        return Term("num", (), _numeral(expr.name))
     if expr.op not in _FUNCTIONS:
         raise NoValue(expr.op)
-    args = tuple(evaluated(arg, letters) for arg in expr.args)
+    args = tuple(map(evaluated, expr.args))
     return Term(expr.op, args, _FUNCTIONS[expr.op](*(arg.value for arg in args)))
+
+
+def value_of(expr: Expr, point: Mapping[str, Values]) -> Values:
+    """As `evaluated`, without the values of the parts. A letter not in `point` has its own."""
+    if expr.op == "var":
+        return point[expr.name] if expr.name in point else letter(expr.name)
+    if expr.op == "num":
+        return _numeral(expr.name)
+    if expr.op not in _FUNCTIONS:
+        raise NoValue(expr.op)
+    values = [value_of(arg, point) for arg in expr.args]
+    if expr.op == "pow" and expr.args[1].op == "num" and expr.args[1].name.isdigit():
+        return values[0] ** values[1]
+    found: Values = _FUNCTIONS[expr.op](*values)
+    return found
+
+
+@lru_cache(maxsize=1024)
+def _numeral(digits: str) -> Values:
+    return constant(float(digits))
 
 
 def value_with(term: Term, replaced: Mapping[Term, Values]) -> Values:
@@ -116,8 +136,10 @@ def summands(term: Term) -> Sequence[Term]:
 
 
 def alike(first: Values, second: Values) -> bool:
-    pairs = zip(first.tolist(), second.tolist(), strict=True)
-    return all(abs(x - y) <= _TOLERANCE * min(abs(x), abs(y)) < np.inf for x, y in pairs)
+    for x, y in zip(first.tolist(), second.tolist(), strict=True):
+        if not abs(x - y) <= _TOLERANCE * min(abs(x), abs(y)) < np.inf:
+            return False
+    return True
 
 
 def is_constant(values: Values) -> bool:
