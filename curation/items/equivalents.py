@@ -71,8 +71,9 @@ def merge_equivalents(
     changed: dict[str, Entry | None] = {}
     for group in _equivalent(list(units.values()), assertions):
         claims = [_Claim(list(map(whole, unit)), frozenset(a.numerators)) for unit, a in group]
-        for key, new in _changes(claims, published).items():
-            changed[key] = new and in_place_of(group[0][0][0], new)
+        first_unit, _ = group[0]
+        for key, joined in _changes(claims, published).items():
+            changed[key] = joined and in_place_of(first_unit[0], joined)
     return [new for item in items if (new := changed.get(item.key, item))]
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import hashlib
 import math
 import sys
@@ -11,7 +12,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from curation.cache import Cache
 from curation.code_version import code_version
@@ -90,8 +91,9 @@ def _from_workers(
 
 
 def _compute_batch(
-    compute: Callable[[bytes], Computed], job: tuple[int, list[bytes]], checkpoint: Any
+    compute: Callable[[bytes], Computed], job: tuple[int, list[bytes]], checkpoint: object
 ) -> list[Computed]:
+    gc.set_threshold(20_000)  # The steps make few cycles, and to look for them often is costly.
     return [compute(given) for given in job[1]]
 
 

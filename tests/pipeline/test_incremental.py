@@ -1,0 +1,207 @@
+import json
+import os
+import shutil
+from collections import Counter
+from contextlib import chdir
+from pathlib import Path
+
+import pytest
+
+from curation.errors import CannotRun
+from curation.items import understanding, wording
+from curation.items.equivalents import merge_equivalents
+from curation.items.merging import merge_twins
+from curation.items.records import Item, Study
+from curation.params import load_params
+from curation.records import Place, Problem
+from curation.stages import incremental, ingest, items, read, tag, verify
+from curation.stages.anonymous import Names
+from curation.stages.incremental import Computed, Step, results
+from curation.stages.store import encode, load
+from tests.pipeline.support import PROBLEMS, ROOT, lines, run, write_problems
+
+CACHED = (read, items, tag)
+MORE = [
+    {"id": "sum", "problem": r"Let $x>0$. Prove that $x+\frac9x\ge6$.", "solution": "By AM-GM."},
+    {"id": "cleared", "problem": r"Let $x>0$. Prove that $x^2+9\ge6x$.", "solution": "Square."},
+    {"id": 'odd "id": \\ é', "problem": r"Let $t>1$. Prove that $t^3>1$.", "theorems": ["magic"]},
+]
+
+
+def write_rows(rows, name="set.jsonl"):
+    Path("raw/problems/set.jsonl").unlink()
+    Path("raw/problems", name).write_text("\n".join(map(json.dumps, rows)))
+
+
+def build(*stages):
+    for stage in stages or (ingest, read, verify, items, tag):
+        stage.run(load_params())
+    return {path: path.read_bytes() for path in Path("processed").rglob("*.json*")}
+
+
+def forget():
+    for step in ("read", "items", "equivalents", "tag"):
+        Path(f".cache/{step}.sqlite").unlink(missing_ok=True)
+
+
+@pytest.fixture(scope="module")
+def first_build(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("incremental")
+    write_problems(folder)
+    with chdir(folder):
+        Path("params.yaml").write_text("verify: {jobs: 1}")
+        write_rows(PROBLEMS + MORE)
+        return folder, build()
+
+
+@pytest.fixture
+def cold(first_build, tmp_path, monkeypatch):
+    """The files of a first build, in a copy of which the test runs."""
+    shutil.copytree(first_build[0], tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    return first_build[1]
+
+
+@pytest.fixture
+def computed(monkeypatch):
+    """How often each step has missed its cache."""
+    counts, remember = Counter(), incremental._remembered
+
+    def counting(cache, given, outcome):
+        counts[cache._path.stem] += 1
+        return remember(cache, given, outcome)
+
+    monkeypatch.setattr(incremental, "_remembered", counting)
+    return counts
+
+
+def test_a_second_run_computes_nothing_and_writes_the_same(cold, computed):
+    assert build(*CACHED) == cold
+    assert not computed
+
+
+def test_workers_write_the_same(cold, computed, monkeypatch):
+    forget()
+    monkeypatch.setattr(incremental, "_HANDFUL", 1)
+    monkeypatch.setattr(incremental, "_BATCH", 2)
+    Path("params.yaml").write_text("verify: {jobs: 3}")
+    assert build(*CACHED) == cold
+    assert computed.keys() == {"read", "items", "equivalents", "tag"}
+
+
+def test_merging_on_the_shelf_equals_merging_in_memory(cold):
+    parts = [(study.problem, part) for study in load("verify", Study) for part in study.parts]
+    made = [item for part in parts for item in wording.items_of(*part) if isinstance(item, Item)]
+    expected = merge_equivalents(merge_twins(made))
+    credited = [{credit.problem_id for credit in item.credits} for item in expected]
+    assert {"means", "twin"} in credited and {"sum", "cleared"} in credited
+    written = cold[Path("processed/stages/items/kept.jsonl")]
+    assert written == b"".join(encode(item).line for item in expected)
+
+
+def test_an_edit_recomputes_one_problem(cold, computed):
+    write_rows(
+        [p | {"solution": "By Jensen."} if p["id"] == "square" else p for p in PROBLEMS] + MORE
+    )
+    warm = build()
+    assert computed == {"read": 1, "items": 1, "tag": 1}
+    forget()
+    assert build(*CACHED) == warm != cold
+
+
+def test_a_problem_that_moves_is_not_recomputed(cold, computed):
+    write_rows([{}, *(p | {"id": p["id"] + "-2"} for p in PROBLEMS + MORE)], "renamed.jsonl")
+    warm = build()
+    assert not computed
+    (note,) = lines(Path("processed/stages/tag/notes.jsonl"))
+    assert (note["id"], note["place"]["file"]) == (MORE[-1]["id"] + "-2", "renamed.jsonl")
+    forget()
+    assert build(*CACHED) == warm
+
+
+def test_a_changed_catalogue_tags_again(cold):
+    Path("raw/theorems/own.yaml").write_text("{format: 1, aliases: {jensen: [magic]}}")
+    build(tag)
+    assert lines(Path("processed/stages/tag/notes.jsonl")) == []
+
+
+@pytest.mark.parametrize(
+    ("stage", "file", "old", "new"),
+    [
+        ("read", "items/understanding.py", '"read", self.reason, message', '"read", "", "CHANGED"'),
+        ("items", "items/endings.py", "is not strict", "is CHANGED"),
+        ("tag", "tagging/difficulty.py", '"solution_length"', '"CHANGED"'),
+    ],
+)
+def test_changed_code_recomputes(cold, tmp_path, stage, file, old, new):
+    for name in ("curation", "schemas"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    path = tmp_path / "curation" / file
+    path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+    done = run("python", "-m", "curation.stages", stage, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert any(b"CHANGED" in p.read_bytes() for p in Path("processed/stages", stage).iterdir())
+
+
+@pytest.mark.parametrize(("module", "stage"), [(understanding, read), (wording, items)])
+def test_an_internal_error_is_not_remembered(cold, monkeypatch, module, stage):
+    def starved(*args, **keywords):
+        raise MemoryError
+
+    forget()
+    with monkeypatch.context() as patch:
+        patch.setattr(module, "read", starved)
+        assert any(b"MemoryError" in content for content in build(stage).values())
+    assert build(stage) == cold
+
+
+def test_a_damaged_cache_is_recomputed(cold, computed):
+    path = Path(".cache/items.sqlite")
+    content = path.read_bytes()
+    path.write_bytes(content[:8192] + content[8192:].replace(b"\xaa", b"\xab"))
+    assert build(items) == cold
+    assert computed["items"]
+
+
+def test_text_that_looks_like_an_id_is_left_alone():
+    trap = '{"id": "x", "place": {"file": "f", "line": 1} "problem_id": "0" \\'
+    line = encode(Problem(trap, Place(trap, 7), trap)).line
+    names = Names()
+    hidden = names.hide_credits(names.hide_problem(line))
+    assert hidden == encode(Problem("0", Place("", 1), trap)).line
+    assert (names.restore_problem(hidden), names.ids(), names.place()) == (
+        line,
+        [trap],
+        Place(trap, 7),
+    )
+
+
+def with_process(given):
+    if given == b"fatal":
+        os._exit(1)
+    return Computed(b"%s %d" % (given, os.getpid()))
+
+
+def run_step(inputs):
+    step = Step("test", with_process, "curation.errors", "item")
+    return [(label, *value.split()) for label, value in results(step, enumerate(inputs), 2)]
+
+
+def test_only_many_misses_start_workers_and_hits_keep_their_place(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    inputs, own = [b"%d" % k for k in range(200)], b"%d" % os.getpid()
+    assert {process for _, _, process in run_step(inputs[::10])} == {own}
+    found = run_step(inputs)
+    assert [entry[:2] for entry in found] == list(enumerate(inputs))
+    assert {process for _, _, process in found[::10]} == {own} != {found[-1][2]}
+
+
+def test_a_worker_that_dies_stops_the_stage_and_keeps_what_was_done(
+    tmp_path, monkeypatch, computed
+):
+    monkeypatch.chdir(tmp_path)
+    inputs = [b"%d" % k for k in range(64)]
+    with pytest.raises(CannotRun, match="Run again to resume"):
+        run_step([*inputs, b"fatal"])
+    run_step(inputs)
+    assert computed == {"test": 64}
