@@ -51,23 +51,28 @@ def found_with_equal_variables(item: Item) -> bool:
         if item.equality and len(plain.variables) > 1:
             tried += [to_float(value) for value in item.equality.values()]
         at = np.array(tried)
-        left, right = (_values(on_diagonal(side), at) for side in (plain.left, plain.right))
-        moved = _values(on_diagonal(plain.left - plain.right, best + number(1)), at)
+        moved_gap = on_diagonal(plain.left - plain.right, best + number(1))
+        left, right, moved = _values(
+            at, on_diagonal(plain.left), on_diagonal(plain.right), moved_gap
+        )
         size = _SLACK * (np.abs(left) + np.abs(right) + _SLACK)
         found = (np.abs(left - right) <= size) & (np.abs(moved) > size)
+        if not found.any():
+            return False
         return bool(np.all([found, *(_holds(c, at) for c in conditions)], axis=0).any())
     except (GroundingError, Rejected):
         return False
 
 
-def _values(expr: Expr, at: Floats) -> Floats:
-    values: Floats = _program(expr).values(at[None, :])[0]
+def _values(at: Floats, *formulas: Expr) -> Floats:
+    """A row for each formula."""
+    values: Floats = _program(formulas).values(at[None, :])
     return np.where(np.isfinite(values), values, np.nan)
 
 
 @lru_cache(maxsize=64)
-def _program(expr: Expr) -> Program:
-    return Program([expr], [_COMMON.name])
+def _program(formulas: tuple[Expr, ...]) -> Program:
+    return Program(formulas, [_COMMON.name])
 
 
 def _tight_values(conditions: tuple[Expr, ...]) -> list[float]:
@@ -78,10 +83,10 @@ def _tight_values(conditions: tuple[Expr, ...]) -> list[float]:
 
 @lru_cache(maxsize=4096)  # Most problems have one of a few domains.
 def _roots(gap: Expr) -> tuple[float, ...]:
-    signs = np.sign(_values(gap, _GRID))
+    signs = np.sign(_values(_GRID, gap)[0])
     crossings = np.flatnonzero(signs[:-1] * signs[1:] <= 0)[:8]
     low, high = _GRID[crossings], _GRID[crossings + 1]
-    program, at_low = _program(gap), signs[crossings]
+    program, at_low = _program((gap,)), signs[crossings]
     for _ in range(48 if crossings.size else 0):
         middle = (low + high) / 2
         values = program.values(middle[None, :])[0]
@@ -94,7 +99,7 @@ def _holds(condition: Expr, at: Floats) -> Floats:
     if condition.op not in RELATIONS:
         join = np.all if condition.op == "and" else np.any
         return np.asarray(join([_holds(part, at) for part in condition.args], axis=0))
-    gap = _values(condition.args[0] - condition.args[1], at)
+    gap = _values(at, condition.args[0] - condition.args[1])[0]
     op = condition.op.replace("!=", "<>")
     holds = (">" in op) & (gap > _SLACK) | ("<" in op) & (gap < -_SLACK)
     return np.asarray(holds | ("=" in op) & (np.abs(gap) <= _SLACK))

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from curation.items.records import Item
 from curation.statement.codec import from_json
+from curation.verification.verdict import Point
 
 _LEFT_ON_DISK = frozenset(
     ("ending", "tags", "profile", "equality", "limit", "provers", "variant_note", "unsolved")
@@ -32,10 +34,20 @@ class Shelf:
 
     def whole(self, outlines: Iterable[Item]) -> Iterator[Item]:
         """The items that these of `self.outlines` stand for, one at a time."""
+        return (from_json(Item, row) for _, row in self._rows(outlines))
+
+    def questions(self, outlines: Iterable[Item]) -> Iterator[Item]:
+        """These outlines, with what was asked and proved. It is quicker than `whole`."""
+        for outline, row in self._rows(outlines):
+            equality = row["equality"] and from_json(Point, row["equality"])
+            proved = {"question": row["question"], "certificate": row["certificate"]}
+            yield replace(outline, equality=equality, **proved)
+
+    def _rows(self, outlines: Iterable[Item]) -> Iterator[tuple[Item, dict[str, Any]]]:
         with self._path.open("rb") as file:
             for outline in outlines:
                 file.seek(self._offsets[outline.id, outline.key])
-                yield from_json(Item, json.loads(file.readline()))
+                yield outline, json.loads(file.readline())
 
 
 def _outline(row: dict[str, Any]) -> Item:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterator, Sequence
 
 from curation.jsonl import replacing, write_json, write_lines
@@ -31,11 +32,12 @@ Where to look next
 
 
 def run(params: Params) -> None:
+    gc.set_threshold(20_000)  # The outlines hold no cycles, and to search them often is costly.
     counts = {stage: load_counts(stage) for stage in STAGES[: STAGES.index("release")]}
     published = read_records()
     shelf = Shelf(folder_of("review") / "kept.jsonl")
     with cached_clues() as clues:
-        scores = guessing(shelf.whole(in_the_open(shelf.outlines)), clues)
+        scores = guessing(shelf.questions(in_the_open(shelf.outlines)), clues)
     folder, key = emptied(PROCESSED / "release"), emptied(PROCESSED / "key")
     record = write_release(shelf, params, scores, published, folder, key)
 

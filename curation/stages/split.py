@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -28,6 +29,7 @@ _UNREAD = folder_of("split") / "overlap_unread.jsonl"
 
 
 def run(params: Params) -> None:
+    gc.set_threshold(20_000)  # The outlines hold no cycles, and to search them often is costly.
     load_counts("tag")
     benchmarks, unread = _lookup("benchmarks", params.split.benchmarks)
     public, more_unread = _lookup("public_corpora", params.split.public_corpora)

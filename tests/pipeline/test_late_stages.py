@@ -1,0 +1,149 @@
+"""Split, review, release and report: a cache changes no byte, and saves the work."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from curation.cache import CACHE
+from curation.items import equal_variables
+from curation.items.records import Item
+from curation.params import load_params
+from curation.release import card
+from curation.release import record as records
+from curation.release.recheck import recheck_release
+from curation.report import entries
+from curation.review import sources
+from curation.review.queue import load_queue
+from curation.splitting import clues
+from curation.splitting.assignment import Givens, assign
+from curation.splitting.families import families
+from curation.stages import report, split
+from curation.stages.index import indexed
+from curation.stages.store import load
+from tests.pipeline.support import history, run, run_stages
+
+PROCESSED = Path("processed")
+
+
+@pytest.fixture
+def workspace(built, tmp_path, monkeypatch):
+    copy = shutil.copytree(built, tmp_path / "copy")
+    monkeypatch.chdir(copy)
+    return copy
+
+
+def build(workspace, first="split"):
+    run_stages(workspace, first)
+    report.run(load_params())
+    return {str(path): path.read_bytes() for path in PROCESSED.rglob("*") if path.is_file()}
+
+
+def build_cold(workspace):
+    shutil.rmtree(CACHE, ignore_errors=True)
+    return build(workspace)
+
+
+def test_a_second_run_does_no_work_on_items_and_gives_the_same_bytes(workspace, monkeypatch):
+    cold = build_cold(workspace)
+
+    def not_again(*given):
+        raise AssertionError("It was computed again.")
+
+    monkeypatch.setattr(equal_variables, "found_with_equal_variables", not_again)
+    monkeypatch.setattr(clues, "surface", not_again)
+    monkeypatch.setattr(sources, "question_text", not_again)
+    monkeypatch.setattr(entries, "item_entry", not_again)
+    monkeypatch.setattr(entries, "loss_entry", not_again)
+    assert build(workspace) == cold
+    with pytest.raises(AssertionError, match="computed again"):
+        build_cold(workspace)
+
+
+def test_after_an_edit_the_cached_build_is_the_cold_one(workspace):
+    before = build(workspace)
+    path = Path("raw/problems/set.jsonl")
+    path.write_text(path.read_text().replace("x^4+3", "x^4+5").replace("harmonious", "happy"))
+    cached = build(workspace, "ingest")
+    assert cached["processed/report.html"] != before["processed/report.html"]
+    assert build_cold(workspace) == cached
+
+
+def test_damaged_caches_change_nothing(workspace):
+    cold = build_cold(workspace)
+    for path in CACHE.glob("*.sqlite"):
+        whole = path.read_bytes()
+        path.write_bytes(whole.replace(b"real", b"unre").replace(b"left", b"lost"))
+        assert path.read_bytes() != whole
+    assert build(workspace) == cold
+
+
+def test_an_edit_to_the_cards_template_takes_effect(workspace, tmp_path, monkeypatch):
+    build(workspace)
+    edited = tmp_path / "card.txt"
+    edited.write_text(card._TEMPLATE.read_text() + "\nA new last line.\n")
+    monkeypatch.setattr(card, "_TEMPLATE", edited)
+    assert build(workspace)["processed/release/README.md"].endswith(b"A new last line.\n")
+
+
+def test_outlines_are_placed_as_whole_items_would_be(workspace):
+    whole = assign(families(load("tag", Item)), load_params().split, Givens(history()))
+    assert list(load("split", Item)) == whole.items
+
+
+def test_review_passes_whole_items_on(workspace):
+    def bare(item):
+        return item.id, item.question, item.certificate, item.solutions, item.ending, item.profile
+
+    reviewed = list(load("review", Item))
+    assert [*map(bare, reviewed)] == [*map(bare, load("split", Item))]
+    queued = {item.id: item for case in load_queue() for item in case.items}
+    assert queued == {item.id: item for item in reviewed}
+
+
+def test_split_is_not_whole_before_its_warnings_are_written(workspace, monkeypatch):
+    def full_disk(*given):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(split, "shortfalls", full_disk)
+    with pytest.raises(OSError, match="No space"):
+        split.run(load_params())
+    assert not (PROCESSED / "stages/split/counts.json").exists()
+
+
+def test_stages_with_nothing_to_compute_load_no_sympy(workspace):
+    script = (
+        "import sys; from curation.params import load_params;"
+        "from curation.stages import split, review, release, report\n"
+        "for stage in (split, review, release, report): stage.run(load_params())\n"
+        "print('sympy' in sys.modules)"
+    )
+    shutil.rmtree(CACHE, ignore_errors=True)
+    loaded = [run("python", "-c", script).stdout.split()[-1] for _ in range(2)]
+    assert loaded == ["True", "False"]
+
+
+def test_a_record_written_in_batches_reads_back(workspace, monkeypatch):
+    record = records.read_record(PROCESSED / "key/record.json")
+    monkeypatch.setattr(records, "_ITEMS_AT_ONCE", 2)
+    records.write_record(record, Path("again.json"))
+    assert len(record.items) > 4
+    assert Path("again.json").read_bytes() == (PROCESSED / "key/record.json").read_bytes()
+
+
+def test_recheck_accepts_another_layout_of_the_same_json_rows(workspace):
+    path = PROCESSED / "release/json/train.json"
+    path.write_text(json.dumps(json.loads(path.read_text()), indent=1))
+    replays = list(recheck_release(PROCESSED / "release"))
+    assert replays and not any(replay.fault for replay in replays)
+
+
+def test_an_index_finds_lines_across_files_in_order(tmp_path):
+    first, second = tmp_path / "first", tmp_path / "second"
+    first.write_text('{"k": "é", "n": 1}\n\n{"k": null, "n": 2}\n{"k": "b", "n": 3}', "utf-8")
+    second.write_text('{"k": "b", "n": 4}\n{"k": "é", "n": 5}\n', "utf-8")
+    with indexed([first, second], lambda row: row["k"]) as index:
+        found = {key: [row["n"] for row in index.rows(key)] for key in index}
+        assert found == {"é": [1, 5], "b": [3, 4]}
+        assert index.rows("absent") == []
