@@ -16,6 +16,7 @@ stages:
     - curation/sources
     - curation/stages/__init__.py
     - curation/stages/__main__.py
+    - curation/stages/guard.py
     - curation/stages/ingest.py
     - curation/stages/store.py
     - curation/statement/__init__.py
@@ -67,6 +68,7 @@ stages:
     - curation/stages/__init__.py
     - curation/stages/__main__.py
     - curation/stages/anonymous.py
+    - curation/stages/guard.py
     - curation/stages/incremental.py
     - curation/stages/read.py
     - curation/stages/store.py
@@ -91,6 +93,7 @@ stages:
     - schemas/counts.schema.json
     - schemas/decision.schema.json
     - schemas/params.schema.json
+    - schemas/problem.schema.json
     - schemas/reading.schema.json
     - schemas/set_aside.schema.json
     params:
@@ -131,6 +134,7 @@ stages:
     - curation/settings_file.py
     - curation/stages/__init__.py
     - curation/stages/__main__.py
+    - curation/stages/guard.py
     - curation/stages/store.py
     - curation/stages/verify.py
     - curation/statement/__init__.py
@@ -195,6 +199,7 @@ stages:
     - curation/stages/__init__.py
     - curation/stages/__main__.py
     - curation/stages/anonymous.py
+    - curation/stages/guard.py
     - curation/stages/incremental.py
     - curation/stages/items.py
     - curation/stages/store.py
@@ -245,6 +250,7 @@ stages:
     - curation/stages/__init__.py
     - curation/stages/__main__.py
     - curation/stages/anonymous.py
+    - curation/stages/guard.py
     - curation/stages/incremental.py
     - curation/stages/store.py
     - curation/stages/tag.py
@@ -340,6 +346,7 @@ stages:
     - curation/splitting/succession.py
     - curation/stages/__init__.py
     - curation/stages/__main__.py
+    - curation/stages/guard.py
     - curation/stages/ingest.py
     - curation/stages/split.py
     - curation/stages/store.py
@@ -411,6 +418,7 @@ stages:
     - curation/settings_file.py
     - curation/stages/__init__.py
     - curation/stages/__main__.py
+    - curation/stages/guard.py
     - curation/stages/index.py
     - curation/stages/review.py
     - curation/stages/store.py
@@ -488,6 +496,7 @@ stages:
     - curation/splitting/clues.py
     - curation/stages/__init__.py
     - curation/stages/__main__.py
+    - curation/stages/guard.py
     - curation/stages/index.py
     - curation/stages/release.py
     - curation/stages/store.py
@@ -579,6 +588,7 @@ stages:
     - curation/settings_file.py
     - curation/stages/__init__.py
     - curation/stages/__main__.py
+    - curation/stages/guard.py
     - curation/stages/index.py
     - curation/stages/report.py
     - curation/stages/store.py
@@ -611,6 +621,7 @@ stages:
     - curation/verification/phrases.py
     - curation/verification/search
     - curation/verification/verdict.py
+    - schemas/funnel.schema.json
     - schemas/params.schema.json
     - schemas/plot.schema.json
     params:

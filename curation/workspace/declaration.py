@@ -49,7 +49,7 @@ DECLARED = (
         "Turn each text into a formal question",
         data=(*_folders("ingest"), "raw/reviews"),
         params=("review.people",),
-        schemas=("reading", "decision", *_STORED),
+        schemas=("problem", "reading", "decision", *_STORED),
         outs=_folders("read"),
     ),
     Stage(
@@ -108,7 +108,7 @@ DECLARED = (
         "Write the curator's page and the data of the plots",
         data=("processed/stages", "processed/funnel.json"),
         params=("release.name", "release.version"),
-        schemas=("plot",),
+        schemas=("funnel", "plot"),
         outs=("processed/plots",),
         private=("processed/report.html",),
     ),
