@@ -41,7 +41,7 @@ class _Loader(yaml.SafeLoader):
 
 
 # PyYAML takes 1e3 for text.
-_Loader.add_implicit_resolver(  # type: ignore[no-untyped-call]
+_Loader.add_implicit_resolver(
     _FLOAT, re.compile(r"[-+]?\d+(\.\d*)?[eE][-+]?\d{1,2}$"), list("-+0123456789")
 )
 
