@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import logging
+import threading
 import time
 import uuid
 import warnings
 from collections.abc import Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -29,13 +30,9 @@ class DaskPool:
     def __init__(self, address: str, version: str) -> None:
         self._address = address
         self._run = uuid.uuid4().hex
-        # Each fault is reported below in one line, which Dask would bury under tracebacks.
-        for library in ("distributed", "tornado", "asyncio"):
-            logging.getLogger(library).setLevel(logging.CRITICAL + 1)
-        warnings.filterwarnings("ignore", module="distributed")
-        dask: Any = distributed
+        _silence_dask()
         with self._reported("The scheduler cannot be reached"):
-            self._client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            self._client = _connected(address)
         self._executor = self._client.get_executor(pure=False)
         self._threads, self._counted, self._last_staffed = 0, 0.0, time.monotonic()
         try:
@@ -106,3 +103,28 @@ class DaskPool:
 
     def _fault(self, sentence: str) -> CannotRun:
         return CannotRun(f"params.yaml: verify.scheduler: {self._address}: {sentence}.")
+
+
+def _silence_dask() -> None:
+    """Each fault is reported in one line, which Dask would bury under tracebacks."""
+    for name in list(logging.root.manager.loggerDict):
+        if name.partition(".")[0] in ("distributed", "tornado", "asyncio"):
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+    warnings.filterwarnings("ignore", module="distributed")
+
+
+def _connected(address: str) -> Any:
+    """Dask's own time-out does not cover a port that accepts a connection and says nothing."""
+    client: Future[Any] = Future()
+
+    def connect() -> None:
+        dask: Any = distributed
+        try:
+            client.set_result(dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False))
+        except Exception as error:
+            client.set_exception(error)
+
+    threading.Thread(target=connect, daemon=True).start()
+    if not wait([client], 2 * _CONNECT_SECONDS).done:
+        raise TimeoutError("what listens there does not answer as Dask does")
+    return client.result()

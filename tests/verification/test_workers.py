@@ -19,12 +19,21 @@ def act(job, checkpoint):
     match action:
         case "die":
             os.kill(os.getpid(), signal.SIGKILL)
+        case "die twice":
+            with Path(argument).open("a") as tally:
+                tally.write("x")
+            if len(Path(argument).read_text()) <= 2:
+                os.kill(os.getpid(), signal.SIGKILL)
         case "raise":
             raise ValueError(argument)
         case "grow":
             hoard = b"x" * (argument << 20)
             time.sleep(600)
             return len(hoard)
+        case "child grows":
+            if os.fork() == 0:
+                act(("grow", argument), checkpoint)
+            time.sleep(600)
         case "hang":
             if (child := os.fork()) == 0:
                 time.sleep(600)
@@ -84,6 +93,16 @@ def test_a_slow_job_keeps_its_place_and_does_not_hold_up_the_others(tmp_path):
 def test_a_bad_job_costs_one_row(job, limits, reason):
     before, bad, after = outcomes([("echo", 1), job, ("echo", 2)], **limits)
     assert (before, bad.reason, after) == (1, reason, 2)
+
+
+def test_a_job_is_run_again_when_its_worker_dies(tmp_path):
+    tally = str(tmp_path / "tally")
+    assert outcomes([("die twice", tally), ("echo", 1)]) == [tally, 1]
+
+
+def test_the_memory_of_a_child_counts():
+    (stopped,) = outcomes([("child grows", 400)], memory_mb=300)
+    assert stopped.reason == "memory_limit"
 
 
 def test_a_stopped_job_keeps_its_checkpoint_and_loses_its_children():
