@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from typing import TypeVar
 
@@ -49,9 +49,13 @@ class Step:
 
     def version(self) -> str:
         schema = (SCHEMAS / f"{self.schema}.schema.json").read_bytes()
-        code = code_version([self.module], _LIBRARIES)
-        parts = (code, sys.version_info[:2], schema, self.settings)
+        parts = (_code_of(self.module), sys.version_info[:2], schema, self.settings)
         return hashlib.sha256(ascii(parts).encode()).hexdigest()
+
+
+@lru_cache
+def _code_of(module: str) -> str:
+    return code_version([module], _LIBRARIES)
 
 
 def results(step: Step, inputs: Iterable[tuple[T, bytes]], jobs: int) -> Iterator[tuple[T, bytes]]:
