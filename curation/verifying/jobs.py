@@ -9,17 +9,21 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from curation.code_version import code_version
+from curation.code_version import PACKAGE, code_version, files_run_by
 from curation.items.records import Finding, Part, Reading
 from curation.items.study import Studies, salvage, study
 from curation.records import Place, Problem
 from curation.statement.codec import from_json, to_json
+from curation.statement.fingerprint import digest
+from curation.statement.prose import WHERE_DEFINED
 from curation.verification.verdict import Budget
 from curation.verification.workers import Limits, Stopped
 from curation.verifying.results import Attempt, Result, result_of
 from curation.verifying.strength import better, proved_in, still_certified
 
 _LIBRARIES = ("numpy", "python-flint", "scipy", "sympy", "triples", "z3-solver")
+# These are imported for one sentence, and for the types of an item's tags.
+_WITHOUT_EFFECT = (PACKAGE / "statement/prose.py", PACKAGE / "tagging/records.py")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +53,9 @@ Runner = Callable[[Order, Limits], Result | Stopped[Studies]]
 
 
 def verifier_version() -> str:
-    return code_version([__name__], _LIBRARIES)
+    files = [path for path in files_run_by(__name__) if path not in _WITHOUT_EFFECT]
+    contents = [hashlib.sha256(path.read_bytes()).hexdigest() for path in files]
+    return digest(contents, WHERE_DEFINED, code_version([], _LIBRARIES))
 
 
 def reading_of(mathematics: bytes) -> Reading:

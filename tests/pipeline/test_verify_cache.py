@@ -1,8 +1,10 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -280,11 +282,24 @@ def test_results_behind_a_slow_job_are_saved_at_once(fresh, machine, monkeypatch
     assert verified(fresh, jobs=2) == machine.output
 
 
-def test_the_version_ignores_wording_tags_and_the_release():
-    names = {str(path.relative_to(PACKAGE)) for path in files_run_by(jobs.__name__)}
-    assert {"verification/provers/sos.py", "items/variants.py", "items/unverified.py"} <= names
-    others = ("items/wording", "tagging/catalogue", "release/", "cli.py", "reading/", "params.py")
-    assert not [name for name in names if name.startswith(others)]
+@pytest.mark.parametrize(
+    ("name", "counts"),
+    [
+        *((name, True) for name in ("verification/provers/sos.py", "items/variants.py")),
+        *((name, False) for name in ("items/wording.py", "statement/prose.py", "cli.py")),
+        *((name, False) for name in ("tagging/records.py", "release/card.py", "params.py")),
+    ],
+)
+def test_which_edits_change_the_version(name, counts, monkeypatch):
+    before, honest, edited = jobs.verifier_version(), Path.read_bytes, PACKAGE / name
+    assert edited.is_file()
+    monkeypatch.setattr(Path, "read_bytes", lambda path: honest(path) + b"#" * (path == edited))
+    assert (jobs.verifier_version() != before) == counts
+
+
+def test_the_verifier_takes_only_one_sentence_from_the_wording():
+    code = "".join(path.read_text() for path in files_run_by(jobs.__name__))
+    assert set(re.findall(r"statement\.prose import (.*)", code)) == {"WHERE_DEFINED"}
 
 
 def test_a_missing_extra_is_named(fresh, monkeypatch):
