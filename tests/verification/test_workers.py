@@ -9,6 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from curation.verification.provers.child import in_child
 from curation.verification.workers import Limits, Stopped, map_limited
 
 ROOT = Path(__file__).parents[2]
@@ -144,3 +145,13 @@ def test_no_worker_outlives_its_parent(tmp_path, blow):
         parent.send_signal(blow)
         assert parent.communicate(timeout=30)[1] == b""
     wait_until(lambda: all(gone(int(pid)) for pid in pids.read_text().split()))
+
+
+def test_a_prover_killed_from_outside_is_asked_again(tmp_path):
+    def dies_once():
+        if not (tmp_path / "tried").exists():
+            (tmp_path / "tried").touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return "proof"
+
+    assert in_child(dies_once, 5) == "proof"

@@ -13,6 +13,15 @@ T = TypeVar("T")
 
 def in_child(function: Callable[[], T], cpu_seconds: float) -> T | None:
     """None if it fails or runs out. The limit is on processor time, which load does not change."""
+    status, data = _run(function, cpu_seconds)
+    # Killed from outside, which says nothing about the question, and must not be cached as if so.
+    if os.waitstatus_to_exitcode(status) == -signal.SIGKILL:
+        status, data = _run(function, cpu_seconds)
+    result: T | None = pickle.loads(data) if status == 0 else None
+    return result
+
+
+def _run(function: Callable[[], object], cpu_seconds: float) -> tuple[int, bytes]:
     reader, writer = os.pipe()
     if (child := os.fork()) == 0:
         try:
@@ -36,5 +45,4 @@ def in_child(function: Callable[[], T], cpu_seconds: float) -> T | None:
         raise
     finally:
         status = os.waitpid(child, 0)[1]
-    result: T | None = pickle.loads(data) if status == 0 else None
-    return result
+    return status, data
