@@ -589,6 +589,7 @@ stages:
     - curation/stages/__init__.py
     - curation/stages/__main__.py
     - curation/stages/guard.py
+    - curation/stages/incremental.py
     - curation/stages/index.py
     - curation/stages/report.py
     - curation/stages/store.py
@@ -621,6 +622,7 @@ stages:
     - curation/verification/phrases.py
     - curation/verification/search
     - curation/verification/verdict.py
+    - curation/verification/workers.py
     - schemas/funnel.schema.json
     - schemas/params.schema.json
     - schemas/plot.schema.json
