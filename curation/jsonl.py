@@ -109,4 +109,4 @@ def read_json(path: Path, schema: str) -> dict[str, Any]:
 
 def write_json(path: Path, schema: str, data: dict[str, Any]) -> None:
     validate(schema, data, str(path))
-    path.write_text(json.dumps(data, indent=2, ensure_ascii=False) + "\n", "utf-8", newline="\n")
+    replace_file(path, (json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode())

@@ -21,6 +21,8 @@ _Cell = tuple[str, str]
 _WHOLE_SPLIT: _Cell = ("", "")
 _WEIGHT_OF_THE_WHOLE = 6
 _PASSES = 4
+# On average.
+_LARGEST_GROUP = 256
 # Other things being equal: the source's own form, a whole solution, and a proved answer.
 _COST_OF_A_CHANGE, _COST_OF_NO_SOLUTION, _COST_OF_NO_PROOF = 0.25, 0.25, 0.5
 
@@ -36,6 +38,19 @@ class _Tally:
 
 def balance(choices: Sequence[Sequence[Item]], mix: Mix, seed: int, clues: Clues) -> list[Item]:
     """One item from each choice. A frozen choice has only one, and the rest make up for it."""
+    # Each choice bears on the next, so one edit can change many. Groups keep that local.
+    count = 1 << (len(choices) // _LARGEST_GROUP).bit_length()
+    groups: dict[int, list[int]] = defaultdict(list)
+    for k, variants in enumerate(choices):
+        groups[int(digest(seed, "group", variants[0].source_key), 16) % count].append(k)
+    chosen: dict[int, Item] = {}
+    for group in groups.values():
+        items = _balanced([choices[k] for k in group], mix, seed, clues)
+        chosen.update(zip(group, items, strict=True))
+    return [chosen[k] for k in range(len(choices))]
+
+
+def _balanced(choices: Sequence[Sequence[Item]], mix: Mix, seed: int, clues: Clues) -> list[Item]:
     shares = mix.shares
     tallies: dict[_Cell, _Tally] = defaultdict(_Tally)
     tallies[_WHOLE_SPLIT].weight = _WEIGHT_OF_THE_WHOLE

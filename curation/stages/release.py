@@ -38,8 +38,10 @@ def run(params: Params) -> None:
     shelf = Shelf(folder_of("review") / "kept.jsonl")
     with cached_clues() as clues:
         scores = guessing(shelf.questions(in_the_open(shelf.outlines)), clues)
-    folder, key = emptied(PROCESSED / "release"), emptied(PROCESSED / "key")
-    record = write_release(shelf, params, scores, published, folder, key)
+    # `load_dataset` would take a part of the folder for the whole, so it appears all at once.
+    draft, key = emptied(PROCESSED / "release.partial"), emptied(PROCESSED / "key")
+    record = write_release(shelf, params, scores, published, draft, key)
+    folder = draft.replace(emptied(PROCESSED / "release"))
 
     metrics = funnel(counts, shelf.outlines, scores)
     write_json(PROCESSED / "funnel.json", "funnel", metrics)

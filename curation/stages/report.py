@@ -5,8 +5,6 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 
-from curation.cache import Cache
-from curation.code_version import code_version
 from curation.items.records import Item
 from curation.jsonl import json_bytes, read_json, replacing, write_json
 from curation.params import Params
@@ -14,6 +12,7 @@ from curation.records import SetAside
 from curation.report.page import Entry, group_of, report_page
 from curation.report.tallies import TITLES, Tallies
 from curation.stages import STAGES
+from curation.stages.incremental import Computed, Step, results
 from curation.stages.index import LineIndex, indexed, loss_rows
 from curation.stages.store import PROCESSED, emptied, folder_of, load_lines
 from curation.statement.codec import from_json
@@ -22,13 +21,12 @@ from curation.statement.codec import from_json
 def run(params: Params) -> None:
     metrics, tallies = read_json(PROCESSED / "funnel.json", "funnel"), Tallies()
     title = f"{params.release.name} {params.release.version}"
-    version = code_version(["curation.stages.report"], ["math-core", "sympy"])
     with (
-        Cache("report", version) as cache,
         indexed([folder_of("ingest") / "kept.jsonl"], lambda row: row["id"]) as problems,
         replacing(PROCESSED / "report.html") as file,
     ):
-        file.writelines(report_page(title, metrics, _entries(problems, tallies, cache), tallies))
+        entries = _entries(problems, tallies, params.verify.jobs)
+        file.writelines(report_page(title, metrics, entries, tallies))
     plots = {chart: tallies.plot(chart) for chart in TITLES}
     plots["funnel"] = [{"label": name, "count": n["kept"]} for name, n in metrics["stages"].items()]
     folder = emptied(PROCESSED / "plots")
@@ -37,27 +35,33 @@ def run(params: Params) -> None:
         write_json(folder / f"{name}.json", "plot", {"bars": bars or [{"label": "", "count": 0}]})
 
 
-def _entries(problems: LineIndex, tallies: Tallies, cache: Cache) -> Iterator[Entry]:
+def _entries(problems: LineIndex, tallies: Tallies, jobs: int) -> Iterator[Entry]:
+    step = Step("report", _typeset, __name__, "item")
+    return (Entry(*pair) for pair in results(step, _listed(problems, tallies), jobs))
+
+
+def _listed(problems: LineIndex, tallies: Tallies) -> Iterator[tuple[str, bytes]]:
     """What was lost comes first, since that is what a curator can act on."""
-    yield from _losses("set aside", "set_aside", problems, cache)
+    yield from _losses("set aside", "set_aside", problems)
     for line in load_lines("review"):
         row = json.loads(line)
         tallies.add(row)
-        if (typeset := cache.get(line)) is None:
-            # It loads SymPy, which a run that typesets nothing can do without.
-            from curation.report.entries import item_entry
-
-            cache.put(line, typeset := item_entry(from_json(Item, row)).line)
-        yield Entry(group_of(row["held_back"], row["split"]), typeset)
-    yield from _losses("note", "notes", problems, cache)
+        yield group_of(row["held_back"], row["split"]), line
+    yield from _losses("note", "notes", problems)
 
 
-def _losses(group: str, kind: str, problems: LineIndex, cache: Cache) -> Iterator[Entry]:
+def _losses(group: str, kind: str, problems: LineIndex) -> Iterator[tuple[str, bytes]]:
     for row in loss_rows(STAGES[:-1], kind):
         text = next((problem["text"] for problem in problems.rows(row["id"])), "")
-        given = json_bytes([group, row, text])
-        if (typeset := cache.get(given)) is None:
-            from curation.report.entries import loss_entry
+        yield group, json_bytes([group, row, text])
 
-            cache.put(given, typeset := loss_entry(group, from_json(SetAside, row), text).line)
-        yield Entry(group, typeset)
+
+def _typeset(given: bytes) -> Computed:
+    # It loads SymPy, which a run that typesets nothing can do without.
+    from curation.report.entries import item_entry, loss_entry
+
+    record = json.loads(given)
+    if isinstance(record, dict):
+        return Computed(item_entry(from_json(Item, record)).line)
+    group, loss, text = record
+    return Computed(loss_entry(group, from_json(SetAside, loss), text).line)

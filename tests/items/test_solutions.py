@@ -24,7 +24,7 @@ def test_each_variant_gets_only_a_proof_that_proves_it():
     assert r"3 < x + \frac{4}{x}" in items["loosened+swapped"].solutions[0].link[-1]
     assert r"4 \leq x + \frac{4}{x}" in items["swapped"].solutions[0].link[-1]
     assert "the larger" in items["pushed"].ending[0]
-    assert "At $x = 2$, the left side is $4$ and the right side is $6$" in items["pushed"].ending[1]
+    assert "At $x = 1$, the left side is $5$ and the right side is $6$" in items["pushed"].ending[1]
 
 
 def test_a_proof_of_a_looser_constant_is_not_attached_to_the_sharp_one():

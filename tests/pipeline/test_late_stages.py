@@ -74,7 +74,9 @@ def test_damaged_caches_change_nothing(workspace):
     cold = build_cold(workspace)
     for path in CACHE.glob("*.sqlite"):
         whole = path.read_bytes()
-        path.write_bytes(whole.replace(b"real", b"unre").replace(b"left", b"lost"))
+        # Words, and the first bytes of zlib's streams.
+        damaged = whole.replace(b"real", b"unre").replace(b"left", b"lost")
+        path.write_bytes(damaged.replace(b"\x78\x01", b"\x78\x02"))
         assert path.read_bytes() != whole
     assert build(workspace) == cold
 

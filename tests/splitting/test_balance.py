@@ -166,3 +166,10 @@ def test_the_metrics_do_not_depend_on_test_answers():
 def test_setting_all_variables_equal(text, found):
     bound = made(problem(text))[0]
     assert (bound.type, found_with_equal_variables(bound)) == ("bound", found)
+
+
+def test_one_more_family_changes_few_variants_of_a_large_corpus():
+    before = {item.family: item.key for item in relations(corpus(1200))}
+    after = relations(corpus(1201))
+    assert sum(before.get(item.family) != item.key for item in after) < 160
+    assert max(Counter(item.option for item in after).values()) < 0.22 * len(after)
