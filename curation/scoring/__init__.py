@@ -1,0 +1,1 @@
+"""Model responses -> scores. Building a dataset never needs a model."""

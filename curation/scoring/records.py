@@ -1,0 +1,32 @@
+"""A model's response, and what the step judges say of it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+JudgeName = Literal["computation", "toy_case", "logical_gap", "approximation"]
+JUDGES: tuple[JudgeName, ...] = get_args(JudgeName)
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    """One row of a file in IneqMath's leaderboard format."""
+
+    data_id: str
+    problem: str
+    type: Literal["bound", "relation"]
+    prompt: str
+    response: str
+    # The row's own gold answer, if it has one.
+    answer: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    judge: JudgeName
+    # A judge that was not run, or failed, gives `not_judged`, and that is never a pass.
+    outcome: Literal["pass", "fail", "not_judged"]
+    # For `fail`: the faulty step, in the response's own words.
+    quote: str | None = None
+    reason: str = ""
