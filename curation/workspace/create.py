@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import shutil
 import subprocess
 import sys
@@ -13,7 +12,7 @@ from curation.errors import CannotRun
 from curation.workspace import version
 from curation.workspace.pipeline import TEMPLATE, workspace_files
 
-# Most templates are links to the checkout's own files, which a wheel holds as copies.
+# By their names in a workspace. Under those, git and DVC would apply them to the package itself.
 RULES = {".gitignore": "gitignore", ".dvcignore": "dvcignore", ".gitattributes": "gitattributes"}
 _COPIED = {
     **RULES,
@@ -21,8 +20,6 @@ _COPIED = {
     ".dvc/.gitignore": "dvc-gitignore",
     "params.yaml": "params.yaml",
     "README.md": "README.md",
-    "raw/README.md": "raw.md",
-    **{f"raw/{name}/README.md": f"{name}.md" for name in ("overlap", "releases", "theorems")},
 }
 _MAY_BE_THERE = {".git", ".venv", "venv", ".DS_Store", "Thumbs.db"}
 
@@ -86,19 +83,11 @@ def _git_init(folder: Path) -> None:
 
 def _files(examples: bool) -> dict[str, str]:
     files = {name: (TEMPLATE / source).read_text("utf-8") for name, source in _COPIED.items()}
-    for name in files:
-        if name.startswith("raw/"):
-            files[name] = re.sub(
-                r"\[([^]]*)\]\((?:\.\./)+(docs/[\w.-]+)[^)]*\)", _page, files[name]
-            )
     # Git keeps no empty folder, and DVC stops at a missing one.
-    files |= {"raw/reviews/ledger.jsonl": "", "raw/problems/.gitkeep": ""}
+    files["raw/reviews/ledger.jsonl"] = ""
+    files |= {
+        f"raw/{name}/.gitkeep": "" for name in ("problems", "theorems", "overlap", "releases")
+    }
     for path in (TEMPLATE / "examples").glob("*.md") if examples else ():
         files[f"raw/problems/examples/{path.name}"] = path.read_text("utf-8")
     return files | workspace_files()
-
-
-def _page(link: re.Match[str]) -> str:
-    """A workspace has no docs/ to link to."""
-    page = f"the package's {link[2]}"
-    return page if link[1] == link[2] else f"{link[1]} ({page})"

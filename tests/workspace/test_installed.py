@@ -51,7 +51,7 @@ def source(tmp_path_factory):
     for name in run("git", "ls-files", "-coz", "--exclude-standard", cwd=ROOT).split("\0"):
         if (ROOT / name).is_file():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, folder / name, follow_symlinks=False)
+            shutil.copy(ROOT / name, folder / name)
     run("git", "init", cwd=folder)
     commit(folder)
     return folder

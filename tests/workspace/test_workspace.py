@@ -61,7 +61,6 @@ def test_git_keeps_the_work_and_none_of_the_secrets(workspace):
     assert "union" in run("git", "check-attr", "merge", "raw/reviews/ledger.jsonl").stdout
     assert "analytics = false" in Path(".dvc/config").read_text()
     for name in run("git", "ls-files", "-o", "--exclude-standard").stdout.split():
-        assert not Path(name).is_symlink()
         assert str(ROOT) not in (text := Path(name).read_text()) and "](../" not in text
 
 

@@ -1,1 +1,46 @@
-../../../params.yaml
+# The settings of a build. docs/pipeline.md describes them. A change reruns the stages that use it.
+format: 1
+
+# Author, licence, default domain, pinned split and column names, by file. See docs/sources.md.
+sources: {}
+
+verify:
+  effort: 1.0      # scales the work of search and provers
+  seconds: 60      # hard limit for one question
+  memory_mb: 2048  # hard limit for one worker
+  jobs: 0          # worker processes; 0 is one for each core
+  scheduler: null  # the address of a Dask scheduler, to verify on a cluster
+
+split:
+  seed: 0
+  dev: 0.15  # a share of the families, or a whole number of them; train takes the rest
+  test: 0.2
+  mix:  # of the answers to each split's relation items, reached by choosing among variants
+    target: {A: 19, B: 19, C: 5, D: 19, E: 19, F: 19}  # weights
+    least: 0.12  # a share outside these limits is reported,
+    most: 0.3
+    from_items: 100  # in a split with this many relation items
+  commonest_bound: 0.15  # the largest share of one answer among dev's or test's bound items
+  benchmarks: []  # files under raw/overlap/ whose families are kept out of train
+  public_corpora: []  # and those whose families are kept out of test
+
+review:
+  approvals:  # distinct reviewers who must accept an item before the release stops being a draft
+    train_proved: 0
+    train_numeric: 1
+    dev: 2
+    test: 2
+    unverified: 2  # undecided, with its author's answer; it stays out until then
+  people: {}  # reviewers who also write problems, as in `Author's Name: [address, ...]`
+  url: null  # a team's Label Studio, with its token in LABEL_STUDIO_API_KEY; null is our own
+  project: Inequality review
+
+release:
+  name: Verified inequalities
+  version: 0.1.0
+  license: apache-2.0
+
+publish:  # see docs/publishing.md
+  repo: null  # owner/name on the Hugging Face Hub
+  private: false
+  key_repo: null  # a private repository for the test key
