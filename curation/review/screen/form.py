@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections import defaultdict
+from collections.abc import Container
 from html import escape
 from typing import Any, Literal
 
@@ -159,7 +160,7 @@ def entry_of(result: object) -> Entry:
 
     The result itself tells which tags were pre-filled, so nothing else is needed.
     """
-    parts = _by_control(result)
+    parts = by_control(result, _CONTROLS)
     choice = _one(parts, "decision")
     if choice is None:
         raise Malformed("It has no decision.")
@@ -186,13 +187,13 @@ def entry_of(result: object) -> Entry:
     )
 
 
-def _by_control(result: object) -> dict[str, Result]:
+def by_control(result: object, controls: Container[str]) -> dict[str, Result]:
     if not isinstance(result, list) or not all(isinstance(part, dict) for part in result):
         raise Malformed("Its result is not a list of the form's fields.")
     parts: dict[str, Result] = {}
     for part in result:
         name = part.get("from_name")
-        if not isinstance(name, str) or name not in _CONTROLS:
+        if not isinstance(name, str) or name not in controls:
             raise Malformed(f"It has a field {str(name)[:40]!r}, which is not on the form.")
         if name in parts:
             raise Malformed(f"It has the field `{name}` twice.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,9 +13,7 @@ from curation.review.queue import NEED_TITLES
 from curation.review.studio.tasks import QUEUE, condition
 
 REVIEWERS = 2
-_DESCRIPTION = "Kept by `curate review push`."
-# In every version of the form. Either this or the description marks a project as ours.
-_FORM_MARK = 'className="rv-screen"'
+UNFINISHED = condition("completed_at", "empty", "Datetime", True)
 _HIDDEN_DATA = ("page", "answer_targets", "statement_targets", "ticket", "version", "key", "seal")
 # Results would show one reviewer what another has decided.
 _HIDDEN_COLUMNS = (
@@ -26,13 +25,42 @@ _HIDDEN_COLUMNS = (
 
 
 @dataclass(frozen=True, slots=True)
+class Purpose:
+    """What a project is for. No command touches a project of another purpose."""
+
+    command: str
+    # Where the curator chooses the title.
+    title_setting: str
+    # In every version of the form. Either this or the description marks a project as ours.
+    form_mark: str
+    # Each view's title and conditions.
+    views: Mapping[str, list[dict[str, Any]]]
+
+    @property
+    def description(self) -> str:
+        return f"Kept by `{self.command}`."
+
+
+REVIEW = Purpose(
+    command="curate review push",
+    title_setting="in params.yaml",
+    form_mark='className="rv-screen"',
+    views={
+        title: [condition(f"data.{QUEUE}", "equal", "String", need), UNFINISHED]
+        for need, title in NEED_TITLES.items()
+    }
+    | {"Reviewed": [condition("total_annotations", "greater", "Number", 0)]},
+)
+
+
+@dataclass(frozen=True, slots=True)
 class Project:
     id: int
     config: str
     ours: bool
 
 
-def projects_titled(client: LabelStudio, title: str) -> list[Project]:
+def projects_titled(client: LabelStudio, title: str, purpose: Purpose = REVIEW) -> list[Project]:
     """Oldest first. Titles are not unique."""
     found = []
     fields = "id,title,description,label_config"
@@ -41,25 +69,27 @@ def projects_titled(client: LabelStudio, title: str) -> list[Project]:
         for project in page.items or ():
             if project.title == title.strip():
                 config = project.label_config or ""
-                ours = project.description == _DESCRIPTION or _FORM_MARK in config
+                ours = project.description == purpose.description or purpose.form_mark in config
                 found.append(Project(project.id, config, ours))
         if not page.response.next:
             break
     return sorted(found, key=lambda project: project.id)
 
 
-def prepare_project(client: LabelStudio, title: str, config: str) -> tuple[int, list[str]]:
+def prepare_project(
+    client: LabelStudio, title: str, config: str, purpose: Purpose = REVIEW
+) -> tuple[int, list[str]]:
     """Find or make it, and bring its form and views up to date. Returns its id, and notes."""
     notes = []
-    found = projects_titled(client, title)
+    found = projects_titled(client, title, purpose)
     if not found:
-        found = _create(client, title, config)
+        found = _create(client, title, config, purpose)
         notes.append(f"Made the project `{title}`.")
     ours = [project for project in found if project.ours]
     if not ours:
         raise CannotRun(
-            f"The server's project `{title}` was not made by `curate review push`, and is left "
-            "alone. Rename it, or choose another title in params.yaml."
+            f"The server's project `{title}` was not made by `{purpose.command}`, and is left "
+            f"alone. Rename it, or choose another title {purpose.title_setting}."
         )
     project, *others = ours
     if others:
@@ -70,20 +100,20 @@ def prepare_project(client: LabelStudio, title: str, config: str) -> tuple[int, 
     if project.config.strip() != config.strip():
         client.projects.update(project.id, label_config=config)
         notes.append("Updated the form.")
-    _prepare_views(client, project.id)
+    _prepare_views(client, project.id, purpose.views)
     return project.id, notes
 
 
-def _create(client: LabelStudio, title: str, config: str) -> list[Project]:
+def _create(client: LabelStudio, title: str, config: str, purpose: Purpose) -> list[Project]:
     made = client.projects.create(
         title=title,
-        description=_DESCRIPTION,
+        description=purpose.description,
         label_config=config,
         maximum_annotations=REVIEWERS,
         skip_queue="REQUEUE_FOR_OTHERS",
         enable_empty_annotation=False,
     )
-    found = projects_titled(client, title)
+    found = projects_titled(client, title, purpose)
     if made.id and any(project.ours and project.id < made.id for project in found):
         # Another push was first, and every push fills the oldest.
         client.projects.delete(made.id)
@@ -91,13 +121,10 @@ def _create(client: LabelStudio, title: str, config: str) -> list[Project]:
     return found
 
 
-def _prepare_views(client: LabelStudio, project: int) -> None:
+def _prepare_views(
+    client: LabelStudio, project: int, wanted: Mapping[str, list[dict[str, Any]]]
+) -> None:
     """People's own views, and their changes to ours, stay."""
-    unfinished = condition("completed_at", "empty", "Datetime", True)
-    wanted = {
-        title: [condition(f"data.{QUEUE}", "equal", "String", need), unfinished]
-        for need, title in NEED_TITLES.items()
-    } | {"Reviewed": [condition("total_annotations", "greater", "Number", 0)]}
     present = _views(client, project)
     missing = [title for title in wanted if title not in present.values()]
     hidden = [f"tasks:{column}" for column in _HIDDEN_COLUMNS]

@@ -77,7 +77,12 @@ def task_data(case: Case, key: str, fields: dict[str, Any]) -> dict[str, Any]:
         json.dumps(raw, ensure_ascii=False).encode("utf-8", "replace")
     )
     data["ticket"] = _ticket_text(case.ticket)
-    return data | {"seal": _seal(data), QUEUE: case.need}
+    return sealed(data) | {QUEUE: case.need}
+
+
+def sealed(data: dict[str, Any]) -> dict[str, Any]:
+    """A task with this data is `intact` until somebody edits it."""
+    return data | {"seal": _seal(data)}
 
 
 def _ticket_text(ticket: Ticket) -> str:
@@ -85,8 +90,8 @@ def _ticket_text(ticket: Ticket) -> str:
 
 
 def _seal(data: dict[str, Any]) -> str:
-    sealed = {name: value for name, value in data.items() if name not in ("seal", QUEUE)}
-    return hashlib.sha256(json.dumps(sealed, sort_keys=True).encode()).hexdigest()[:32]
+    covered = {name: value for name, value in data.items() if name not in ("seal", QUEUE)}
+    return hashlib.sha256(json.dumps(covered, sort_keys=True).encode()).hexdigest()[:32]
 
 
 def condition(column: str, operator: str, kind: str, value: object) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""How well the step judges agree with people: a blind sample, its labels, and the scores."""

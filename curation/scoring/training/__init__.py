@@ -1,0 +1,1 @@
+"""Training on a release: rewards for TRL and verl, and the train split in their layouts."""

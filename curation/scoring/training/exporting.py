@@ -1,0 +1,102 @@
+"""A release's train split -> one file for a trainer. No other split is ever opened."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from curation.errors import CannotRun
+from curation.jsonl import json_bytes, replacing
+from curation.release.manifest import read_manifest
+from curation.release.rows import Row, read_rows
+from curation.scoring.training.layouts import LAYOUTS
+from curation.terminal import counted
+from curation.validation import validate
+
+_ROWS_IN_A_GROUP = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Exported:
+    out: Path
+    written: int
+    # By reason.
+    left_out: Mapping[str, int]
+    draft: bool
+
+    def lines(self) -> list[str]:
+        total = counted(self.written + sum(self.left_out.values()), "train item")
+        lines = [f"Wrote {self.written:,} of {total} to {self.out}.", *_reasons(self.left_out)]
+        if self.draft:
+            lines.append("The release is a draft: its items and splits may still change.")
+        return lines
+
+
+def export_train(release: Path, layout: str, out: Path, proved_only: bool = False) -> Exported:
+    manifest = read_manifest(release)
+    _check_target(release, layout, out)
+    if "train" not in manifest["splits"]:
+        raise CannotRun(f"{release} has no train split.")
+    path = release / "data" / "train.parquet"
+    left_out: Counter[str] = Counter()
+
+    def kept() -> Iterator[Row]:
+        for number, row in enumerate(read_rows(path), 1):
+            validate("row", row, f"{path}, row {number}")
+            if row["data_split"] != "train":
+                raise CannotRun(f"{path}, row {number} belongs to {row['data_split']}, not train.")
+            if reason := _why_left_out(row, layout, proved_only):
+                left_out[reason] += 1
+            else:
+                yield row
+
+    rows = (LAYOUTS[layout].row(row, index, manifest["name"]) for index, row in enumerate(kept()))
+    first = next(rows, None)
+    if first is None:
+        # `datasets` cannot load an empty file.
+        raise CannotRun(" ".join(["No train item is left to export.", *_reasons(left_out)]))
+    written = _write(chain([first], rows), LAYOUTS[layout].schema, out)
+    return Exported(out, written, left_out, manifest["draft"])
+
+
+def _check_target(release: Path, layout: str, out: Path) -> None:
+    endings = (".parquet",) if layout == "verl" else (".parquet", ".jsonl")
+    if out.suffix not in endings or out.is_dir():
+        raise CannotRun(f"{out}: for {layout}, name a file that ends in {' or '.join(endings)}.")
+    if out.resolve().is_relative_to(release.resolve()):
+        raise CannotRun(f"{out} is inside the release, which must stay as it was built.")
+
+
+def _why_left_out(row: Row, layout: str, proved_only: bool) -> str | None:
+    if proved_only and row["evidence"] not in ("certificate", "solver"):
+        return "the answer is not proved"
+    if layout == "sft" and row["solution_status"] == "partial":
+        return "the solution is partial"
+    if layout == "sft" and (row["solution_status"] != "complete" or not row["solution"]):
+        return "there is no solution"
+    return None
+
+
+def _reasons(left_out: Mapping[str, int]) -> list[str]:
+    return [f"Left out {count:,}: {reason}." for reason, count in sorted(left_out.items())]
+
+
+def _write(rows: Iterator[Row], schema: pa.Schema, out: Path) -> int:
+    written = 0
+    with replacing(out) as file:
+        if out.suffix == ".jsonl":
+            for row in rows:
+                file.write(json_bytes(row) + b"\n")
+                written += 1
+        else:
+            with pq.ParquetWriter(file, schema) as table:
+                while group := list(islice(rows, _ROWS_IN_A_GROUP)):
+                    table.write_table(pa.Table.from_pylist(group, schema))
+                    written += len(group)
+    return written

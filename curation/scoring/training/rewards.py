@@ -1,0 +1,66 @@
+"""1 for a right final answer and 0 for anything else, called as TRL and verl call a reward.
+
+verl runs this file by its path, outside the package: its imports must stay absolute.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+from curation.errors import CannotRun
+from curation.scoring.answers import score_answer
+
+
+def answer_reward(completions: Sequence[object], **columns: Any) -> list[float]:
+    """For TRL's `reward_funcs`. The gold is `answer`: in a release, `solution` is the proof."""
+    _require(columns, ("problem", "type", "answer"), "The dataset", "trl")
+    rows = zip(columns["problem"], columns["type"], columns["answer"], completions, strict=True)
+    return [_reward(problem, kind, gold, _reply(said)) for problem, kind, gold, said in rows]
+
+
+def compute_score(
+    data_source: str,
+    solution_str: object,
+    ground_truth: str,
+    extra_info: Mapping[str, Any] | None = None,
+    **_: object,
+) -> float:
+    """For verl's `custom_reward_function`."""
+    info = extra_info or {}
+    _require(info, ("problem", "type"), f"The `extra_info` of {data_source}", "verl")
+    return _reward(info["problem"], info["type"], ground_truth, _text(solution_str))
+
+
+def _require(given: Mapping[str, Any], names: Sequence[str], what: str, layout: str) -> None:
+    """A wrong dataset stops the run. Rewards of 0 would let it train on nothing for hours."""
+    if missing := [name for name in names if given.get(name) is None]:
+        raise CannotRun(
+            f"{what} has no `{missing[0]}`. Make it with `curate export --format {layout}`."
+        )
+
+
+def _reward(problem: str, kind: Literal["bound", "relation"], gold: object, reply: str) -> float:
+    if not isinstance(gold, str) or not gold.strip():
+        raise CannotRun("A row has no gold answer. The test split's answers are withheld.")
+    if kind not in ("bound", "relation"):
+        raise CannotRun(f"A row's `type` is {kind!r}, and must be `bound` or `relation`.")
+    return float(score_answer(problem, kind, gold, reply).correct)
+
+
+def _reply(completion: object) -> str:
+    """In a chat, the model's last message. What a tool says is not the model's answer."""
+    if not isinstance(completion, list | tuple):
+        return _text(completion)
+    for message in reversed(completion):
+        if isinstance(message, Mapping) and message.get("role", "assistant") == "assistant":
+            return _text(message.get("content"))
+    return ""
+
+
+def _text(content: object) -> str:
+    """A message's content is text, a list of typed parts, or absent."""
+    if isinstance(content, list | tuple):
+        parts = (part.get("text") for part in content if isinstance(part, Mapping))
+        return "".join(part for part in parts if isinstance(part, str))
+    return content if isinstance(content, str) else ""
