@@ -1,0 +1,154 @@
+"""Finds the last answer that a response states, and strips the wrapping from it."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from dataclasses import dataclass
+
+# No answer is longer. Past it the text is refused, and never cut short.
+MOST_CHARACTERS = 2000
+_LONGEST_BARE_RESPONSE = 200
+
+_LEAD = re.compile(
+    r"(?i)\b(?:answer|(?:correct|final) (?:option|choice))[*_]{0,2}"
+    r"(?: (?:is|should be|must be)\b| ?[:：])"
+    # Praise of an answer states none.
+    r"(?! (?:indeed )?(?:correct|right|clear|valid|consistent|verified|confirmed|tight|sharp"
+    r"|optimal|attained|achieved|helpful)\b(?! ?:))"
+    r"|\bfinal answer[*_]{0,2} ?(?=\n)|<answer>|答案[是为為:：]"
+)
+_BOX = re.compile(r"\\(?:boxed|fbox)\b")
+_WRAPPER = re.compile(
+    r"\\(?:boxed|fbox|text(?:bf|it|rm|normal)?|math(?:bf|rm|it)|boldsymbol|bm|mbox)\s*\{|\\.|[{}]",
+    re.DOTALL,
+)
+_OPENING_DISPLAY = re.compile(r"^[\s:*}]*(?:\\\[(.*?)\\\]|\$\$(?!\s*\n\s*\n)(.*?)\$\$)", re.DOTALL)
+_DECORATION = re.compile(
+    r"\\\\|\\[][()]|[$`]|\\[,;:! ]|\\q?quad\b|\\displaystyle\b|\\(?:begin|end)\{[a-z]+\*?\}|&"
+    r"|\\(?:blacksquare|square|qed)\b|[∎□■✅✔✓]|(?<![\w)}])\*\*|\*\*(?! ?[\w(-])|__"
+)
+_BROKEN_LINE = re.compile(
+    r"(?<=[+/^,-])[ \t]*\n|(?<=\w =)[ \t]*\n|\n(?=[ \t]*(?:[+/^=]|\\(?:cdot|times)\b))"
+)
+_SENTENCE_END = re.compile(r"\n|(?<!\.)(?<!\\right)(?<!i\.e)\.(?=\s|$)|。|</\w+>|<\|")
+_INTRODUCTION = re.compile(
+    r"(?i)^(?:(?:therefore|thus|hence|indeed|exactly|simply|then|that|option|choice)\b[\s,:]*)*"
+    r"(?:the (?:largest|smallest|best|greatest|least|optimal|correct|m(?:ax|in)im(?:um|al))"
+    r"\b.*?\bis\b[\s:]*)?"
+)
+# Only these words may follow a value: "3 squared" and "3 at most" are not 3.
+_REMARK = re.compile(
+    r"(?i)[\s,;(—–]+(?:which|where|when|since|because|as|with|attained|achieved|equality|is|for"
+    r"|and (?:equality|this|it|the)|i\.e|that is|meaning|approx(?:imately)?|about)\b"
+    r"|[\s,(]*(?:\\approx|≈)"
+)
+_DOUBT = r"(?:or|maybe|perhaps|possibly|alternatively|otherwise|could be|might be)"
+_VALUE = r"(?:\(?(?-i:[A-F])\b|-?[\d.]+\s*(?:[,;)]|\.?\s*$)|\\(?:d?frac|sqrt|[lg]eq?))"
+_OTHER_VALUE = re.compile(rf"(?im)\b{_DOUBT}\b[\s,]*{_VALUE}")
+_AFTERTHOUGHT = re.compile(rf"(?i)[\s.(]*{_DOUBT}\b[\s,]*(?:(?:maybe|perhaps|it is) )*{_VALUE}")
+_HEDGE_BEFORE = re.compile(r"(?i)(?:\b(?:or|not)|\\neq?)[\s,]*(?:\w\s*=\s*)?$")
+_BOX_JOINER = re.compile(r"(?i)(?:[\s,;/]|\band\b|\b\w\s*=)*")
+
+
+@dataclass(frozen=True, slots=True)
+class Stated:
+    text: str
+    # What the sentence goes on to say, such as where equality holds.
+    remark: str = ""
+    # Another answer is offered beside it, or it is too long to see whole.
+    doubtful: bool = False
+    # Nothing marks it as an answer: it is the whole of a short response.
+    bare: bool = False
+
+
+def last_answer(response: str) -> Stated | None:
+    """Whichever comes last of "the answer is ..." and a box."""
+    lead = next(iter(deque(_LEAD.finditer(response), 1)), None)
+    boxes = deque(_BOX.finditer(response), 2)
+    if boxes and (not lead or boxes[-1].start() >= lead.end()):
+        box = boxes[-1].start()
+        if not lead or _has_prose(response[lead.end() : box]):
+            return _boxed(response, box, boxes[0].start())
+    if lead:
+        return _sentence(response, lead.end())
+    if len(response) <= _LONGEST_BARE_RESPONSE and (text := unwrapped(response)):
+        return Stated(text, bare=True)
+    return None
+
+
+def unwrapped(text: str) -> str:
+    """A whole answer on one line, without delimiters, boxes or a full stop."""
+    return " ".join(_plain(text).split()).removesuffix(".").strip()
+
+
+def _has_prose(between: str) -> bool:
+    """Whether a box is apart from the lead before it, and so an answer of its own."""
+    if len(between) > MOST_CHARACTERS:
+        return True
+    words = re.search(r"(?<![\\\w])(?!or\b|and\b|not\b)[A-Za-z]{3}", plain := _plain(between))
+    return bool(words or _SENTENCE_END.search(plain.lstrip(" \n:")))
+
+
+def _boxed(response: str, start: int, earlier: int) -> Stated | None:
+    stated = _sentence(response, start)
+    if stated is None:
+        return None
+    doubtful = bool(_HEDGE_BEFORE.search(_plain(response[max(start - 60, 0) : start])))
+    if 0 < start - earlier < MOST_CHARACTERS:
+        first, rest = _box_and_rest(response[earlier:start])
+        listed = _BOX_JOINER.fullmatch(_plain(rest)) is not None
+        doubtful |= listed and _bare_value(first) != _bare_value(stated.text)
+    return Stated(stated.text, stated.remark, stated.doubtful or doubtful)
+
+
+def _bare_value(text: str) -> str:
+    return re.sub(r"^\w=", "", unwrapped(text).replace(" ", ""))
+
+
+def _box_and_rest(text: str) -> tuple[str, str]:
+    depth = 0
+    for brace in re.finditer(r"[{}]", text):
+        depth += 1 if brace[0] == "{" else -1
+        if not depth:
+            return text[: brace.end()], text[brace.end() :]
+    return text, "."  # A box inside a box is no list.
+
+
+def _sentence(response: str, start: int) -> Stated | None:
+    window = response[start : start + MOST_CHARACTERS]
+    window = _OPENING_DISPLAY.sub(
+        lambda block: " ".join((block[1] or block[2] or "").split()), window
+    )
+    text = _BROKEN_LINE.sub(" ", _plain(window).lstrip(" \t\r\n:：*"))
+    end = _SENTENCE_END.search(text)
+    sentence, rest = (text[: end.start()], text[end.start() :]) if end else (text, "")
+    sentence = _INTRODUCTION.sub("", " ".join(sentence.split())).rstrip(" *")
+    if not sentence:
+        return None
+    cut = _REMARK.search(sentence)
+    value, remark = (sentence[: cut.start()], sentence[cut.start() :]) if cut else (sentence, "")
+    cut_short = not end and len(response) > start + MOST_CHARACTERS
+    hedged = _OTHER_VALUE.search(remark) or _AFTERTHOUGHT.match(rest)
+    return Stated(value.strip(" ,;"), remark, bool(cut_short or hedged))
+
+
+def _plain(text: str) -> str:
+    return _DECORATION.sub(" ", _without_wrappers(text))
+
+
+def _without_wrappers(text: str) -> str:
+    """Boxes and fonts go, and so does a brace that closes one opened before the text began."""
+    kept: list[bool] = []
+
+    def replacement(token: re.Match[str]) -> str:
+        if token[0] == "}":
+            return "}" if kept and kept.pop() else " "
+        if token[0] == "{" or (token[0].endswith("{") and token[0] != r"\{"):
+            kept.append(token[0] == "{")
+            return "{" if kept[-1] else " "
+        return token[0]
+
+    plain = _WRAPPER.sub(replacement, text)
+    # A box that never closes was cut off, perhaps in mid-number: leave it malformed.
+    return plain + "{" * kept.count(False)

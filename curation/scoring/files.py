@@ -1,0 +1,155 @@
+"""Reads files of responses, and keys."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from curation.errors import CannotRun
+from curation.scoring.records import Response
+from curation.validation import refuse_newer
+
+Row = dict[str, Any]
+_KEY_FORMAT = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    """An item that a model is asked. A release's test rows have no answer."""
+
+    data_id: str
+    problem: str
+    type: Literal["bound", "relation"]
+    answer: str | None
+    categories: tuple[str, ...] = ()
+    withheld: bool = False
+
+
+def read_responses(path: Path | str) -> list[Response]:
+    """A JSON array or JSON Lines. A response that is not text is read as empty."""
+    return [
+        Response(
+            _id(row, where),
+            _text(row.get("problem")),
+            _type(row, where),
+            _text(row.get("prompt")),
+            _text(row.get("response")),
+            _answer(row),
+        )
+        for where, row in _rows(Path(path), "response")
+    ]
+
+
+def read_key(path: Path, split: str | None = None) -> list[Asked]:
+    """A key, a folder that holds one, a release (its dev split), or any file of answered rows."""
+    if (path / "key.jsonl").is_file():
+        path /= "key.jsonl"
+    elif path.is_dir():
+        path = split_file(path, split or "dev")
+    items = read_items(path, split)
+    if unanswered := [item.data_id for item in items if item.answer is None]:
+        raise CannotRun(
+            f"{path}: the item `{unanswered[0]}` has no answer. A release's test answers are in "
+            "its key; without that, use --validate."
+        )
+    return items
+
+
+def split_file(release: Path, split: str) -> Path:
+    for path in (release / "json" / f"{split}.json", release / "data" / f"{split}.parquet"):
+        if path.is_file():
+            return path
+    raise CannotRun(f"{release} holds neither key.jsonl nor a release's `{split}` split.")
+
+
+def read_items(path: Path, split: str | None = None) -> list[Asked]:
+    """Twins that a key holds back were never asked, and are left out."""
+    items: dict[str, Asked] = {}
+    for where, row in _rows(path, "problem"):
+        refuse_newer(row, _KEY_FORMAT, where)
+        if row.get("published") is False or (split and row.get("data_split", split) != split):
+            continue
+        data_id, categories = _id(row, where), row.get("categories")
+        if data_id in items:
+            raise CannotRun(f"{where}: the id `{data_id}` is there twice.")
+        items[data_id] = Asked(
+            data_id,
+            _text(row["problem"]),
+            _type(row, where),
+            _answer(row),
+            tuple(dict.fromkeys(map(str, categories))) if isinstance(categories, list) else (),
+            withheld="published" in row or row.get("data_split") == "test",
+        )
+    if not items:
+        raise CannotRun(f"{path} has no published items{f' in `{split}`' * bool(split)}.")
+    return list(items.values())
+
+
+def _rows(path: Path, needed: str) -> Iterator[tuple[str, Row]]:
+    if not path.is_file():
+        raise CannotRun(f"{path} is a folder." if path.is_dir() else f"There is no file `{path}`.")
+    rows = _parquet(path) if path.suffix == ".parquet" else _json(path)
+    if not rows:
+        raise CannotRun(f"{path} has no rows.")
+    for count, row in enumerate(rows, 1):
+        where = f"{path}, row {count}"
+        if not isinstance(row, dict):
+            raise CannotRun(f"{where}: a row must be a JSON object.")
+        if needed not in row:
+            raise CannotRun(f"{where}: `{needed}` is missing.")
+        yield where, row
+
+
+def _parquet(path: Path) -> list[Any]:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        return list(pq.read_table(path).to_pylist())
+    except pa.ArrowException as error:
+        raise CannotRun(f"{path} is not readable Parquet: {error}") from None
+
+
+def _json(path: Path) -> list[Any]:
+    content = path.read_bytes()
+    line = 0
+    try:
+        text = content.decode(json.detect_encoding(content), "surrogatepass")
+        if text.lstrip().startswith("["):
+            return list(json.loads(text, strict=False))
+        rows = []
+        for line, row in enumerate(text.split("\n")):  # noqa: B007 (the error names the line)
+            rows += [json.loads(row, strict=False)] if row.strip() else []
+        return rows
+    except json.JSONDecodeError as error:
+        place = f"{path}, line {line + error.lineno}"
+        raise CannotRun(f"{place}: not a JSON array or JSON Lines ({error.msg}).") from None
+    except UnicodeDecodeError as error:
+        raise CannotRun(f"{path}: byte {error.start} is not UTF-8.") from None
+    except (RecursionError, ValueError):
+        raise CannotRun(f"{path}: the JSON nests too deeply, or a number is too long.") from None
+
+
+def _id(row: Row, where: str) -> str:
+    value = row.get("data_id")
+    if type(value) not in (str, int) or value == "":
+        raise CannotRun(f"{where}: `data_id` must be a string or a whole number.")
+    return str(value)
+
+
+def _type(row: Row, where: str) -> Literal["bound", "relation"]:
+    if row.get("type") not in ("bound", "relation"):
+        raise CannotRun(f"{where}: `type` must be `bound` or `relation`.")
+    return "bound" if row["type"] == "bound" else "relation"
+
+
+def _answer(row: Row) -> str | None:
+    value = row.get("answer")
+    return (str(value) if type(value) in (int, float) else _text(value)).strip() or None
+
+
+def _text(value: object) -> str:
+    return value if isinstance(value, str) else ""
