@@ -22,7 +22,7 @@ Fail the response if it
 - uses a theorem whose hypotheses do not hold, or draws what does not follow from it;
 - gives an answer with no derivation.
 These are sound, and pass: routine algebra left out; a standard named theorem, used correctly
-without proof; an ordering or a scaling that symmetry or homogeneity allows; an abandoned attempt."""
+without proof; an ordering or a scaling that symmetry or homogeneity allows; a dropped attempt."""
 
 _APPROXIMATION = """\
 The fault: a rounded value stands in for an exact one in the argument.

@@ -1,0 +1,90 @@
+"""A release's rows, from its folder or from the Hub."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Literal
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from curation.errors import CannotRun
+from curation.jsonl import read_lines
+from curation.sources.source import brief
+
+SPLITS = ("train", "dev", "test")
+_HUB_SECONDS = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    data_id: str
+    problem: str
+    type: Literal["bound", "relation"]
+    # The test split withholds these.
+    answer: str | None
+    family: str | None
+    solution: str | None
+    solution_status: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Release:
+    # A folder or, with a commit, a dataset on the Hub.
+    name: str
+    commit: str | None = None
+
+    def rows(self, split: str) -> list[Row]:
+        if split not in SPLITS:
+            raise CannotRun(f"There is no split `{split}`. Choose from {', '.join(SPLITS)}.")
+        path = self._file(f"data/{split}.parquet")
+        try:
+            table = pq.read_table(path, columns=[column.name for column in fields(Row)])
+        except (pa.ArrowException, OSError) as error:
+            raise CannotRun(f"{path} is not a release's split: {brief(error, 120)}") from None
+        if not table.num_rows:
+            raise CannotRun(f"The {split} split of {self.name} has no rows.")
+        return [Row(**cells) for cells in table.to_pylist()]
+
+    def _file(self, name: str) -> Path:
+        if self.commit is None:
+            if not (path := Path(self.name, name)).is_file():
+                raise CannotRun(f"{path} is missing. Give a release's folder as `release`.")
+            return path
+        from huggingface_hub import hf_hub_download
+
+        try:
+            return Path(hf_hub_download(self.name, name, repo_type="dataset", revision=self.commit))
+        except Exception as error:  # The client's errors share no base class.
+            raise _unavailable(f"{name} of {self.name}", error) from None
+
+
+def open_release(name: str, revision: str | None) -> Release:
+    """The revision is resolved once, so that all splits come from one commit."""
+    if revision is None:
+        if not Path(name).is_dir():
+            raise CannotRun(f"{name} is not a folder. For a dataset on the Hub, give `revision`.")
+        return Release(name)
+    from huggingface_hub import HfApi
+
+    try:
+        info = HfApi().dataset_info(name, revision=revision, timeout=_HUB_SECONDS)
+    except Exception as error:  # As above.
+        raise _unavailable(f"{name} at revision {revision}", error) from None
+    return Release(name, info.sha or revision)
+
+
+def with_key(rows: list[Row], key: Path) -> list[Row]:
+    """The rows, with the answers that they withhold."""
+    if not key.is_file():
+        raise CannotRun(f"{key} is not a file. A build's key is processed/key/key.jsonl.")
+    entries = {(e["data_id"], e["problem"]): e["answer"] for e in read_lines(key, "key")}
+    rows = [replace(r, answer=r.answer or entries.get((r.data_id, r.problem))) for r in rows]
+    if lacking := [row.data_id for row in rows if not row.answer]:
+        raise CannotRun(f"{key} is not this release's key: it lacks item {lacking[0]}.")
+    return rows
+
+
+def _unavailable(what: str, error: Exception) -> CannotRun:
+    return CannotRun(f"The Hub did not give {what}: {type(error).__name__}: {brief(error, 160)}")
