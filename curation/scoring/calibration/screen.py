@@ -8,6 +8,7 @@ from curation.pages.maths import typeset
 from curation.review.decisions import Malformed
 from curation.review.screen.form import by_control
 from curation.review.screen.style import css
+from curation.scoring.models.rubrics import RUBRICS
 from curation.scoring.records import JUDGES, JudgeName
 
 FORM_MARK = 'className="rv-screen rv-calibration"'
@@ -24,7 +25,8 @@ _CSS = (
 _CONFIG = """<View {mark}>
 <Style>{css}</Style>
 <View className="rv-page"><HyperText name="page" value="$page" inline="true"
-  selectionEnabled="false" clickableLinks="false"/></View>
+  selectionEnabled="false" clickableLinks="false"/>
+  <HyperText name="rubrics" value="{rubrics}" inline="true" selectionEnabled="false"/></View>
 <View className="rv-form">{questions}
   <Header value="Then Ctrl+Enter submits." size="5"/>
   <View className="rv-help"><Header size="6"
@@ -47,7 +49,20 @@ def label_config() -> str:
         for n, (judge, (title, meaning)) in enumerate(_QUESTIONS.items())
     )
     style = escape(css() + _CSS, quote=False)
-    return _CONFIG.format(mark=FORM_MARK, css=style, questions="".join(questions))
+    return _CONFIG.format(
+        mark=FORM_MARK, css=style, questions="".join(questions), rubrics=escape(_rubrics())
+    )
+
+
+def _rubrics() -> str:
+    """People and judges must be asked the same question."""
+    parts = []
+    for judge, rubric in RUBRICS.items():
+        # Label Studio would take `$name` for a field of the task.
+        text = escape(rubric.replace("$", "")).replace("\n", "<br>")
+        parts.append(f"<p><b>{_QUESTIONS[judge][0]}</b><br>{text}</p>")
+    summary = "<summary>What counts as each fault (to fail a response, answer Yes)</summary>"
+    return f'<details class="rv">{summary}{"".join(parts)}</details>'
 
 
 def page(problem: str, response: str) -> str:

@@ -15,6 +15,7 @@ from curation.errors import CannotRun
 from curation.jsonl import json_bytes, replacing
 from curation.release.manifest import read_manifest
 from curation.release.rows import Row, read_rows
+from curation.scoring.answers import score_answer
 from curation.scoring.training.layouts import LAYOUTS
 from curation.terminal import counted
 from curation.validation import validate
@@ -80,6 +81,9 @@ def _why_left_out(row: Row, layout: str, proved_only: bool) -> str | None:
         return "the solution is partial"
     if layout == "sft" and (row["solution_status"] != "complete" or not row["solution"]):
         return "there is no solution"
+    reply = row["solution"] if layout == "sft" else f"The answer is {row['answer']}"
+    if not score_answer(row["problem"], row["type"], row["answer"], reply).correct:
+        return "the scorer does not accept the item's own answer"
     return None
 
 

@@ -45,7 +45,10 @@ def _reward(problem: str, kind: Literal["bound", "relation"], gold: object, repl
         raise CannotRun("A row has no gold answer. The test split's answers are withheld.")
     if kind not in ("bound", "relation"):
         raise CannotRun(f"A row's `type` is {kind!r}, and must be `bound` or `relation`.")
-    return float(score_answer(problem, kind, gold, reply).correct)
+    scored = score_answer(problem, kind, gold, reply)
+    if scored.status == "gold_unreadable":
+        raise CannotRun(f"The gold answer {gold[:60]!r} cannot be read: no reply could earn 1.")
+    return float(scored.correct)
 
 
 def _reply(completion: object) -> str:
