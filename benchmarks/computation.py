@@ -32,10 +32,14 @@ def texts(data: Path, name: str) -> list[tuple[str, str, str]]:
         folder = "ineqmath" if name == "train" else "responses"
         rows = json.loads((data / folder / f"{name}.json").read_bytes())
     return [
-        (str(row.get("data_id", row.get("id"))), row["problem"], str(text))
+        (str(row.get("data_id", row.get("id"))), row["problem"], _joined(text))
         for row in rows
         if (text := row.get("response") or row.get("solution"))
     ]
+
+
+def _joined(solutions: str | list[str]) -> str:
+    return solutions if isinstance(solutions, str) else "\n\n".join(solutions)
 
 
 def seeded(text: str, choices: random.Random) -> tuple[str, int] | None:

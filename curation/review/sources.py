@@ -17,7 +17,7 @@ from curation.review.fixes import came_out_as_typed
 from curation.review.policy import Source
 from curation.stages import STAGES
 from curation.stages.index import LineIndex, indexed
-from curation.stages.store import folder_of, load_counts
+from curation.stages.store import folder_of, load_counts, load_lines
 from curation.statement.codec import from_json
 from curation.statement.prose import question_text
 
@@ -52,6 +52,13 @@ class Sources:
         whole = studied is not None and len(studied.parts) == len(texts)
         as_typed = studied is not None and whole and came_out_as_typed(studied)
         return Source(problem, in_force, texts, as_typed)
+
+    def solved(self) -> Iterator[dict[str, Any]]:
+        """The row of each problem that has a solution, with any fix that is in force."""
+        for row in map(json.loads, load_lines("ingest")):
+            if row["solutions"]:
+                studies = self._fixed.rows(row["id"])
+                yield studies[-1]["problem"] if studies else row
 
     def untaken(self) -> Iterator[str]:
         return (str(name) for name in self._problems if name not in self._taken)

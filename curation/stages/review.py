@@ -14,6 +14,7 @@ from curation.jsonl import encoded_line, line_writer
 from curation.params import Params
 from curation.records import SetAside
 from curation.review.cases import Reviewer
+from curation.review.hints import suspect_steps
 from curation.review.history import load_history
 from curation.review.queue import NEEDS, queue_file
 from curation.review.sources import Sources
@@ -27,18 +28,23 @@ _PASSED_ON = {"solutions": (), "ending": (), "equality": None, "limit": None, "p
 
 def run(params: Params) -> None:
     reviewer = Reviewer(load_history(params), params.review.approvals, load_catalogue())
-    store("review", Item, _reviewed(reviewer))
+    store("review", Item, _reviewed(reviewer, params.verify.jobs))
 
 
-def _reviewed(reviewer: Reviewer) -> Iterator[Encoded | SetAside]:
+def _reviewed(reviewer: Reviewer, jobs: int) -> Iterator[Encoded | SetAside]:
     with ExitStack() as files:
         sources = Sources(files)
+        hints = suspect_steps(sources.solved(), jobs)
+        noted: dict[SetAside, None] = {}
         queue = {n: files.enter_context(line_writer(queue_file(n), "case")) for n in NEEDS}
         for _, family in groupby(map(json.loads, load_lines("split")), lambda row: row["family"]):
             rows = list(family)
             items = [_outline(row) for row in rows]
             names = sorted({name for item in items for name in problem_ids(item)})
             notes = [loss for name in names for loss in sources.losses(name)]
+            suspect = [hint for name in names for hint in hints.get(name, ())]
+            noted |= dict.fromkeys(suspect)
+            notes += suspect
             case, outcomes = reviewer.family(items, [sources.take(name) for name in names], notes)
             rows = _updated(rows, items, case.items)
             queue[case.need](to_json(replace(case, items=())) | {"items": rows})
@@ -50,8 +56,11 @@ def _reviewed(reviewer: Reviewer) -> Iterator[Encoded | SetAside]:
                 else:
                     yield outcome
         for name in sources.untaken():
-            case = reviewer.set_aside(sources.take(name), sources.losses(name))
+            losses = [*sources.losses(name), *hints.get(name, ())]
+            case = reviewer.set_aside(sources.take(name), losses)
             queue[case.need](to_json(case))
+        # Last, since a problem's first loss is taken for the reason that it was set aside.
+        yield from noted
 
 
 def _outline(row: dict[str, Any]) -> Item:

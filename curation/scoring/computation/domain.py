@@ -14,8 +14,8 @@ from functools import cached_property
 from itertools import islice
 
 from curation.reading import Unreadable, read
-from curation.scoring.computation.values import SIGNS, sign
-from curation.statement.expr import Expr, free_variables, number, rational_value, substitute, walk
+from curation.scoring.computation.values import SIGNS, fraction, sign
+from curation.statement.expr import Expr, free_variables, number, substitute, walk
 from curation.statement.ground import GroundingError, Plain, ground, size_parameters
 
 Point = dict[str, Fraction]
@@ -91,12 +91,12 @@ def _solved(equation: Expr, seed: Point) -> Point | None:
     name = max(free_variables(equation), default=None)
     if name is None:
         return None
-    one, two = (rational_value(at(equation, seed | {name: Fraction(k)})) for k in (1, 2))
+    one, two = (fraction(at(equation, seed | {name: Fraction(k)})) for k in (1, 2))
     if one is None or two is None or one == two:
         return None
     step = one / (one - two)
     for value in (1 + step, 1 / (1 - step / 2) if step != 2 else step):
-        if _is_simple(value) and rational_value(at(equation, seed | {name: value})) == 0:
+        if _is_simple(value) and fraction(at(equation, seed | {name: value})) == 0:
             return seed | {name: value}
     return None
 
@@ -105,7 +105,7 @@ def _second_crossing(equation: Expr, base: Point, direction: Point) -> Point | N
     def moved(step: Fraction) -> Point:
         return {n: x + step * (direction[n] - 2) for n, x in base.items()}
 
-    ahead, behind = (rational_value(at(equation, moved(Fraction(k)))) for k in (1, -1))
+    ahead, behind = (fraction(at(equation, moved(Fraction(k)))) for k in (1, -1))
     if ahead is None or behind is None or ahead + behind == 0:
         return None
     point = moved((behind - ahead) / (ahead + behind))

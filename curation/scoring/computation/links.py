@@ -21,7 +21,7 @@ _PLAIN = re.compile(
 )
 _PIECE = re.compile(
     r"""(?P<layout>\\(?:begin|end)\{[A-Za-z]+\*?\}|\\(?:tag|label)\*?\{[^{}]{0,40}\})
-    | (?P<row>\\\\(?:\[\w{1,6}\])?|\\q?quad|\\[NA]R\b)
+    | (?P<row>\\\\(?![a-z]{3})(?:\[\w{1,6}\])?|\\q?quad|\\[NA]R\b)
     | (?P<end>\\(?:implies|iff|[Ll](?:ong|eft|ongleft)rightarrow|Rightarrow|therefore)\b|==?>|[⇒⟹⇔]
         | (?<!\d),|,(?!\d|\\!)|;|\.(?=\s*(?:$|\\\\|\\q?quad|\\end|\\tag))
         | \\text\s?\{\s*(?:and|or|so|thus|hence|then|since)\s*\})
@@ -92,16 +92,20 @@ def links(text: str, found: list[Formula]) -> Iterator[Link]:
         if not text[start:end].strip(" \t\r\n&"):
             # "= 5" on a new row goes on from the last term. After "<" it may go on from the first.
             if after in RELATIONS or after == "loose":
-                near = last is not None and _only_layout(text[last[1] : end])
+                near = last is not None and _only_layout(text, last[1], end)
                 relation = "=" if near and after == "=" else ""
             continue
         cut_before = before == "edge" and _goes_on_before(text, formula, start)
         cut_after = after == "edge" and _goes_on_after(text, formula, end)
-        if before in ("row", "edge") and k and _only_layout(text[parts[k - 1][2] : start]):
+        if before in ("row", "edge") and k and _only_layout(text, parts[k - 1][2], start):
             cut_before |= bool(_OPENS_WITH_OPERATOR.match(text, start, end))
             cut_before |= bool(_ENDS_WITH_OPERATOR.search(_bare(text[max(0, start - 40) : start])))
         if after in ("row", "edge"):
             cut_after |= bool(_OPENS_WITH_OPERATOR.match(_bare(text[end : end + 60], lines=True)))
+        if after == "row":  # A term alone on the next row is the rest of a product.
+            _, first, stop, _, mark = parts[k + 1]
+            alone = mark not in RELATIONS and text.startswith("\\\\", end)
+            cut_after |= alone and bool(text[first:stop].strip(" \t\r\n&"))
         whole = not (cut_before or cut_after)
         if whole and last and relation:
             left, right = text[last[0] : last[1]], text[start:end]
@@ -115,8 +119,8 @@ def _bare(text: str, *, lines: bool = False) -> str:
     return re.sub(r"\\\\|\\[()\[\]]|\$|\\q?quad|\*\*", " ", text)
 
 
-def _only_layout(between: str) -> bool:
-    return len(between) < 60 and not _bare(between).strip(" \t\r\n&")
+def _only_layout(text: str, start: int, end: int) -> bool:
+    return end - start < 60 and not _bare(text[start:end]).strip(" \t\r\n&")
 
 
 def _goes_on_before(text: str, formula: Formula, start: int) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from functools import cached_property
+from itertools import pairwise
 
 from curation.scoring.computation.links import Formula, Link
 
@@ -13,13 +14,14 @@ def _words(alternatives: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{alternatives})\b", re.IGNORECASE)
 
 
-_SENTENCE_END = re.compile(r"(?<!i\.e)(?<!e\.g)[.?!](?=\s|$)|\n#+ [^\n]*|\n\s*\n(?=[A-Z#*\d])")
+_SENTENCE_END = re.compile(r"(?<!i\.e)(?<!e\.g)[.?!](?=\s|$)|\n#+ [^\n]*|\n\s{0,9}\n(?=[A-Z#*\d])")
 _HEADING = re.compile(r"^(?:#+ |\*\*(?:Step|Case|Conclusion)|Step \d)[^\n]*", re.MULTILINE)
 _TESTED = _words(
     r"check\w*|verif\w+|whether|needs?|needed|requir\w+|must|should|would|want\w*|suppos\w+"
-    r"|(?:to|will|shall|us) (?:show|prove)|suffic\w+|enough|claim\w*|equivalent\w*|iff|becomes?"
-    r"|reduces?|mod|modulo|pmod|bmod|equiv|base|binary"
+    r"|(?:to|will|shall|us) (?:show|prove)|suffic\w+|enough|claim\w*|equivalent\w*|iff|reduces?"
+    r"|(?<!side )(?<!sum )(?<!expression )(?<!term )becomes?"
 )
+_OTHER_ARITHMETIC = _words(r"mod|modul\w+|pmod|bmod|equiv|congruen\w+|base|binary|remainders?")
 _DENIED = _words(
     r"false|not|no|never|cannot|\w+n't|contradict\w*|fail\w*|impossible|absurd\w*|invalid|untrue"
     r"|incorrect|wrong|violat\w+|mistake\w*|error|inconsistent|nonsense|counterexample|wait|oops"
@@ -27,7 +29,7 @@ _DENIED = _words(
 )
 _CONTRAST = _words("however|but|instead|actually")
 _SUPPOSED = re.compile(r"\b(?:if|when|unless|assum\w+(?: that)?)[\s:$\\(\[]*$", re.IGNORECASE)
-_APPROXIMATE = _words(r"approx\w*|roughly|about|round\w*|nearly|estimat\w+|numerically")
+_APPROXIMATE = _words(r"(?<!\\)approx\w*|roughly|about|round\w*|nearly|estimat\w+|numerically")
 
 _THEOREM = re.compile(
     r"(?i:\b(?:by|using|use|apply|applying|from)\b)[^.:]{0,40}?"
@@ -54,7 +56,9 @@ _INTRODUCES = re.compile(
     re.IGNORECASE,
 )
 _ASSIGNED = re.compile(r"(?:^|[,;]|\\quad)\s*([A-Za-z](?:_\{?\d\}?)?)\s*(?:=|\\to)")
-_REACH = 600
+_RELATION = re.compile(r"[=<>≤≥]|\\[lg]e")
+_ENDS_IN_NUMBER = re.compile(r"=\s*(?:[\d.]+|\\frac\{\d+\}\{\d+\})\W*$")
+_REACH, _LEAD_IN_WORDS = 600, 5
 
 
 class Stance:
@@ -83,10 +87,17 @@ class Stance:
         """Its sentence up to it, the rest of that, and what follows up to the next full stop."""
         k, starts, text = self._sentence(link), self._starts, self._text
         end = max(starts[k + 1], link.end)
-        following = [text[a:b][:_REACH] for a, b in zip(starts[k + 1 : k + 4], starts[k + 2 :])]
+        following = [text[a:b][:_REACH] for a, b in pairwise(starts[k + 1 : k + 5])]
         after = next((words for words in following if re.search("[A-Za-z]{2}", words)), "")
         before = text[max(min(starts[k], link.start), link.start - _REACH) : link.start]
         return before, text[link.end : min(end, link.end + _REACH)], after
+
+    def _lead_in(self, link: Link) -> str:
+        """The last few words of its sentence before it, with formulas skipped."""
+        opening = max(self._starts[self._sentence(link)], link.start - _REACH)
+        inside = self._text[max(opening, link.formula.start) : link.start]
+        words = re.findall("[A-Za-z]+", self._prose[opening : link.start])
+        return " ".join([*words[-_LEAD_IN_WORDS:], inside])
 
     def asserts(self, link: Link) -> bool:
         """For a link between numbers."""
@@ -94,7 +105,11 @@ class Stance:
         sentence = f"{before} {rest}"
         if "?" in sentence or any(mark in rest + after for mark in "✗✘❌"):
             return False
-        if _TESTED.search(sentence) or _SUPPOSED.search(before) or _APPROXIMATE.search(sentence):
+        if _OTHER_ARITHMETIC.search(sentence) or _APPROXIMATE.search(sentence):
+            return False
+        # "To check the case a = 1, compute 1 + 2 = 3" tests the case, and asserts the sum.
+        near = f"{self._lead_in(link)} {rest}" if link.relation == "=" else sentence
+        if _TESTED.search(near) or _SUPPOSED.search(before):
             return False
         return not (_DENIED.search(f"{sentence} {after}") or _CONTRAST.search(rest + after[:20]))
 
@@ -130,15 +145,19 @@ class Stance:
             assigned = {re.sub("[{}]", "", name) for name in _ASSIGNED.findall(body)} & letters
             if assigned and formula.start >= section:
                 return True
-            opening = self._starts[bisect_right(self._starts, formula.start) - 1]
-            introduced = _INTRODUCES.search(
-                self._prose, max(opening, formula.start - 80), formula.start
-            )
             names_a_term = _ASSIGNED.match(body) and not assigned
-            if introduced and not names_a_term and re.search(r"[=<>≤≥]|\\[lg]e", body):
-                # Trial numbers end with their section. Anything else may last.
-                if formula.start >= section or not re.search(
-                    r"=\s*(?:[\d.]+|\\frac\{\d+\}\{\d+\})\W*$", body
-                ):
-                    return True
+            # Trial numbers end with their section. Anything else that is introduced may last.
+            over = formula.start < section and _ENDS_IN_NUMBER.search(body[-40:])
+            if (
+                self._is_introduced(formula)
+                and _RELATION.search(body)
+                and not (names_a_term or over)
+            ):
+                return True
         return False
+
+    def _is_introduced(self, formula: Formula) -> bool:
+        opening = self._starts[bisect_right(self._starts, formula.start) - 1]
+        return bool(
+            _INTRODUCES.search(self._prose, max(opening, formula.start - 80), formula.start)
+        )

@@ -19,6 +19,8 @@ from curation.statement.expr import WEAK, free_variables
 MOST_CHARACTERS, MOST_LINKS, MOST_GENERAL_LINKS = 200_000, 4000, 200
 _NOT_LETTERS = re.compile(r"\\[A-Za-z]+|sqrt")
 
+_DOT = re.compile(r"(?<=[1-9])\.(?=[1-9])|(?<=\d0)\.(?=[1-9])")
+
 
 class TooLong(Exception):
     """The text is past a limit, so not all of it was checked."""
@@ -51,6 +53,14 @@ def false_steps(text: str, problem: str) -> Iterator[FalseStep]:
         raise TooLong(f"The text derives more than {MOST_GENERAL_LINKS} inequalities.")
 
 
+def _holds_with_dots_as_products(link: Link) -> bool:
+    """Some authors write 8.18 = 144."""
+    left, right = (read_term(_DOT.sub(r"\\cdot ", side)) for side in (link.left, link.right))
+    if left is None or right is None or link.relation != "=":
+        return False
+    return not is_false(left, "=", right)
+
+
 class _Solution:
     def __init__(self, text: str, problem: str) -> None:
         self.text, self.problem = text, problem
@@ -65,7 +75,8 @@ class _Solution:
         left, right = read_term(link.left), read_term(link.right)
         if left is None or right is None or free_variables(left - right):
             return
-        if is_false(left, link.relation, right) and self.stance.asserts(link):
+        false = is_false(left, link.relation, right) and not _holds_with_dots_as_products(link)
+        if false and self.stance.asserts(link):
             reason = (
                 f"The left side is {value_text(left)} and the right side is {value_text(right)}."
             )

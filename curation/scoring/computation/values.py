@@ -13,12 +13,29 @@ from curation.verification.checker.balls import as_fmpq, ball, ball_sign
 SIGNS = {"<": {-1}, "<=": {-1, 0}, "=": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
 _BITS = 192
 _LONGEST_FRACTION_BITS = 64
+_MOST_DIGITS = 10_000
 # FLINT has one precision for the whole process.
 _PRECISION = threading.Lock()
 
 
+def fraction(term: Expr) -> Fraction | None:
+    """None for an irrational value, or one too long to work out."""
+    return rational_value(term) if _digits(term) <= _MOST_DIGITS else None
+
+
+def _digits(term: Expr) -> int:
+    """Roughly how long the numbers get, found without computing any long one."""
+    sizes = [_digits(arg) for arg in term.args] or [len(term.name) or 1]
+    if term.op == "pow" and sum(sizes) <= _MOST_DIGITS:
+        exponent = rational_value(term.args[1]) or 1
+        return sizes[0] * min(abs(exponent.numerator), _MOST_DIGITS) + sizes[1]
+    return sum(sizes)
+
+
 def sign(term: Expr) -> int | None:
-    """None where the value is undefined, or too near 0 to tell."""
+    """None where the value is undefined, too long to work out, or too near 0 to tell."""
+    if _digits(term) > _MOST_DIGITS:
+        return None
     if (value := rational_value(term)) is not None:
         return (value > 0) - (value < 0)
     with _PRECISION, ctx.workprec(_BITS):

@@ -1,0 +1,51 @@
+"""Steps of authors' solutions that the computation judge refutes, as notes for reviewers."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any
+
+from curation.jsonl import json_bytes
+from curation.records import Place, SetAside
+from curation.stages.incremental import Computed, Step, results
+
+REASON = "suspect_step"
+_MOST_A_SOLUTION = 3
+
+
+def suspect_steps(problems: Iterable[dict[str, Any]], jobs: int) -> dict[str, list[SetAside]]:
+    """By id, for the rows of problems that have any."""
+    inputs = (
+        ((row["id"], row["place"]), json_bytes([row["formal"] or row["text"], row["solutions"]]))
+        for row in problems
+    )
+    step = Step("hints", _messages, __name__, "set_aside")
+    return {
+        name: [SetAside(name, Place(**place), "review", REASON, message) for message in messages]
+        for (name, place), value in results(step, inputs, jobs)
+        if (messages := json.loads(value))
+    }
+
+
+def _messages(given: bytes) -> Computed:
+    # A run that finds everything in the cache needs no mathematics.
+    from curation.scoring.computation import TooLong, false_steps
+
+    problem, solutions = json.loads(given)
+    messages, lasting = [], True
+    for number, solution in enumerate(solutions, 1):
+        label = f"Solution {number}" if len(solutions) > 1 else "The solution"
+        try:
+            for step in islice(false_steps(solution, problem), _MOST_A_SOLUTION):
+                quote = " ".join(step.quote.replace("&", " ").replace("\\\\", " ").split())
+                messages.append(f'{label} may have a false step: "{quote}". {step.reason}')
+        except TooLong as error:
+            messages.append(f"{label} was not checked in full. {error}")
+        except Exception as error:  # A hint must never stop a run.
+            messages.append(
+                f"{label} was not checked: the check failed with {type(error).__name__}."
+            )
+            lasting = False
+    return Computed(json_bytes(list(dict.fromkeys(messages))), lasting)
