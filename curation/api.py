@@ -11,6 +11,8 @@ from curation.check.results import Result, check
 from curation.reading import Unreadable
 from curation.reading import read as read_questions
 from curation.records import Domain, Place, Problem
+from curation.scoring.answers import Scored, score_answer
+from curation.scoring.prompts import standard_prompt
 from curation.statement.model import Question
 from curation.statement.prose import question_text
 from curation.verification.verdict import Budget
@@ -20,10 +22,13 @@ __all__ = [
     "Checked",
     "MadeItem",
     "NotConfirmed",
+    "Scored",
     "Unreadable",
     "make_items",
     "question_text",
     "read",
+    "score",
+    "standard_prompt",
     "verify",
     "verify_many",
 ]
@@ -102,6 +107,13 @@ def make_items(text: str, **settings: Any) -> tuple[MadeItem, ...]:
     if checked.verdict != "confirmed":
         raise NotConfirmed(checked)
     return checked.items
+
+
+def score(
+    response: str, answer: str, *, type: Literal["bound", "relation"], problem: str = ""
+) -> Scored:
+    """Compare a response's last stated answer with the gold `answer`, exactly."""
+    return score_answer(problem, type, answer, response)
 
 
 def _problem(text: str, answer: str | None, domain: Domain | None) -> Problem:

@@ -16,6 +16,10 @@ import typer
 from curation.publishing.commands import publish
 from curation.release.commands import diff
 from curation.review import commands as review
+from curation.scoring.calibration import commands as calibration
+from curation.scoring.commands import score
+from curation.scoring.models import commands as models
+from curation.scoring.training.commands import export
 from curation.splitting.commands import overlap
 from curation.terminal import counted, plain_errors, printable
 from curation.workspace import commands as workspace
@@ -28,6 +32,8 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.add_typer(review.app, name="review")
+app.add_typer(models.app, name="models")
+app.add_typer(calibration.app, name="calibrate")
 
 
 @app.command()
@@ -120,7 +126,7 @@ def recheck(release: Annotated[Path, typer.Argument(help="A release's folder.")]
     raise typer.Exit(1 if tally["failed"] else 0)
 
 
-for command in (overlap, diff, publish, workspace.init, workspace.upgrade):
+for command in (score, export, overlap, diff, publish, workspace.init, workspace.upgrade):
     app.command()(command)
 app.command(hidden=True)(workspace.stage)
 app.command(

@@ -6,12 +6,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from textwrap import indent
 from typing import Any, get_args
 
 import yaml
 
 from curation.items.records import ITEM_EVIDENCE, Item, ReviewStatus
 from curation.release.changes import Changes
+from curation.scoring.prompts import OTHER_LETTER, standard_prompt
 from curation.terminal import counted
 
 CARD = "README.md"
@@ -70,6 +72,9 @@ def card(
                 for status in get_args(ReviewStatus)
             ),
         ),
+        bound_prompt=indent(standard_prompt("PROBLEM", "bound"), "    "),
+        relation_prompt=indent(standard_prompt("PROBLEM", "relation"), "    "),
+        other_letter=OTHER_LETTER.format(letter="k"),
         guessing=_guessing(scores),
         credits=_credits(items),
         changes=_changes(*since) if since else "This is the first version.",

@@ -15,6 +15,7 @@ _ENDINGS = {
     "relation": "End your response with one line in exactly this form: "
     "The answer is (Letter) Symbol\nHere Letter and Symbol are those of one option.",
 }
+OTHER_LETTER = "Write C in that line, although the problem calls the constant ${letter}$."
 _CONSTANT = re.compile(r"\bconstant\s+(?:\$|\\\()\s*(\\[A-Za-z]+|[A-Za-z])\s*(?:\$|\\\))")
 
 
@@ -26,6 +27,6 @@ def constant_letter(problem: str) -> str:
 
 def standard_prompt(problem: str, type: Literal["bound", "relation"]) -> str:
     letter = constant_letter(problem)
-    note = f" Write C in that line, although the problem calls the constant ${letter}$."
+    note = " " + OTHER_LETTER.format(letter=letter)
     ending = _ENDINGS[type].format(note=note * (letter != "C"))
     return f"{_TASK}\n\nProblem: {problem}\n\n{ending}"
