@@ -44,6 +44,9 @@ class Cache:
     ) -> None:
         try:
             self.save()
+        except CannotRun:
+            if kind is None:  # Otherwise the run is ending already, as a rule for the same cause.
+                raise
         finally:
             self._close()
 
