@@ -24,6 +24,9 @@ _LABEL = re.compile(
     r"(?P<letter>[^\W\d_]|\\[A-Za-z]+)\s*(?:_\s*(?:\{[^{}]*\}|\\?\w+)|\^\{?\*\}?|\(\w\))?\s*="
 )
 _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:(?:,|\{,\}|, (?=000))\d{3})+(?![\d,])")
+# The reader would take a word for a product of letters.
+_WORD = re.compile(r"(?<![\\A-Za-z])(?<!name\{)(?!sqrt|(?:arc)?(?:sin|cos|tan))[A-Za-z]{4}")
+_GLOSS = re.compile(r"(?i)(?:strictly )?(greater|less) than( or equal(?: to)?)?")
 _MOST_SPELLINGS = 5
 
 
@@ -93,9 +96,19 @@ def _gold(problem: str, kind: str, gold: str) -> Answer | None:
 def _option(stated: Stated) -> Answer:
     if re.search(r"\b(?:and|also)\W+[A-F]\)", stated.remark):
         raise _refusal("Two options are given.")
-    # "(B) (>=)" and "B: >=" are "(B) >=".
-    text = re.sub(r"^\(?([A-F])(?:\)\s*[:,.–—-]?|\s*[:,–—-])\s*", r"(\1) ", stated.text)
-    return read_answer(re.sub(r"(?<=[A-F)] )\s*\((.*)\)$", r"\1", text), _ANY_RELATION)
+    text = _GLOSS.sub(_sign_in_words, stated.text)
+    # "B) >=" and "B: >=" are "(B) >=".
+    text = re.sub(r"^\(?([A-F])(?:\)\s*[:,.–—-]?|\s*[:,–—-])\s*", r"(\1) ", text)
+    # Brackets say it again, as in ">= (B)", and must agree.
+    again = re.fullmatch(r"(.+?)\s*\(([^()]+)\)", text)
+    options = {read_answer(part, _ANY_RELATION) for part in (again.groups() if again else (text,))}
+    if len(options) > 1:
+        raise _refusal("Two options are given.")
+    return options.pop()
+
+
+def _sign_in_words(words: re.Match[str]) -> str:
+    return (">" if words[1].lower() == "greater" else "<") + "=" * bool(words[2])
 
 
 def _constants(problem: str, gold: str, stated: Stated) -> list[Expr]:
@@ -104,8 +117,14 @@ def _constants(problem: str, gold: str, stated: Stated) -> list[Expr]:
     if own := _LABEL.match(unwrapped(gold)):
         letters.add(own["letter"])
     text = stated.text
-    while (label := _LABEL.match(text)) and label["letter"] in letters:
+    while label := _LABEL.match(text):
+        if label["letter"] not in letters:
+            variables = _question(problem).statement.variables
+            if any(label["letter"].lstrip("\\") == variable.name for variable in variables):
+                raise _refusal("The value is a variable's, and not the constant's.")
         text = text[label.end() :].lstrip()
+    if text in letters or _WORD.search(text):
+        raise _refusal("No value is given, or words qualify it.")
     for label in _LABEL.finditer(stated.remark):
         # An angle C in "equality at A = B = C = pi/3" is no second answer.
         before = stated.remark[: label.start()].rstrip()

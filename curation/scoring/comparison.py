@@ -178,11 +178,14 @@ def _symbol(variable: Variable, hypotheses: tuple[Expr, ...]) -> sp.Expr:
 
 
 def _symbolic_sign(value: sp.Expr) -> int:
+    """The sign wherever the value is not 0."""
     if value.is_number:
         return sign(value)
     for form in (sp.factor, sp.expand):
         with suppress(sp.PolynomialError):
             shaped = form(value)
-            if shaped.is_positive or shaped.is_negative:
-                return 1 if shaped.is_positive else -1
+            if shaped.is_number:
+                return sign(shaped)
+            if shaped.is_nonnegative or shaped.is_nonpositive:
+                return 1 if shaped.is_nonnegative else -1
     raise Rejected("the sign depends on a letter")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 # No answer is longer. Past it the text is refused, and never cut short.
 MOST_CHARACTERS = 2000
@@ -15,8 +15,8 @@ _LEAD = re.compile(
     r"(?: (?:is|should be|must be)\b| ?[:：])"
     # Praise of an answer states none.
     r"(?! (?:indeed )?(?:correct|right|clear|valid|consistent|verified|confirmed|tight|sharp"
-    r"|optimal|attained|achieved|helpful)\b(?! ?:))"
-    r"|\bfinal answer[*_]{0,2} ?(?=\n)|<answer>|答案[是为為:：]"
+    r"|optimal|attained|achieved|helpful|independent|unique)\b(?! ?:))"
+    r"|(?:\bfinal |# |\*\*)answer[*_]{0,2} ?(?=\r?\n)|<answer>|答案[是为為:：]"
 )
 _BOX = re.compile(r"\\(?:boxed|fbox)\b")
 _WRAPPER = re.compile(
@@ -40,14 +40,26 @@ _INTRODUCTION = re.compile(
 # Only these words may follow a value: "3 squared" and "3 at most" are not 3.
 _REMARK = re.compile(
     r"(?i)[\s,;(—–]+(?:which|where|when|since|because|as|with|attained|achieved|equality|is|for"
-    r"|and (?:equality|this|it|the)|i\.e|that is|meaning|approx(?:imately)?|about)\b"
+    r"|and (?:equality|this|it|the)|i\.e|that is|meaning|approx(?:imately)?|about"
+    r"|works|holds|satisf\w+|gives|makes|ensures|suffices|such that|so that|being)\b"
     r"|[\s,(]*(?:\\approx|≈)"
 )
 _DOUBT = r"(?:or|maybe|perhaps|possibly|alternatively|otherwise|could be|might be)"
-_VALUE = r"(?:\(?(?-i:[A-F])\b|-?[\d.]+\s*(?:[,;)]|\.?\s*$)|\\(?:d?frac|sqrt|[lg]eq?))"
-_OTHER_VALUE = re.compile(rf"(?im)\b{_DOUBT}\b[\s,]*{_VALUE}")
-_AFTERTHOUGHT = re.compile(rf"(?i)[\s.(]*{_DOUBT}\b[\s,]*(?:(?:maybe|perhaps|it is) )*{_VALUE}")
+_VALUE = (
+    r"(?:\(?(?-i:[A-F])\b|-?[\d./]+\s*(?:[,;)]|\.?\s*$|(?:for|if|when|otherwise)\b)"
+    r"|\\(?:d?frac|sqrt|[lg]eq?))"
+)
+_OTHER_VALUE = re.compile(
+    rf"(?im)\b{_DOUBT}\b[\s,]*{_VALUE}|\b(?:and|but) \S+ (?:for|if) .*\b(?:even|odd)\b"
+)
+_AFTERTHOUGHT = re.compile(rf"(?im)[\s.(]*{_DOUBT}\b[\s,]*(?:(?:maybe|perhaps|it is)\s+)*{_VALUE}")
 _HEDGE_BEFORE = re.compile(r"(?i)(?:\b(?:or|not)|\\neq?)[\s,]*(?:\w\s*=\s*)?$")
+_ALTERNATIVE = re.compile(r"(?i)[^.\s][ ,]+or (?:else )?the $")
+# A box around part of a formula is not the formula. A list's bullet or number is no part of one.
+_PART_OF_FORMULA = re.compile(
+    r"(?:[=$(\[]\s*(?:-|\d+)|[+/^]|\\cdot|\\times|\\sqrt\{|\\d?frac\{|\}\{) ?\Z"
+)
+_THIN_THOUSANDS = re.compile(r"(?<=\d)\\,(?=\d{3}\b)")
 _BOX_JOINER = re.compile(r"(?i)(?:[\s,;/]|\band\b|\b\w\s*=)*")
 
 
@@ -71,7 +83,10 @@ def last_answer(response: str) -> Stated | None:
         if not lead or _has_prose(response[lead.end() : box]):
             return _boxed(response, box, boxes[0].start())
     if lead:
-        return _sentence(response, lead.end())
+        stated = _sentence(response, lead.end())
+        if stated and _ALTERNATIVE.search(response[max(lead.start() - 20, 0) : lead.start()]):
+            return replace(stated, doubtful=True)
+        return stated
     if len(response) <= _LONGEST_BARE_RESPONSE and (text := unwrapped(response)):
         return Stated(text, bare=True)
     return None
@@ -94,12 +109,13 @@ def _boxed(response: str, start: int, earlier: int) -> Stated | None:
     stated = _sentence(response, start)
     if stated is None:
         return None
-    doubtful = bool(_HEDGE_BEFORE.search(_plain(response[max(start - 60, 0) : start])))
+    before = response[max(start - 60, 0) : start]
+    doubtful = bool(_HEDGE_BEFORE.search(_plain(before)) or _PART_OF_FORMULA.search(before))
     if 0 < start - earlier < MOST_CHARACTERS:
         first, rest = _box_and_rest(response[earlier:start])
         listed = _BOX_JOINER.fullmatch(_plain(rest)) is not None
         doubtful |= listed and _bare_value(first) != _bare_value(stated.text)
-    return Stated(stated.text, stated.remark, stated.doubtful or doubtful)
+    return replace(stated, doubtful=stated.doubtful or doubtful)
 
 
 def _bare_value(text: str) -> str:
@@ -134,7 +150,7 @@ def _sentence(response: str, start: int) -> Stated | None:
 
 
 def _plain(text: str) -> str:
-    return _DECORATION.sub(" ", _without_wrappers(text))
+    return _DECORATION.sub(" ", _without_wrappers(_THIN_THOUSANDS.sub("", text)))
 
 
 def _without_wrappers(text: str) -> str:
