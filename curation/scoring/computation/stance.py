@@ -6,6 +6,7 @@ import re
 from bisect import bisect_right
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 from curation.scoring.computation.links import Formula, Link
 
@@ -59,6 +60,17 @@ _ASSIGNED = re.compile(r"(?:^|[,;]|\\quad)\s*([A-Za-z](?:_\{?\d\}?)?)\s*(?:=|\\t
 _RELATION = re.compile(r"[=<>≤≥]|\\[lg]e")
 _ENDS_IN_NUMBER = re.compile(r"=\s*(?:[\d.]+|\\frac\{\d+\}\{\d+\})\W*$")
 _REACH, _LEAD_IN_WORDS = 600, 5
+
+
+class _Setting(NamedTuple):
+    """A formula that may fix letters or put a condition on them."""
+
+    formula: Formula
+    assigned: set[str]
+    # By "let", "put" or the like.
+    introduced: bool
+    # It ends in a number, as a = b = 1 does.
+    trial: bool
 
 
 class Stance:
@@ -133,28 +145,41 @@ class Stance:
 
     def _narrowed(self, link: Link, letters: frozenset[str]) -> bool:
         """Whether a case, an ordering, a normalisation or new meanings of letters are in force."""
-        if _LASTING.search(self._prose, 0, link.start):
+        headings, lasting, local = self._cues
+        section = max((start for start in headings if start < link.start), default=0)
+        if lasting < link.start or any(section <= start < link.start for start in local):
             return True
-        section = max((h.start() for h in _HEADING.finditer(self._prose, 0, link.start)), default=0)
-        if _LOCAL.search(self._prose, section, link.start):
-            return True
-        for formula in self._formulas:
+        for formula, assigned, introduced, trial in self._settings:
             if formula.end > link.start:
                 break
-            body = self._text[formula.start : formula.end]
-            assigned = {re.sub("[{}]", "", name) for name in _ASSIGNED.findall(body)} & letters
-            if assigned and formula.start >= section:
-                return True
-            names_a_term = _ASSIGNED.match(body) and not assigned
-            # Trial numbers end with their section. Anything else that is introduced may last.
-            over = formula.start < section and _ENDS_IN_NUMBER.search(body[-40:])
-            if (
-                self._is_introduced(formula)
-                and _RELATION.search(body)
-                and not (names_a_term or over)
+            in_section, own = formula.start >= section, bool(assigned & letters)
+            # "Let S = a + b" only names a term, and trial numbers end with their section.
+            if (own and in_section) or (
+                introduced and (own or not assigned) and (in_section or not trial)
             ):
                 return True
         return False
+
+    @cached_property
+    def _cues(self) -> tuple[list[int], int, list[int]]:
+        """Where the headings are, the first lasting condition, and the local ones."""
+        headings, lasting, local = (
+            [cue.start() for cue in words.finditer(self._prose)]
+            for words in (_HEADING, _LASTING, _LOCAL)
+        )
+        return headings, min(lasting, default=len(self._text)), local
+
+    @cached_property
+    def _settings(self) -> list[_Setting]:
+        found = []
+        for formula in self._formulas:
+            body = self._text[formula.start : formula.end]
+            assigned = {re.sub("[{}]", "", name) for name in _ASSIGNED.findall(body)}
+            introduced = bool(_RELATION.search(body)) and self._is_introduced(formula)
+            if assigned or introduced:
+                trial = bool(_ENDS_IN_NUMBER.search(body[-40:]))
+                found.append(_Setting(formula, assigned, introduced, trial))
+        return found
 
     def _is_introduced(self, formula: Formula) -> bool:
         opening = self._starts[bisect_right(self._starts, formula.start) - 1]

@@ -18,6 +18,7 @@ _EVALUATED |= {"min", "max"}
 _BOX = re.compile(r"\\boxed\s?\{(.*)\}", re.DOTALL)
 # "(1) + (2)" names equations, and so does the end of "= 5 (3)".
 _LABELS = re.compile(r"(?:\(\d\d?\)[\s+]*)+|.*[\d}](?:\s|\\[ ,;]|~)+\(\d\d?\)", re.DOTALL)
+_PLAIN_ROOT = re.compile(r"\\?sqrt(?=\()")
 _DECIMAL_POWER = re.compile(r"(?<![\d.])(\d+\.\d)(?=\^)")
 
 
@@ -28,10 +29,9 @@ def read_term(written: str) -> Expr | None:
         written = boxed[1]
     if len(written) > _LONGEST or _LABELS.fullmatch(written):
         return None
-    # A problem's 2.3^2 may be a product. In a calculation it is a decimal.
-    text = (
-        "$" + _DECIMAL_POWER.sub(r"(\1)", written).replace("sqrt(", "√(").replace("\\√", "√") + "$"
-    )
+    # A problem's 2.3^2 may be a product. Here it is a decimal, and the sum says so.
+    text = _DECIMAL_POWER.sub(r"(0+\1)", written)
+    text = "$" + _PLAIN_ROOT.sub("√", text) + "$"
     cursor = Cursor(text, tokenize(text))
     try:
         term = Terms(cursor, RULES).sum()
