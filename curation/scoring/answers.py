@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Literal, get_args
 
 from curation.reading import Unreadable, read, read_answer
+from curation.reading.limits import LARGEST_EXPONENT, too_large
 from curation.scoring.comparison import Unsettled, equal
 from curation.scoring.extraction import MOST_CHARACTERS, Stated, last_answer, unwrapped
 from curation.scoring.prompts import constant_letter
@@ -27,6 +28,7 @@ _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:(?:,|\{,\}|, (?=000))\d{3})+
 # The reader would take a word for a product of letters.
 _WORD = re.compile(r"(?<![\\A-Za-z])(?<!name\{)(?!sqrt|(?:arc)?(?:sin|cos|tan))[A-Za-z]{4}")
 _GLOSS = re.compile(r"(?i)(?:strictly )?(greater|less) than( or equal(?: to)?)?")
+_EXPONENT = re.compile(r"(?:\^|\*\*)[\s{(-]*(\d+)")
 _MOST_SPELLINGS = 5
 
 
@@ -141,13 +143,22 @@ def _constants(problem: str, gold: str, stated: Stated) -> list[Expr]:
 def _constant(problem: str, text: str) -> Expr:
     text = _THOUSANDS.sub(lambda digits: re.sub(r"\D", "", digits[0]), text).strip()
     try:
-        value = read_answer(f"${text}$", _ANY_BOUND)
+        value = _formula(text, _ANY_BOUND)
         if _question_for(problem, value) is _ANY_BOUND:
             return value
     except Unreadable as error:
         if error.reason == "too_large":
             raise
-    return read_answer(f"${text}$", _question(problem))
+    return _formula(text, _question(problem))
+
+
+def _formula(text: str, question: Question) -> Expr:
+    if sum(int(digits) for digits in _EXPONENT.findall(text)) > 2 * LARGEST_EXPONENT:
+        # The reader limits each power, and would still multiply hundreds of them out.
+        raise too_large("sum of the exponents", 2 * LARGEST_EXPONENT, (0, len(text)))
+    value = read_answer(f"${text}$", question)
+    assert isinstance(value, Expr)
+    return value
 
 
 def _question_for(problem: str, *values: Expr) -> Question:

@@ -31,7 +31,6 @@ from curation.verification.checker.symbolic import to_sympy
 # Work is counted in function calls and bits, not seconds, so a busy machine scores the same.
 _MOST_CALLS = 1_500_000
 _MOST_BITS = 100_000
-_HIGHEST_DEGREE = 64
 _WHOLE_SAMPLES = (7, 4, 10, 3, 2, 13, 1, 24, 101)
 _REAL_SAMPLES = tuple(map(Fraction, ("7/3", "2/7", "-5/3", "23/2", "9/7", "1/19", "-2/9", "101")))
 # FLINT's precision is one setting for the whole process.
@@ -140,7 +139,7 @@ def _bits(expr: Expr) -> float:
         count = ball(expr.args[0 if expr.op == "binom" else -1])
         if count.is_finite():
             size += sizes[0] * float(count.abs_upper())
-    if size > _MOST_BITS or (expr.op == "algebraic" and len(sizes) > _HIGHEST_DEGREE):
+    if size > _MOST_BITS:
         raise OverflowError
     return size
 

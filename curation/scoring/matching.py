@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from unicodedata import normalize
 
 from curation.errors import CannotRun
 from curation.scoring.files import Asked
@@ -55,5 +56,5 @@ def own_key(responses: Sequence[Response], name: str) -> list[Asked]:
 
 
 def _differs(row: Response, item: Asked) -> bool:
-    words = row.problem.split()
-    return row.type != item.type or (bool(words) and words != item.problem.split())
+    words, own = (normalize("NFC", one.problem).split() for one in (row, item))
+    return row.type != item.type or (bool(words) and words != own)
