@@ -403,11 +403,13 @@ stages:
     - curation/items/records.py
     - curation/jsonl.py
     - curation/params.py
+    - curation/reading
     - curation/records.py
     - curation/review/__init__.py
     - curation/review/cases.py
     - curation/review/fixes.py
     - curation/review/hashes.py
+    - curation/review/hints.py
     - curation/review/history.py
     - curation/review/ledger.py
     - curation/review/people.py
@@ -415,10 +417,14 @@ stages:
     - curation/review/queue.py
     - curation/review/records.py
     - curation/review/sources.py
+    - curation/scoring/__init__.py
+    - curation/scoring/computation
+    - curation/scoring/records.py
     - curation/settings_file.py
     - curation/stages/__init__.py
     - curation/stages/__main__.py
     - curation/stages/guard.py
+    - curation/stages/incremental.py
     - curation/stages/index.py
     - curation/stages/review.py
     - curation/stages/store.py
@@ -443,7 +449,10 @@ stages:
     - curation/terminal.py
     - curation/validation.py
     - curation/verification/__init__.py
+    - curation/verification/checker/__init__.py
+    - curation/verification/checker/balls.py
     - curation/verification/verdict.py
+    - curation/verification/workers.py
     - schemas/case.schema.json
     - schemas/catalogue.schema.json
     - schemas/counts.schema.json
@@ -490,6 +499,8 @@ stages:
     - curation/release/rows.py
     - curation/release/sealing.py
     - curation/release/shelf.py
+    - curation/scoring/__init__.py
+    - curation/scoring/prompts.py
     - curation/settings_file.py
     - curation/splitting/__init__.py
     - curation/splitting/balance.py
