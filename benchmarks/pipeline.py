@@ -19,23 +19,17 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from curation.workspace.create import create
+
 ROOT = Path(__file__).resolve().parents[1]
 BIN = Path(sys.executable).parent
-WORKSPACE = ("dvc.yaml", "params.yaml", "constraints.txt", ".gitignore", ".dvcignore")
 
 
 def prepare(workspace: Path, sources: Iterable[Path]) -> None:
-    """This checkout's code and settings around other problems."""
-    for name in ("curation", "schemas", "raw/reviews", "raw/releases", "raw/theorems"):
-        shutil.copytree(ROOT / name, workspace / name, dirs_exist_ok=True)
-    for name in (".dvc", "raw/problems"):
-        (workspace / name).mkdir(exist_ok=True)
-    for name in (*WORKSPACE, ".dvc/config", ".dvc/.gitignore"):
-        shutil.copy(ROOT / name, workspace / name)
+    create(workspace, examples=False)
     for source in sources:
         copy = shutil.copytree if source.is_dir() else shutil.copy
         copy(source, workspace / "raw/problems" / source.name)
-    subprocess.run(["git", "init", "--quiet"], cwd=workspace, check=True)
 
 
 def repro(workspace: Path) -> float:
