@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from curation.errors import CannotRun
-from curation.jsonl import read_lines
+from curation.scoring.files import read_key
 from curation.sources.source import brief
 
 SPLITS = ("train", "dev", "test")
@@ -77,9 +77,7 @@ def open_release(name: str, revision: str | None) -> Release:
 
 def with_key(rows: list[Row], key: Path) -> list[Row]:
     """The rows, with the answers that they withhold."""
-    if not key.is_file():
-        raise CannotRun(f"{key} is not a file. A build's key is processed/key/key.jsonl.")
-    entries = {(e["data_id"], e["problem"]): e["answer"] for e in read_lines(key, "key")}
+    entries = {(item.data_id, item.problem): item.answer for item in read_key(key)}
     rows = [replace(r, answer=r.answer or entries.get((r.data_id, r.problem))) for r in rows]
     if lacking := [row.data_id for row in rows if not row.answer]:
         raise CannotRun(f"{key} is not this release's key: it lacks item {lacking[0]}.")
