@@ -34,13 +34,16 @@ _OPERATOR = r"(?:[-+*/^×·−]|\\cdot|\\times|\\pm|\\div)"
 _OPENS_WITH_OPERATOR = re.compile(rf"(?:[\s&]|\\q?quad)*{_OPERATOR}")
 _ENDS_WITH_OPERATOR = re.compile(rf"{_OPERATOR}[\s&]*$")
 _WORDS_BEFORE = re.compile(
-    r"(?:\w|\b(?:of|times|plus|minus|by|over|than|root|sin|cos|tan|log|ln|twice|half|choose|to)"
-    r"\s+)$"
+    r"\b(?:of|times|plus|minus|by|over|than|root|sin|cos|tan|log|ln|twice|half|choose|to)\s+$"
 )
+_JOINED = re.compile(r"\b(?:times|plus|minus|over|twice|(?:divided|multiplied) by)\s+$")
 _WORDS_AFTER = re.compile(
-    r"\w|!|\.\.|…|\s+(?:of|times|plus|minus|over|divided|multiplied|squared|cubed|percent|degrees"
-    r"|choose|thousand|million|billion)\b"
+    r"\s+(?:of|times|plus|minus|over|divided|multiplied|squared|cubed|percent|degrees|choose"
+    r"|thousand|million|billion)\b"
 )
+# A plain formula is whole only between words and punctuation: any other sign may be an operator.
+_SIGN_BEFORE = re.compile(r"(?:[\w:]|[^A-Za-z\s.,;:] *)\Z")
+_SIGN_AFTER = re.compile(r"\w|\.\.|:\d| *[^A-Za-z\s.,;:]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,13 +129,16 @@ def _only_layout(text: str, start: int, end: int) -> bool:
 def _goes_on_before(text: str, formula: Formula, start: int) -> bool:
     before = text[max(0, start - 30) : start]
     if formula.plain:
-        return bool(_WORDS_BEFORE.search(before) or _OPENS_WITH_OPERATOR.match(text, start))
+        signed = _SIGN_BEFORE.search(before) or _OPENS_WITH_OPERATOR.match(text, start)
+        return bool(signed or _WORDS_BEFORE.search(before))
     line = _bare(before).rpartition("\n")[2]
-    return line.strip() not in ("-", "*") and bool(_ENDS_WITH_OPERATOR.search(line))
+    is_bullet = line.strip() in ("-", "*")
+    return not is_bullet and bool(_ENDS_WITH_OPERATOR.search(line) or _JOINED.search(line))
 
 
 def _goes_on_after(text: str, formula: Formula, end: int) -> bool:
-    return formula.plain and bool(_WORDS_AFTER.match(text, end))
+    line = _bare(text[end : end + 30]).partition("\n")[0]
+    return bool(_WORDS_AFTER.match(line) or (formula.plain and _SIGN_AFTER.match(text, end)))
 
 
 def _parts(text: str, formula: Formula) -> Iterator[tuple[int, int, str, str]]:

@@ -28,6 +28,7 @@ _DENIED = _words(
     r"|incorrect|wrong|violat\w+|mistake\w*|error|inconsistent|nonsense|counterexample|wait|oops"
     r"|reject\w*|discard\w*|too (?:large|small|big)|rules? out|ruled out|unless"
 )
+_TRIAL = _words(r"try|trying|test\w*|(?-i:C)(?=\s*=)")
 _CONTRAST = _words("however|but|instead|actually")
 _SUPPOSED = re.compile(r"\b(?:if|when|unless|assum\w+(?: that)?)[\s:$\\(\[]*$", re.IGNORECASE)
 _APPROXIMATE = _words(r"(?<!\\)approx\w*|roughly|about|round\w*|nearly|estimat\w+|numerically")
@@ -121,7 +122,8 @@ class Stance:
             return False
         # "To check the case a = 1, compute 1 + 2 = 3" tests the case, and asserts the sum.
         near = f"{self._lead_in(link)} {rest}" if link.relation == "=" else sentence
-        if _TESTED.search(near) or _SUPPOSED.search(before):
+        on_trial = link.relation != "=" and _TRIAL.search(before)
+        if on_trial or _TESTED.search(near) or _SUPPOSED.search(before):
             return False
         return not (_DENIED.search(f"{sentence} {after}") or _CONTRAST.search(rest + after[:20]))
 
