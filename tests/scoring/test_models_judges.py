@@ -151,6 +151,7 @@ def test_the_cache_is_keyed_by_model_endpoint_rubric_and_response(endpoint, judg
     assert calls(TEXT + " Done.") == 3
     assert calls(TEXT, model=MODEL + "-2") == 3
     assert calls(TEXT, base_url=endpoint.url + "/other") == 3
+    assert calls(TEXT, model_args={"strict_tools": False}) == 3
     monkeypatch.setitem(RUBRICS, "toy_case", "Another rubric.")
     assert calls(TEXT) == 1
 

@@ -50,7 +50,7 @@ async def judge_all(
             row = []
             for judge in RUBRICS:
                 question = Question(judge, response)
-                key = _key(model, question)
+                key = _key(model, settings, question)
                 if key not in calls:
                     calls[key] = asyncio.create_task(caller.judge(question, key))
                 row.append(calls[key])
@@ -73,17 +73,20 @@ def _open(name: str, settings: JudgeSettings) -> Model:
         max_connections=settings.connections,
     )
     try:
-        return get_model(name, config=config, base_url=settings.base_url, memoize=False)
+        return get_model(
+            name, config=config, base_url=settings.base_url, memoize=False, **settings.model_args
+        )
     except Exception as error:  # The providers' errors share no base class.
         cause = re.sub(r"\[/?(?:bold|blue)\]|ERROR: ", "", str(getattr(error, "message", error)))
         raise CannotRun(f"The judge `{name}` cannot be used: {printable(cause)}") from None
 
 
-def _key(model: Model, question: Question) -> bytes:
+def _key(model: Model, settings: JudgeSettings, question: Question) -> bytes:
     plain = replace(question, frame="", seal="")
     # Some providers leave it to their client to find the address.
     endpoint = getattr(getattr(model.api, "client", None), "base_url", model.api.base_url)
-    return json.dumps([str(model), str(endpoint), plain.instructions, plain.data]).encode()
+    parts = [str(model), endpoint, dict(settings.model_args), plain.instructions, plain.data]
+    return json.dumps(parts, sort_keys=True, default=str).encode()
 
 
 class _Caller:

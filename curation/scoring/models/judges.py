@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from curation.cache import CACHE
 from curation.scoring.models.extra import require_inspect
@@ -22,6 +23,8 @@ class JudgeSettings:
     max_tokens: int = 8192
     connections: int = 8
     cache: Path = CACHE
+    # For the provider, like `-M` of `inspect eval`.
+    model_args: Mapping[str, Any] = field(default_factory=dict)
 
 
 def judge_steps(
