@@ -8,7 +8,6 @@ features, which the balancing never saw.
 """
 
 import argparse
-import html
 import re
 import tempfile
 from collections import Counter, defaultdict
@@ -17,13 +16,13 @@ from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
 
-from math_core import LatexError
 from pipeline import prepare, repro
 
 from curation.items.records import Item, Study
 from curation.items.surface import surface
-from curation.items.typesetting import formulas_in, mathml, typesetting_fault
+from curation.items.typesetting import typesetting_fault
 from curation.jsonl import read_lines
+from curation.pages.maths import typeset_inline
 from curation.records import Problem
 from curation.release.funnel import guessing_text
 from curation.release.guessing import fold_of, guessing
@@ -57,7 +56,11 @@ def yields(label: str, ids: set[str], items: Sequence[Item]) -> None:
     for item in items:
         for credit in item.credits:
             types[credit.problem_id].add(item.type)
-    confirmed = {studied.problem.id for studied in load("verify", Study)} & ids
+    confirmed = ids & {
+        studied.problem.id
+        for studied in load("verify", Study)
+        if any(part.claim.verdict.verdict == "confirmed" for part in studied.parts)
+    }
     single = [problem for problem in confirmed if len(types[problem]) < 2]
     pairs = len(confirmed) - len(single)
     print(f"Both items: {pairs} of {len(confirmed)} confirmed, {pairs / len(confirmed):.1%}")
@@ -95,7 +98,7 @@ def report() -> list[Item]:
     yields("the proofs and IneqMath's train rows", set(files), items)
 
     released = [item for item in items if not item.held_back]
-    made = list(load("tag", Item))
+    made = [item for item in load("tag", Item) if item.evidence != "unverified"]
     families = {credit.problem_id: item.family for item in items for credit in item.credits}
     faithful = [
         replace(item, family=families[item.credits[0].problem_id])
@@ -126,18 +129,6 @@ def report() -> list[Item]:
     return released
 
 
-def typeset(text: str) -> str:
-    pieces, done = [], 0
-    for (start, end), formula, displayed in formulas_in(text):
-        try:
-            shown = mathml(formula, displayed)
-        except LatexError:
-            shown = f"<mark>{html.escape(formula)}</mark>"
-        pieces += [html.escape(text[done:start]), shown]
-        done = end
-    return "".join([*pieces, html.escape(text[done:])])
-
-
 def page(items: Sequence[Item]) -> str:
     """Some items of every variant and solution status, to be read in a browser."""
     book, seen = load_catalogue(), Counter[tuple[str, str, str]]()
@@ -157,9 +148,11 @@ def page(items: Sequence[Item]) -> str:
             item.solution_note,
         )
         sections.append(
-            f"<section><small>{typeset(' | '.join(filter(None, about)))}</small>"
-            f"<p>{typeset(item.problem)}<ol>"
-            + "".join(f"<li class={step['origin']}>{typeset(step['text'])}" for step in steps)
+            f"<section><small>{typeset_inline(' | '.join(filter(None, about)))}</small>"
+            f"<p>{typeset_inline(item.problem)}<ol>"
+            + "".join(
+                f"<li class={step['origin']}>{typeset_inline(step['text'])}" for step in steps
+            )
             + "</ol></section>"
         )
     return "\n".join(sections)
