@@ -12,16 +12,16 @@ from typing import Any
 from curation.items.records import Gap, Item, Part, Reading, Study
 from curation.items.study import Studies, salvage, study, worst_first
 from curation.items.understanding import Refusal, understand
-from curation.items.wording import answer_text, items_of
 from curation.records import Problem, SetAside
 from curation.statement.prose import question_text
-from curation.verification.phrases import point_text
 from curation.verification.verdict import Budget
 from curation.verification.workers import Limits, Stopped, map_limited
 
 Result = dict[str, Any]
 _Job = Reading | Refusal | SetAside
-_Timed = tuple[Studies, float]
+# From a worker: the studies so far with their seconds, and in the end the result.
+_Message = tuple[Studies, float] | Result | None
+_NOTHING = (None, 0.0)
 
 
 def check(
@@ -33,14 +33,16 @@ def check(
             if not isinstance(job, Reading):
                 yield _unreadable(job)
             elif isinstance(outcome, Stopped):
-                so_far, seconds = outcome.partial or (None, 0.0)
+                so_far, seconds = (
+                    outcome.partial if isinstance(outcome.partial, tuple) else _NOTHING
+                )
                 (studied,) = salvage([job], Stopped(outcome.reason, outcome.message, so_far))
                 yield _result(studied, seconds + limits.seconds * (outcome.reason == "time_limit"))
-            elif outcome:
-                yield _result(outcome[0][0], outcome[1])
+            elif isinstance(outcome, dict):
+                yield outcome
 
 
-def _work(job: _Job, checkpoint: Callable[[_Timed | None], None], budget: Budget) -> _Timed | None:
+def _work(job: _Job, checkpoint: Callable[[_Message], None], budget: Budget) -> _Message:
     """What was refused passes through here too, only to keep its place in the order."""
     if not isinstance(job, Reading):
         return None
@@ -50,7 +52,7 @@ def _work(job: _Job, checkpoint: Callable[[_Timed | None], None], budget: Budget
     studies = study(
         [job], lambda so_far: checkpoint((so_far, time.monotonic() - start)), budget, proof
     )
-    return studies, time.monotonic() - start
+    return _result(studies[0], time.monotonic() - start)
 
 
 def _result(studied: Study, seconds: float) -> Result:
@@ -68,6 +70,10 @@ def _result(studied: Study, seconds: float) -> Result:
 
 
 def _part(problem: Problem, part: Part) -> Result:
+    # These load SymPy, which a worker has already, and the parent needs only after a stop.
+    from curation.items.wording import answer_text, items_of
+    from curation.verification.phrases import point_text
+
     question, verdict = part.claim.question, part.claim.verdict
     made = list(items_of(problem, part)) if verdict.verdict == "confirmed" else []
     answer = verdict.constant if question.constant else verdict.relation
