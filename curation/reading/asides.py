@@ -31,6 +31,7 @@ _LABEL_WORDS = frozenset(
         "version",
         "classic",
         "mathematical",
+        "unit",
     }
 )
 _LABEL_SYMBOLS = frozenset(",.-/'#:;\\&()·—") | {'\\"', "\\'", "\\#", "\\&", "*", "{", "}"}
@@ -130,6 +131,9 @@ def _number(cursor: Cursor) -> bool:
 
 _MEANS = Phrase("(use | using | by [using] | apply | applying) [the]")
 _INDUCTION = Phrase("[principle of] [mathematical] induction")
+_WITHOUT = Phrase("without [using] (calculus | derivatives | differentiation | induction)")
+_CONSIDERING = Phrase("by (considering | expanding)")
+_OR_OTHERWISE = Phrase("[,] or otherwise")
 _THEN_PROVE = Phrase("[to | ,] (prove | show)")
 _TO, _THAT, _THE = Phrase("to"), Phrase("[,] that"), Phrase("the")
 
@@ -137,16 +141,29 @@ _TO, _THAT, _THE = Phrase("to"), Phrase("[,] that"), Phrase("the")
 def method(cursor: Cursor, *, after_verb: bool) -> bool:
     """Beside the verb: "use AM-GM to prove", "prove by induction", "prove Schur's inequality"."""
     start = cursor.position
-    if cursor.accept(_MEANS):
+    if cursor.accept(_CONSIDERING):
+        found = not after_verb and _mere_term(cursor)
+    elif cursor.accept(_MEANS):
         found = cursor.accept(_INDUCTION) or _theorem_name(cursor, needs_noun=False)
-    else:
+    elif not (found := cursor.accept(_WITHOUT)):
         cursor.accept(_THE)
         found = after_verb and _theorem_name(cursor, needs_noun=True)
+    cursor.accept(_OR_OTHERWISE)
     if found and (after_verb or cursor.sees(_THEN_PROVE)):
         cursor.accept(_THAT if after_verb else _TO)
         return True
     cursor.position = start
     return False
+
+
+def _mere_term(cursor: Cursor) -> bool:
+    """Mathematics that states nothing."""
+    start = cursor.position
+    while not (token := cursor.token).bare and token.kind in ("letter", "digit", "symbol"):
+        if token.key not in ("", "+", "-", "*", "/", "^", "(", ")", "{", "}", "frac", "sqrt"):
+            return False
+        cursor.advance()
+    return cursor.position > start
 
 
 def _theorem_name(cursor: Cursor, *, needs_noun: bool) -> bool:
@@ -187,12 +204,13 @@ def postscript(cursor: Cursor) -> bool:
     return False
 
 
-_HOLDS = "(hold(s) | occur(s) | happen(s) | [is] (attained | achieved | reached))"
+_HOLDS = "(hold(s) | occur(s) | happen(s) | take(s) place | [is] (attained | achieved | reached))"
 _EQUALITY_QUESTION = Phrase(
     f"""[also] [(find [out] | determine | state | discuss | describe | identify | decide | say)
         [also]] (
         (when | where | for which values | in which case(s) | under (what | which) conditions)
-            ([does | do | is | can] [the] equality [sign] [{_HOLDS}] | [do] we have equality)
+            ([does | do | is | can] [the] equality [sign] [{_HOLDS}]
+                | ([do] we have | is there) equality)
         | [all] [the] (case(s) | condition(s) | values) (of | for | when | (under | in | for) which)
             [the] equality [to] [{_HOLDS}]
         | [all] [the] equality (case(s) | condition(s)))"""

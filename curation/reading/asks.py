@@ -11,7 +11,12 @@ from curation.reading.terms import Terms
 from curation.statement.expr import Expr, free_variables, var
 from curation.statement.model import Sense
 
-_FIND = Phrase("(find [out] | determine | compute | calculate | give | what (is | are | ' s)) [:]")
+_FIND = Phrase(
+    """(find [out] | determine | compute | calculate | give | what (is | are | ' s))
+        [, with proof , | with proof | '(' with proof ')'] [:]"""
+)
+_HOW_FAR = Phrase("how (large | big | small) can [the value of]")
+_BE = Phrase("be | get")
 _THE = Phrase("the")
 _LARGEST = Phrase(
     "largest | greatest | biggest | highest | maximum | maximal | max [.] | maximize | maximise"
@@ -39,6 +44,8 @@ def _sense(terms: Terms) -> Sense | None:
 
 def ask(terms: Terms) -> list[Item]:
     cursor, start = terms.cursor, terms.cursor.position
+    if cursor.accept(_HOW_FAR):
+        return _how_far(terms, start)
     has_verb = cursor.accept(_FIND)
     has_article = cursor.accept(_THE)
     commands = cursor.token.text.endswith(("mize", "mise"))
@@ -62,6 +69,13 @@ def ask(terms: Terms) -> list[Item]:
         return items
     cursor.position = start
     return []
+
+
+def _how_far(terms: Terms, start: int) -> list[Item]:
+    """The rest of "how large can f be"."""
+    sense: Sense = "smallest" if terms.cursor.keys[start + 1] == "small" else "largest"
+    items = _target(terms, (sense,), start)
+    return items if terms.cursor.accept(_BE) else []
 
 
 def _ends_in_blank(terms: Terms) -> bool:

@@ -24,7 +24,8 @@ _CONDITIONS = (
     "(condition(s) | constraint(s) | relation(s) | equation(s) | equality | equalities | property"
     " | inequality | inequalities | system [of equations] | restriction(s) | identity)"
 )
-_SATISFY = "(satisfy | satisfies | satisfying | fulfil(s) | fulfill(s) | fulfilling | verifying)"
+_SATISFIES = "satisfy | satisfies | fulfil(s) | fulfill(s) | obey(s) | meet(s)"
+_SATISFY = f"({_SATISFIES} | satisfying | fulfilling | verifying | obeying | meeting)"
 _INEQUALITY = (
     "(inequality | inequalities | expression(s) | relation | estimate | statement | identity)"
 )
@@ -44,21 +45,26 @@ _CUE_PATTERNS: list[tuple[CueKind, str]] = [
     ("where", f"[which | that] {_SATISFY} [the] [following] [{_CONDITIONS}] [that]"),
     ("where", f"(with | having | under | subject to) the [following] {_CONDITIONS} [that]"),
     ("where", "subject to"),
-    ("where", "(be | are | is) such that"),
+    ("where", "(be | are | is) such that | [be | are | is] (chosen | taken) (so | such) that"),
+    ("where", f"[be | are] (related | connected | linked) by [the] [following] [{_CONDITIONS}]"),
     ("for", "for | over | on"),
     ("for all", "(for | over | among) (all | any | every | each | arbitrary) | and all"),
+    ("for all", "whatever"),
     ("for some", "for some"),
     (
         "prove",
         """[please | hence [or otherwise] [,] | also | now | try to]
-            (prove | show | demonstrate | verify | establish | deduce | conclude) [that]""",
+            (prove | show | demonstrate | verify | establish | deduce | conclude)
+            [that [necessarily] | the (validity | truth) of]""",
     ),
+    ("prove", "(check | justify | confirm) that | (give | provide | write) a proof (that | of)"),
     (
         "prove",
         "prove or disprove [that] | is (it | this) true [that] | explain why | to prove [that]",
     ),
     ("prove", "we [just | only] (have | need | want) to (prove | show) [that]"),
-    ("then", "then | [then] (we [always] (have | get | obtain) | one has) [that]"),
+    ("then", "then [necessarily]"),
+    ("then", "[then] (we [always | must | necessarily] (have | get | obtain) | one has) [that]"),
     ("then", "it (holds | follows) that | there holds"),
     ("then", f"[consider] [the] [following] {_INEQUALITY} [below] [{_HOLDS}]"),
     ("then", f"the following [{_HOLDS}]"),
@@ -76,6 +82,7 @@ _CUE_PATTERNS: list[tuple[CueKind, str]] = [
     ("stop", ". | ? | !"),
 ]
 _CUES = [(kind, Phrase(pattern)) for kind, pattern in _CUE_PATTERNS]
+_FINITE_VERB = Phrase(_SATISFIES)
 _EITHER, _OR = Phrase("either"), Phrase("[,] or")
 _ARE_GIVEN = Phrase("(is | are) given")
 _FUNCTION = Phrase("[a | the] function")
@@ -194,7 +201,9 @@ class _Clauses:
             return False
         cursor.position = end
         always = kind == "holds" and "always" in cursor.keys[start:end]
-        return self._add("always" if always else kind, start)
+        finite = cursor.keys[start] in _FINITE_VERB.openers
+        self.items.append(Cue("always" if always else kind, cursor.span(start), finite))
+        return True
 
     def request(self) -> bool:
         found = ask(self.terms)

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from curation.reading import geometry
 from curation.reading.conditions import SEPARATOR, at_relation, formula, term_list
 from curation.reading.facts import EVERY_LETTER, Cue, Fact, Item, is_name, related
-from curation.reading.nouns import Description, aggregated, describe, description, several
+from curation.reading.nouns import TERMS, Description, aggregated_as, describe, description, several
 from curation.reading.phrases import Phrase
 from curation.reading.predicates import one_of, predicate
 from curation.reading.terms import Terms
-from curation.statement.expr import ONE, Expr
+from curation.statement.expr import Expr
 
 _COPULA = Phrase("[,] [all | both | each] (be | are | is | being | denote(s) | represent(s)) [all]")
 _AND_MORE = Phrase(
@@ -21,12 +19,9 @@ _AND_MORE = Phrase(
 _EVERYTHING = Phrase("all [of] [the] (variables | letters | numbers | unknowns) (are | be)")
 _ONE_OF = Phrase("at least one of [the] [following] [numbers | expressions] [:]")
 _IS = Phrase("[,] is")
-_TERMS: dict[str, Callable[[Expr], Expr]] = {
-    "squares": lambda subject: subject**2,
-    "cubes": lambda subject: subject**3,
-    "reciprocals": lambda subject: ONE / subject,
-}
-_TOTAL_OF = Phrase(f"the (sum | product) of [[the] ({' | '.join(_TERMS)}) of]")
+_TUPLE = Phrase("[a | any | all | every | each] [ordered] (pair(s) | triple(s) | quadruple(s))")
+_OF = Phrase("of")
+_TOTAL_OF = Phrase(f"the (sum | product) of [[the] ({' | '.join(TERMS)}) of]")
 _NEXT_DESCRIPTION = Phrase("is | be (a | an) | a | an")
 
 
@@ -43,6 +38,8 @@ def declaration(terms: Terms, earlier: list[Item]) -> list[Fact]:
     cursor.position = start
     if found := description(terms):
         facts = _described_first(terms, found, earlier)
+    elif cursor.accept(_TUPLE):
+        facts = _tuple_of(terms, start)
     elif terms.starts_term():
         facts = _named_first(terms, earlier)
     else:
@@ -78,10 +75,7 @@ def _total_of(terms: Terms) -> list[Fact]:
         return []
     named = Fact(cursor.span(start), declares=True)
     describe(terms, named, found, term_list(terms))
-    term = next((_TERMS[word] for word in words if word in _TERMS), lambda subject: subject)
-    whole = aggregated(
-        "sum" if "sum" in words else "prod", several(terms, named.subjects, start), term
-    )
+    whole = aggregated_as(words, several(terms, named.subjects, start))
     fact = Fact(cursor.span(start), declares=True)
     has_copula = cursor.accept(_IS)
     if not predicate(terms, fact, [whole]):
@@ -89,6 +83,20 @@ def _total_of(terms: Terms) -> list[Fact]:
             return []
         fact.conditions.append(related(whole, "=", terms.sum()))
     return [named, fact]
+
+
+def _tuple_of(terms: Terms, start: int) -> list[Fact]:
+    """The rest of "triples (a, b, c) of positive reals"."""
+    cursor = terms.cursor
+    bracketed = cursor.take("(")
+    names = term_list(terms) if terms.starts_term() else []
+    if (bracketed and not cursor.take(")")) or not cursor.accept(_OF):
+        return []
+    if not (found := description(terms)):
+        return []
+    fact = Fact(cursor.span(start), declares=True)
+    describe(terms, fact, found, names)
+    return [fact]
 
 
 def _described_first(terms: Terms, found: Description, earlier: list[Item]) -> list[Fact]:

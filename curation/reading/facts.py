@@ -75,6 +75,8 @@ class Cue:
 
     kind: CueKind
     span: Span
+    # It is "satisfies", which can be a claim's own verb, unlike "satisfying" or "that satisfies".
+    finite: bool = False
 
 
 @dataclass(frozen=True, slots=True)

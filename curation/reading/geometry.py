@@ -8,7 +8,7 @@ from curation.reading.facts import Fact, TriangleNote, is_name, related
 from curation.reading.phrases import Phrase
 from curation.reading.terms import Terms
 from curation.statement.bounds import is_constant
-from curation.statement.expr import Expr, var
+from curation.statement.expr import ONE, Expr, var
 
 _SOME = "[a | an | the | any | every | each | all | this | that | its] [given | arbitrary | such]"
 _TRIANGLE = Phrase(
@@ -37,6 +37,7 @@ _OF = Phrase("of | in")
 _FACING = Phrase("(to | opposite [to]) [the] [side(s) | angle(s)]")
 _RESPECTIVELY = Phrase("[,] respectively")
 _IS = Phrase("are | is | be | of length(s) | equal(s) [to] | = | of")
+_HAVING, _UNIT = Phrase("of"), Phrase("unit")
 _FORMS = Phrase("[can] form")
 
 
@@ -143,8 +144,14 @@ def triangle_clause(terms: Terms) -> Fact | None:
     cursor, start = terms.cursor, terms.cursor.position
     if notes := triangle(terms):
         return Fact(cursor.span(start), triangle=notes, declares=True)
-    if not terms.about_triangle or (role := _role(terms)) is None:
+    if not terms.about_triangle:
         return None
+    cursor.accept(_HAVING)
+    unit = cursor.accept(_UNIT)
+    if (role := _role(terms)) is None or (unit and role in TRIPLES):
+        return None
+    if unit:
+        return _measuring(terms, role, ONE, start)
     notes = _of_triangle(terms)
     facing: tuple[str, ...] = ()
     if role == "sides" and cursor.accept(_FACING) and terms.starts_term():
@@ -154,11 +161,18 @@ def triangle_clause(terms: Terms) -> Fact | None:
         cursor.position = start
         return None
     subjects = term_list(terms, 3 if role in TRIPLES else 1)
-    conditions = []
     if role not in TRIPLES and is_constant(subjects[0]):
-        # "With area 1": the measure has a value but no letter.
-        conditions.append(related(var(role), "=", subjects[0]))
-        subjects = [var(role)]
-    notes += [TriangleNote(role, _names(terms, subjects, start), facing), *_of_triangle(terms)]
+        fact = _measuring(terms, role, subjects[0], start)
+    else:
+        note = TriangleNote(role, _names(terms, subjects, start), facing)
+        fact = Fact(cursor.span(start), subjects=subjects, triangle=[note], declares=True)
+    fact.triangle = [*notes, *fact.triangle, *_of_triangle(terms)]
     cursor.accept(_RESPECTIVELY)
-    return Fact(cursor.span(start), conditions, subjects, triangle=notes, declares=True)
+    fact.span = cursor.span(start)
+    return fact
+
+
+def _measuring(terms: Terms, role: str, value: Expr, start: int) -> Fact:
+    """As in "with area 1": the measure has a value but no letter."""
+    span, notes = terms.cursor.span(start), [TriangleNote(role, (role,))]
+    return Fact(span, [related(var(role), "=", value)], [var(role)], triangle=notes, declares=True)

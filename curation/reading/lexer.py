@@ -10,7 +10,7 @@ import re
 from curation.reading import chinese, symbols
 from curation.reading.cleaning import clean
 from curation.reading.letters import LetterRuns, certain_word
-from curation.reading.tokens import Token, TokenKind
+from curation.reading.tokens import OPEN_END, Token, TokenKind
 from curation.statement.expr import RELATIONS
 from curation.statement.latex import GREEK
 
@@ -170,6 +170,8 @@ class _Lexer:
             self._emit("part", "(-)", start, self.position)
         elif piece in (r"\angle", "∠") and _ONE_VERTEX.match(self.text, end) and self.has_triangle:
             pass  # The angle at A is called A.
+        elif piece == "[" and self.math and _NOTHING_FOLLOWS.match(self.text, end):
+            self._emit("symbol", OPEN_END, start, end)
         elif piece == r"\startitemize":
             self._skip(_OPTION)
         elif not (self._font(piece, start) or self._brace(piece) or self._line_break(piece, start)):
@@ -223,6 +225,7 @@ class _Lexer:
 
 
 _ONE_VERTEX = re.compile(r"\s?[A-Z](?!\s?[A-Z])")
+_NOTHING_FOLLOWS = re.compile(r"\s?[.,;]?\s?(?:\$|\\[)\]])")
 _OPERATOR_NAME = re.compile(r"\{(c?tg)\}")
 # The commonest symbols, which no rule changes.
 _PLAIN_SYMBOLS = frozenset("+-^=,.:<>")

@@ -12,12 +12,17 @@ from curation.reading.facts import Fact, is_name, related
 from curation.reading.phrases import Phrase
 from curation.reading.sets import NATURALS_START_AT_ONE
 from curation.reading.terms import Terms
-from curation.statement.expr import PI, ZERO, Expr, call, number, product, total
+from curation.statement.expr import ONE, PI, ZERO, Expr, call, number, product, total
 from curation.statement.indices import affine, at_index, combine, shifted
 
 COUNTS = dict(
     zip(("two", "three", "four", "five", "six", "seven", "eight"), range(2, 9), strict=True)
 )
+TERMS: dict[str, Callable[[Expr], Expr]] = {
+    "squares": lambda subject: subject**2,
+    "cubes": lambda subject: subject**3,
+    "reciprocals": lambda subject: ONE / subject,
+}
 AND = Phrase("and")
 _COUNT = Phrase(" | ".join(COUNTS))
 _ARTICLE = Phrase("a | an | one")
@@ -198,6 +203,12 @@ def aggregated(op: str, subjects: list[Expr], term: Callable[[Expr], Expr] = lam
         return Expr(ranged, (*run.args[:2], term(run.args[2])), run.name, "dots")
     values = [term(subject) for subject in subjects]
     return total(values) if op == "sum" else product(values) if op == "prod" else call(op, *values)
+
+
+def aggregated_as(words: list[str], subjects: list[Expr]) -> Expr:
+    """What words such as "the sum of the squares" make of the subjects."""
+    term = next((TERMS[word] for word in words if word in TERMS), lambda subject: subject)
+    return aggregated("prod" if "product" in words else "sum", subjects, term)
 
 
 def zero_test(subjects: list[Expr], fact: Fact) -> Callable[[Expr], Expr]:

@@ -30,6 +30,8 @@ class Placed:
     always: bool = False
     # It stood between the verb and "implies".
     premise: bool = False
+    # It is the object of a finite "satisfies".
+    satisfied: bool = False
 
 
 @dataclass(slots=True)
@@ -61,7 +63,7 @@ def place_facts(items: list[Item]) -> list[Placed]:
     opener: CueKind | None = None
     outer: CueKind | None = None
     joiner: CueKind | None = None
-    verb = asked = False
+    verb = asked = finite = False
     sentence = 0
     for item in items:
         if isinstance(item, Ask):
@@ -76,7 +78,7 @@ def place_facts(items: list[Item]) -> list[Placed]:
             elif (opener in GIVING and firm) or item.declares or item.is_bare:
                 role = "given"
             placed.append(Placed(item, role, opener, outer, joiner, verb, asked, sentence))
-            joiner = None
+            placed[-1].satisfied, joiner, finite = finite, None, False
         elif item.kind in ("holds", "always"):
             for last in placed[-1:]:
                 last.holds, last.always = True, item.kind == "always"
@@ -101,4 +103,5 @@ def place_facts(items: list[Item]) -> list[Placed]:
             outer = opener if joiner == opener else None
             opener = joiner = item.kind
             verb |= item.kind in ("prove", "then")
+            finite = item.finite
     return placed

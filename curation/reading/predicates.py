@@ -8,7 +8,9 @@ from curation.reading.nouns import (
     AND,
     COUNTS,
     SIGNS,
+    TERMS,
     aggregated,
+    aggregated_as,
     description,
     for_pairs,
     not_all_equal,
@@ -23,18 +25,18 @@ from curation.reading.terms import Terms
 from curation.statement.expr import ZERO, Expr, call, number
 from curation.statement.triangle import rotations
 
+_NOT = "(not | no | never | (cannot | can not | can never) be)"
 # The weak comparisons go first, since they start like the strict ones.
 _COMPARISONS = [
     (
-        Phrase(
-            "at least | (not | no) (less | smaller) than| (greater | larger) [than] or equal to"
-        ),
+        Phrase(f"at least | {_NOT} (less | smaller) than | (greater | larger) [than] or equal to"),
         ">=",
     ),
     (
         Phrase(
-            "at most | (not | no) (greater | larger | bigger | more) than | not exceeding"
-            "| (do | does) not exceed | (less | smaller) [than] or equal to"
+            f"at most | {_NOT} (greater | larger | bigger | more) than | not exceeding"
+            "| ((do | does | can) not | cannot) exceed | never exceed(s)"
+            "| (less | smaller) [than] or equal to"
         ),
         "<=",
     ),
@@ -53,16 +55,18 @@ _IN = Phrase(
 _BETWEEN = Phrase("[lie(s) | lying] [strictly] between")
 _INCLUSIVE = Phrase("[, | '('] (inclusive | inclusively) [')']")
 _IS = "[is | of | equal(s) [to] | is equal to | be]"
-_AGGREGATES = [
-    (Phrase(f"(with | whose | having | have | their) [a] sum {_IS}"), "sum"),
-    (Phrase(f"the sum of which {_IS}"), "sum"),
-    (Phrase(f"the product of which {_IS}"), "prod"),
-    (Phrase("(add | adding) up to | (sum | summing) [up] to"), "sum"),
-    (Phrase(f"(with | whose | having | have | their) [a] product {_IS}"), "prod"),
-]
+_POWERS = f"({' | '.join(TERMS)})"
+_AGGREGATE = Phrase(
+    f"""(with | whose | having | have | their) [a] (sum | product) [of {_POWERS}] {_IS}
+    | of (sum | product) [equal to]
+    | the (sum | product) of (which | (whose | their) {_POWERS}) {_IS}
+    | [whose {_POWERS}] ((add | adding) up to | (sum | summing) [up] to)"""
+)
 _ZERO = Phrase("[equal to] zero")
 _NO_TWO = Phrase("(no two | at most one) [of (which | them | whom)] (are | is) [simultaneously]")
 _NONE = Phrase("(none | neither) [of (which | them)] (are | is)")
+_NONE_OF = Phrase("(none | neither) of (which | them) [are | is]")
+_OPPOSITE = {">": "<=", "<": ">=", "=": "!="}
 _NOT_ALL_OF = Phrase("not (all | both) [of (which | them)] [are] [simultaneously]")
 _EQUAL = Phrase("equal | the same")
 _EXTREME = Phrase(
@@ -129,14 +133,24 @@ def _between(terms: Terms, _: Fact, subjects: list[Expr]) -> list[Expr] | None:
 
 def _aggregate(terms: Terms, _: Fact, subjects: list[Expr]) -> list[Expr] | None:
     cursor, start = terms.cursor, terms.cursor.position
-    for phrase, op in _AGGREGATES:
-        if cursor.accept(phrase):
-            relation = next((r for p, r in _COMPARISONS if cursor.accept(p)), "=")
-            cursor.take("=")
-            if (value := _value(terms)) is None:
-                return None
-            return [related(aggregated(op, several(terms, subjects, start)), relation, value)]
-    return None
+    if not cursor.accept(_AGGREGATE):
+        return None
+    words = cursor.keys[start : cursor.position]
+    relation = next((r for p, r in _COMPARISONS if cursor.accept(p)), "=")
+    cursor.take("=")
+    if (value := _value(terms)) is None:
+        return None
+    return [related(aggregated_as(words, several(terms, subjects, start)), relation, value)]
+
+
+def _none_beyond(terms: Terms, _: Fact, subjects: list[Expr]) -> list[Expr] | None:
+    """As in "none of which exceeds 1"."""
+    if not terms.cursor.accept(_NONE_OF):
+        return None
+    relation = next((r for phrase, r in _COMPARISONS if terms.cursor.accept(phrase)), "")
+    if relation not in _OPPOSITE or (bound := _value(terms)) is None:
+        return None
+    return [related(subject, _OPPOSITE[relation], bound) for subject in subjects]
 
 
 def _takes_zero(terms: Terms) -> bool:
@@ -217,6 +231,6 @@ def one_of(terms: Terms, subjects: list[Expr]) -> list[Expr] | None:
 
 
 _RULES = (
-    *(_zeros, _at_least_one, _comparison, _interval, _between, _aggregate),
+    *(_zeros, _none_beyond, _at_least_one, _comparison, _interval, _between, _aggregate),
     *(_extreme, _triangular, _same_sign, _size),
 )

@@ -208,6 +208,11 @@ def _settle_proof(cursor: Cursor, task: Task) -> None:
                 task.assumptions.append(f"{quoted} is a condition, not a second claim.")
     if claims:
         return
+    clause = [placed for placed in task.facts if placed.after_verb]
+    if _is_said_of_every(cursor, clause):
+        clause[0].opener = clause[0].joiner = "for all"
+        clause[-1].role = "claim"
+        return
     has_verb = any(placed.after_verb for placed in task.facts)
     loose = [p for p in task.facts if p.role == "loose" and p.after_verb == has_verb]
     loose = [p for p in loose if _is_inequality(p.fact) and not p.fact.typed]
@@ -232,6 +237,19 @@ def _settle_proof(cursor: Cursor, task: Task) -> None:
             task.assumptions.append(
                 f"{cursor.quote(placed.fact.span)} is a condition, not a claim."
             )
+
+
+def _is_said_of_every(cursor: Cursor, clause: list[Placed]) -> bool:
+    """As in "prove that every real x with x > 1 satisfies A"."""
+    if len(clause) < 2 or {"some", "one"} & set(cursor.keys):
+        return False
+    subject, *between, last = clause
+    return (
+        (subject.opener, subject.sentence) == ("prove", last.sentence)
+        and all(p.opener == "where" and p.role == "given" and not p.satisfied for p in between)
+        and last.satisfied
+        and _is_inequality(last.fact)
+    )
 
 
 def _may_be_another_claim(placed: Placed, following: Placed | None, *, after_claim: bool) -> bool:

@@ -9,6 +9,7 @@ from curation.reading.errors import RESTATE
 from curation.reading.facts import related
 from curation.reading.phrases import Phrase
 from curation.reading.terms import Terms
+from curation.reading.tokens import OPEN_END
 from curation.statement.expr import ONE, ZERO, Expr
 from curation.statement.indices import affine, shifted
 
@@ -97,7 +98,7 @@ def _interval(terms: Terms) -> NumberSet:
     if not cursor.take(",", ";"):
         raise cursor.bad_formula("an interval needs two ends")
     high = None if cursor.accept(_INFINITY) else terms.enclosed()
-    if not (closing := cursor.take(")", "]")):
+    if not (closing := cursor.take(")", "]", OPEN_END)):
         raise cursor.bad_formula("the interval is not closed")
     ends = [(">=" if opening == "[" else ">", low), ("<=" if closing == "]" else "<", high)]
     return NumberSet([(relation, end) for relation, end in ends if end is not None])

@@ -10,6 +10,8 @@ from curation.reading.phrases import Phrase
 
 # A part is a marker such as "(a)" or \item. An aside is a round bracket of the prose.
 TokenKind = Literal["word", "letter", "digit", "symbol", "part", "aside", "end"]
+# The symbol for the last bracket of ]0, 1[, which opens nothing.
+OPEN_END = "open end"
 
 
 @dataclass(slots=True)
