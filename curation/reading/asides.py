@@ -20,6 +20,7 @@ _NAMED = Phrase("inequality | lemma | theorem")
 _LABEL_WORDS = frozenset(
     {"problem", "example", "exercise", "question", "inequality", "theorem", "lemma", "of", "the"}
     | {"from", "by", "and", "s", "a", "day", "round", "no", "points", "point", "marks", "pts"}
+    | {"st", "nd", "rd", "th"}
     | {
         "final",
         "test",
@@ -177,18 +178,28 @@ def _theorem_name(cursor: Cursor, *, needs_noun: bool) -> bool:
     return cursor.position > start and (cursor.accept(_NAMED) or not needs_noun)
 
 
+def _is_proper(cursor: Cursor, ahead: int) -> bool:
+    token = cursor.peek(ahead)
+    return (
+        token.kind == "word" and cursor.text[token.start].isupper() and token.text not in VOCABULARY
+    )
+
+
 _CREDIT = Phrase("['('] (proposed | created | posed) by")
 _THANKS = Phrase("thanks [in advance] | thank you | please help [me]")
 _SUPPOSING = frozenset({"assume", "suppose", "given", "where", "if"})
 _HINT = Phrase("['(' | '['] hint(s) :")
 
 
-def postscript(cursor: Cursor) -> bool:
+def postscript(cursor: Cursor, *, after_sentence: bool) -> bool:
     """What closes a text: the proposer's name, thanks, or a hint."""
     start, end = cursor.position, len(cursor.tokens) - 1
     if cursor.accept(_THANKS):
         return True
-    if cursor.accept(_CREDIT) and _is_label(cursor, cursor.tokens[cursor.position : end]):
+    signed = after_sentence and _is_proper(cursor, 0) and _is_proper(cursor, 1)
+    if (signed or cursor.accept(_CREDIT)) and _is_label(
+        cursor, cursor.tokens[cursor.position : end]
+    ):
         cursor.position = end
         return True
     cursor.position = start

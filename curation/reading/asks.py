@@ -12,7 +12,7 @@ from curation.statement.expr import Expr, free_variables, var
 from curation.statement.model import Sense
 
 _FIND = Phrase(
-    """(find [out] | determine | compute | calculate | give | what (is | are | ' s))
+    """(find [out] | determine | compute | calculate | give | what [is | are | ' s])
         [, with proof , | with proof | '(' with proof ')'] [:]"""
 )
 _HOW_FAR = Phrase("how (large | big | small) can [the value of]")
@@ -30,8 +30,8 @@ _THING = Phrase("[the] (expression | function | sum | product | quantity | fract
 _BOTH = Phrase("[value] and [the]")
 _IS_BLANK = Phrase("(is | be | equals | =) [equal to] [blank | what] | blank")
 _ON = Phrase("(on | in | over) [the] [closed | open] [interval | segment]")
-_THAT = Phrase("that | which")
-_CAN_TAKE = Phrase("(can | may) (take [on] | attain | have | assume | achieve) | takes | attains")
+_THAT = Phrase("that | which | can")
+_CAN_TAKE = Phrase("[can | may] (take [on] | attain | have | assume | achieve) | takes | attains")
 _HAS_EXTREME = Phrase("[,] has [a] (minimum | maximum)")
 _VALUE_BLANK = Phrase("[value] of blank")
 
@@ -63,7 +63,7 @@ def ask(terms: Terms) -> list[Item]:
     cursor.accept(_VALUE_OF)
     taken_by = cursor.accept(_THAT)
     items = _target(terms, tuple(senses), start)
-    if taken_by and not cursor.accept(_CAN_TAKE):
+    if not cursor.accept(_CAN_TAKE) and taken_by:
         items = []
     if items and (has_verb or commands or _ends_in_blank(terms)):
         return items

@@ -1,16 +1,18 @@
 """The grammar of prose. A text is a row of clauses, and each must be taken by some rule.
 
-A new wording is one more alternative in a phrase below, or one more rule in `_Clauses.rules`.
+A new wording is one more alternative in a phrase, or one more rule in `_Clauses.rules`.
 """
 
 from __future__ import annotations
 
 from difflib import get_close_matches
+from itertools import pairwise, takewhile
 
 from curation.reading import asides, geometry, limits
 from curation.reading.asks import ask
 from curation.reading.atoms import RULES
 from curation.reading.conditions import SEPARATOR, formula, term_list
+from curation.reading.cues import FINITE_VERBS, longest_cue
 from curation.reading.declarations import declaration
 from curation.reading.errors import RESTATE, Unreadable
 from curation.reading.facts import Cue, CueKind, Fact, Item, Remarks, is_name
@@ -20,70 +22,10 @@ from curation.reading.terms import Terms
 from curation.reading.tokens import Cursor
 from curation.statement.expr import Expr
 
-_CONDITIONS = (
-    "(condition(s) | constraint(s) | relation(s) | equation(s) | equality | equalities | property"
-    " | inequality | inequalities | system [of equations] | restriction(s) | identity)"
-)
-_SATISFIES = "satisfy | satisfies | fulfil(s) | fulfill(s) | obey(s) | meet(s)"
-_SATISFY = f"({_SATISFIES} | satisfying | fulfilling | verifying | obeying | meeting)"
-_INEQUALITY = (
-    "(inequality | inequalities | expression(s) | relation | estimate | statement | identity)"
-)
-_HOLDS = (
-    "[always] ([is] hold(s) [true] | (is | are) [always]"
-    " (true | valid | satisfied)) [simultaneously]"
-)
-_CUE_PATTERNS: list[tuple[CueKind, str]] = [
-    ("let", "[now | also] (let [be] | (suppose | assume | assuming) [also | further] [that])"),
-    ("let", "given [that] | consider | define | set | put | denote [by] | fix | take"),
-    ("let", "(we are | it is) given [that] | (it is known | we know | knowing) that | in"),
-    ("if", "if | when | whenever | provided [that] | as long as"),
-    (
-        "where",
-        "where | here | (such | so) that | st | with | for which | has | having",
-    ),
-    ("where", f"[which | that] {_SATISFY} [the] [following] [{_CONDITIONS}] [that]"),
-    ("where", f"(with | having | under | subject to) the [following] {_CONDITIONS} [that]"),
-    ("where", "subject to"),
-    ("where", "(be | are | is) such that | [be | are | is] (chosen | taken) (so | such) that"),
-    ("where", f"[be | are] (related | connected | linked) by [the] [following] [{_CONDITIONS}]"),
-    ("for", "for | over | on"),
-    ("for all", "(for | over | among) (all | any | every | each | arbitrary) | and all"),
-    ("for all", "whatever"),
-    ("for some", "for some"),
-    (
-        "prove",
-        """[please | hence [or otherwise] [,] | also | now | try to]
-            (prove | show | demonstrate | verify | establish | deduce | conclude)
-            [that [necessarily] | the (validity | truth) of]""",
-    ),
-    ("prove", "(check | justify | confirm) that | (give | provide | write) a proof (that | of)"),
-    (
-        "prove",
-        "prove or disprove [that] | is (it | this) true [that] | explain why | to prove [that]",
-    ),
-    ("prove", "we [just | only] (have | need | want) to (prove | show) [that]"),
-    ("then", "then [necessarily]"),
-    ("then", "[then] (we [always | must | necessarily] (have | get | obtain) | one has) [that]"),
-    ("then", "it (holds | follows) that | there holds"),
-    ("then", f"[consider] [the] [following] {_INEQUALITY} [below] [{_HOLDS}]"),
-    ("then", f"the following [{_HOLDS}]"),
-    ("implies", "implies | imply"),
-    ("holds", _HOLDS),
-    ("and", "and [also | that] | as well as | while"),
-    ("comma", ", | ; | : | respectively"),
-    # These only point back at what is already given.
-    (
-        "comma",
-        f"""([which | that] {_SATISFY} | under | subject to | with | in)
-            (the (given | above | stated) | these | this)
-            ({_CONDITIONS} | domain | range | interval)""",
-    ),
-    ("stop", ". | ? | !"),
-]
-_CUES = [(kind, Phrase(pattern)) for kind, pattern in _CUE_PATTERNS]
-_FINITE_VERB = Phrase(_SATISFIES)
 _EITHER, _OR = Phrase("either"), Phrase("[,] or")
+_MOREOVER = Phrase("moreover | furthermore | in addition | additionally")
+_VERBS = frozenset({"prove", "show", "then", "find", "determine"})
+_USUAL_NOTATION = Phrase("(with | in | using) [the] (usual | standard) notation(s)")
 _ARE_GIVEN = Phrase("(is | are) given")
 _FUNCTION = Phrase("[a | the] function")
 _EXISTS = Phrase("there (exists | is)")
@@ -167,7 +109,13 @@ class _Clauses:
         if cursor.accept(_FUNCTION) and cursor.token.text in self.terms.functions:
             return True
         cursor.position = start
-        if self.items and asides.postscript(cursor):
+        if self.items and asides.postscript(cursor, after_sentence=opens or cursor.token.apart):
+            return True
+        # Only before the verb is it certain that more is given, and not claimed.
+        if cursor.accept(_MOREOVER):
+            verb = next((k for k, key in enumerate(cursor.keys) if key in _VERBS), 0)
+            return verb > start
+        if self.terms.about_triangle and cursor.accept(_USUAL_NOTATION):
             return True
         riders = (asides.equality_rider, asides.relation_rider, asides.definedness_rider)
         if any(rider(cursor) for rider in riders):
@@ -188,22 +136,26 @@ class _Clauses:
             return token.apart and self._add("part", start)
         if token.kind not in ("word", "symbol"):
             return False
-        ends = [
-            (phrase.match(cursor.keys, start) or 0, kind)
-            for kind, phrase in _CUES
-            if cursor.keys[start] in phrase.openers
-        ]
-        end, kind = max(ends, key=lambda found: found[0], default=(0, "stop"))
+        end, kind = longest_cue(cursor.keys, start)
         if not end:
-            return False
+            return token.key == "that" and self._late_that()
         cursor.position = end
         if cursor.keys[start:end] == ["in"] and not geometry.triangle(self.terms):
             return False
         cursor.position = end
         always = kind == "holds" and "always" in cursor.keys[start:end]
-        finite = cursor.keys[start] in _FINITE_VERB.openers
+        finite = cursor.keys[start] in FINITE_VERBS
         self.items.append(Cue("always" if always else kind, cursor.span(start), finite))
         return True
+
+    def _late_that(self) -> bool:
+        """As in "it is known about x and y that", and "prove for all x > 0 that"."""
+        cursor, start = self.cursor, self.cursor.position
+        sentence = list(takewhile(lambda key: key != ".", reversed(cursor.keys[:start])))
+        cursor.advance()
+        if any(verb in ("prove", "show") and word == "for" for word, verb in pairwise(sentence)):
+            return self._add("prove", start)
+        return "about" in sentence and self._add("where", start)
 
     def request(self) -> bool:
         found = ask(self.terms)

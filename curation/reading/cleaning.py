@@ -11,6 +11,7 @@ from dataclasses import dataclass
 _SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵏˣʸᵃᵇᶜᵐᵖ", "0123456789+-()nikxyabcmp", strict=True))
 _SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉₊₋ₙᵢⱼₖₘₐ", "0123456789+-nijkma", strict=True))
 _TAGS = "p|b|i|u|em|strong|span|div|ol|ul|li|h[1-6]|body|html|center|font|blockquote|var|code"
+_SPELLED_SIGNS = {"plus": "+", "minus": "-", "equal": "="}
 _TAG_OPENING = re.compile(r"<[a-z/]")
 
 
@@ -44,6 +45,11 @@ def clean(text: str) -> Cleaned:
         cleaned = cleaned.replace(r"(?m)(?:^|(?<=[.$}\],;:。])|(?<=\\\\))[ \t]{0,80}%.*", " ")
     if "[/" in text:
         cleaned = cleaned.replace(r"\[/?(?:b|i|u|color|size|center)(?:=\w+)?\]", " ")
+    if "{}" in text:
+        # How older posts of the Art of Problem Solving forum spell these signs.
+        cleaned = cleaned.replace(r"\\(plus|minus|equal)\{\}", lambda m: _SPELLED_SIGNS[m[1]])
+    if "eqno" in text:
+        cleaned = cleaned.replace(r"\\l?eqno ?(?:\([\w.*]{1,8}\)|\{\([\w.*]{1,8}\)\})", " ")
     if "**" in cleaned.text:
         cleaned = cleaned.replace(r"(?<![\w)])\*\*(?=[^\s\d*])([^*\n]{1,120})\*\*", lambda m: m[1])
     if "#" in cleaned.text or "`" in cleaned.text:

@@ -21,6 +21,7 @@ _ONE_OF = Phrase("at least one of [the] [following] [numbers | expressions] [:]"
 _IS = Phrase("[,] is")
 _TUPLE = Phrase("[a | any | all | every | each] [ordered] (pair(s) | triple(s) | quadruple(s))")
 _OF = Phrase("of")
+_THE_VARIABLES = Phrase("[of] [all] the variables")
 _TOTAL_OF = Phrase(f"the (sum | product) of [[the] ({' | '.join(TERMS)}) of]")
 _NEXT_DESCRIPTION = Phrase("is | be (a | an) | a | an")
 
@@ -103,9 +104,10 @@ def _described_first(terms: Terms, found: Description, earlier: list[Item]) -> l
     """As in "positive reals a, b" and "an integer n > 1"."""
     cursor = terms.cursor
     if not terms.starts_term() or (cursor.token.kind == "symbol" and not cursor.at("-", "frac")):
-        quantified = earlier and isinstance(earlier[-1], Cue) and earlier[-1].kind == "for all"
-        if not (quantified and found.plural):
+        cue = earlier[-1].kind if earlier and isinstance(earlier[-1], Cue) else None
+        if not (cue in ("for", "for all") and found.plural):
             return []
+        cursor.accept(_THE_VARIABLES)
         fact = Fact(cursor.span(found.start))
         describe(terms, fact, found, [EVERY_LETTER])
         return [fact]

@@ -146,9 +146,8 @@ def triangle_clause(terms: Terms) -> Fact | None:
         return Fact(cursor.span(start), triangle=notes, declares=True)
     if not terms.about_triangle:
         return None
-    cursor.accept(_HAVING)
-    unit = cursor.accept(_UNIT)
-    if (role := _role(terms)) is None or (unit and role in TRIPLES):
+    having, unit = cursor.accept(_HAVING), cursor.accept(_UNIT)
+    if (role := _role(terms)) is None or ((having or unit) and role in TRIPLES):
         return None
     if unit:
         return _measuring(terms, role, ONE, start)

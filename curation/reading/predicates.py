@@ -57,7 +57,7 @@ _INCLUSIVE = Phrase("[, | '('] (inclusive | inclusively) [')']")
 _IS = "[is | of | equal(s) [to] | is equal to | be]"
 _POWERS = f"({' | '.join(TERMS)})"
 _AGGREGATE = Phrase(
-    f"""(with | whose | having | have | their) [a] (sum | product) [of {_POWERS}] {_IS}
+    f"""(with | whose | having | have | their) [a | the] (sum | product) [of {_POWERS}] {_IS}
     | of (sum | product) [equal to]
     | the (sum | product) of (which | (whose | their) {_POWERS}) {_IS}
     | [whose {_POWERS}] ((add | adding) up to | (sum | summing) [up] to)"""
@@ -73,6 +73,7 @@ _EXTREME = Phrase(
     "the (largest | greatest | maximum | smallest | least | minimum) (of | among) [the numbers]"
 )
 _SAME_SIGN = Phrase("(of | with | have | having) the same sign")
+_OPPOSITE_SIGNS = Phrase("(of | with | have | having) (opposite | different) sign(s)")
 _SIZE = Phrase("(of | with | have | having | whose) (absolute value(s) | modulus) [is | are]")
 _SOME = Phrase("at least one [of (which | them)] (is | being)")
 _TRIANGLE_INEQUALITY = Phrase("(satisfy | satisfying) the triangle (inequality | inequalities)")
@@ -136,9 +137,12 @@ def _aggregate(terms: Terms, _: Fact, subjects: list[Expr]) -> list[Expr] | None
     if not cursor.accept(_AGGREGATE):
         return None
     words = cursor.keys[start : cursor.position]
-    relation = next((r for p, r in _COMPARISONS if cursor.accept(p)), "=")
-    cursor.take("=")
-    if (value := _value(terms)) is None:
+    value: Expr | None = ZERO
+    if not (relation := next((r for p, r in SIGNS if cursor.accept(p)), None)):
+        relation = next((r for p, r in _COMPARISONS if cursor.accept(p)), "=")
+        cursor.take("=")
+        value = _value(terms)
+    if value is None:
         return None
     return [related(aggregated_as(words, several(terms, subjects, start)), relation, value)]
 
@@ -202,6 +206,15 @@ def _same_sign(terms: Terms, _: Fact, subjects: list[Expr]) -> list[Expr] | None
     return for_pairs(terms, subjects, start, lambda a, b: related(a * b, ">", ZERO))
 
 
+def _opposite_signs(terms: Terms, _: Fact, subjects: list[Expr]) -> list[Expr] | None:
+    if [subject.op for subject in subjects] != ["var", "var"]:
+        return None
+    if not terms.cursor.accept(_OPPOSITE_SIGNS):
+        return None
+    terms.cursor.assume("Numbers of opposite signs are not zero.")
+    return [related(subjects[0] * subjects[1], "<", ZERO)]
+
+
 def _size(terms: Terms, fact: Fact, subjects: list[Expr]) -> list[Expr] | None:
     if not terms.cursor.accept(_SIZE):
         return None
@@ -232,5 +245,5 @@ def one_of(terms: Terms, subjects: list[Expr]) -> list[Expr] | None:
 
 _RULES = (
     *(_zeros, _none_beyond, _at_least_one, _comparison, _interval, _between, _aggregate),
-    *(_extreme, _triangular, _same_sign, _size),
+    *(_extreme, _triangular, _same_sign, _opposite_signs, _size),
 )

@@ -169,6 +169,15 @@ def _constant_bounds(fact: Fact) -> list[tuple[str, Expr]]:
     return found
 
 
+def _check_none_stands_apart(draft: Draft, every: Fact, names: list[str]) -> None:
+    """In "for positive integers and x > 0", x is not meant to be one of the integers."""
+    for fact in draft.facts:
+        apart = fact.fixed or fact.typed or (every.integer and fact.simple)
+        if apart and set(map(stem, fact.subjects)) & set(names) - draft.counters:
+            problem = "does not say which letters it describes"
+            raise draft.refuse("ambiguous", every.span, problem, "Name the letters.")
+
+
 def apply_default(draft: Draft, names: list[str], default: Domain | None) -> tuple[str, ...]:
     """Give a domain to the letters that lack one. Returns those that are merely taken as real."""
     settled: set[str] = set(draft.counters)
@@ -182,6 +191,7 @@ def apply_default(draft: Draft, names: list[str], default: Domain | None) -> tup
         settled |= subjects if signed or fact.real or fact.integer else set()
         described |= subjects if bounds or fact.typed else set()
         if EVERY_LETTER in fact.subjects:
+            _check_none_stands_apart(draft, fact, names)
             fact.conditions = [
                 _bound(draft, name, condition.op, condition.args[1])
                 for name in names
