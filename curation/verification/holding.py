@@ -17,6 +17,7 @@ from curation.verification.checker.errors import Rejected
 from curation.verification.checker.exact import ALLOWED_SIGNS, Valuation
 from curation.verification.checker.goal import Step
 from curation.verification.checker.replay import VERSION
+from curation.verification.far import far_counterexamples
 from curation.verification.instances import Instance, instances
 from curation.verification.provers import strategy
 from curation.verification.provers.tangent_line import prove_termwise
@@ -78,7 +79,8 @@ def _settle(statement: Statement, relation: str, tight: list[Point], budget: Bud
     # Unproved, it will rest on search, so search much harder first.
     checked = Instance(statement, {}).checked(result.leads)
     leads = (point for point, sign in checked if sign not in ALLOWED_SIGNS[relation])
-    found = chain(leads, counterexamples(statement, relation, thorough=True))
+    near = counterexamples(statement, relation, thorough=True)
+    found = chain(leads, near, far_counterexamples(statement, relation))
     return Holding(counterexample=next(found, None))
 
 

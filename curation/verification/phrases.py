@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import sympy as sp
 
 from curation.statement.expr import Expr, free_variables, walk
@@ -15,6 +17,7 @@ from curation.verification.verdict import PATH_PARAMETER, Point
 
 SYMBOLS = {"<": "<", "<=": "≤", "=": "=", "!=": "≠", ">=": "≥", ">": ">"}
 _LONGEST_EXACT = 48
+_POWER_OF_TEN = re.compile(r"\b10{20,}\b(?!\*\*)")
 
 
 def value_text(value: Expr) -> str:
@@ -24,7 +27,7 @@ def value_text(value: Expr) -> str:
         return f"${latex(value)}$"  # these turn on signs that are not known
     if symbols:
         return str(to_sympy(value, symbols, lambda _: 1))
-    return str(Valuation({}).value(value))
+    return _POWER_OF_TEN.sub(lambda m: f"10**{len(m[0]) - 1}", str(Valuation({}).value(value)))
 
 
 def point_text(point: Point) -> dict[str, str]:
