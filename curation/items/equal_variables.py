@@ -21,6 +21,7 @@ from curation.verification.search.program import Floats, Program, to_float
 
 _COMMON = var("common value")
 _GRID = np.concatenate([-np.geomspace(1e3, 1e-3, 241), np.geomspace(1e-3, 1e3, 241)])
+_CUTS = np.linspace(0, 1, 257)
 _SLACK = 1e-7
 
 
@@ -86,12 +87,14 @@ def _roots(gap: Expr) -> tuple[float, ...]:
     signs = np.sign(_values(_GRID, gap)[0])
     crossings = np.flatnonzero(signs[:-1] * signs[1:] <= 0)[:8]
     low, high = _GRID[crossings], _GRID[crossings + 1]
-    program, at_low = _program((gap,)), signs[crossings]
-    for _ in range(48 if crossings.size else 0):
-        middle = (low + high) / 2
-        values = program.values(middle[None, :])[0]
-        onward = np.isfinite(values) & (np.sign(values) == at_low)
-        low, high = np.where(onward, middle, low), np.where(onward, high, middle)
+    each = np.arange(crossings.size)
+    # Bisection, with many cuts at once: a call costs more than its points.
+    for _ in range(6 if crossings.size else 0):
+        cuts = low[:, None] + (high - low)[:, None] * _CUTS
+        onward = np.sign(_values(cuts.ravel(), gap)).reshape(cuts.shape) == signs[crossings, None]
+        onward[:, 0], onward[:, -1] = True, False
+        beyond = onward.argmin(axis=1)
+        low, high = cuts[each, beyond - 1], cuts[each, beyond]
     return tuple(np.round(low, 12))
 
 

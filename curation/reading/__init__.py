@@ -21,7 +21,7 @@ from curation.reading.roles import tasks
 from curation.reading.tokens import Cursor
 from curation.records import Domain
 from curation.statement.model import Answer, Question
-from curation.statement.prose import question_text
+from curation.statement.prose import RELATION_CLOSING, question_text
 
 __all__ = ["Unreadable", "canonical", "meaning", "read", "read_answer", "reads_back"]
 
@@ -35,7 +35,8 @@ def _cursor(text: str) -> Cursor:
 
 def read(text: str, *, default_domain: Domain | None = None) -> tuple[Question, ...]:
     """The questions that a problem asks: several for a chain, or for a problem in parts."""
-    cursor = _cursor(text)
+    # The grammar skips these words too, but that is half of the time that an item takes to read.
+    cursor = _cursor(text.removesuffix(RELATION_CLOSING))
     items, remarks = clauses(cursor)
     found = tasks(cursor, items, remarks)
     return tuple(q for task in found for q in assemble(cursor, task, remarks, default_domain))

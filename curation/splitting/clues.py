@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -41,26 +40,19 @@ def cached_clues() -> Iterator[Clues]:
     version = code_version(["curation.splitting.clues"], ["numpy", "sympy", "python-flint"])
     with Cache("clues", version) as cache:
 
-        def answer(given: object, compute: Callable[[Item], object], item: Item) -> bytes:
-            key = json_bytes(given)
-            if (found := cache.get(key)) is None:
-                cache.put(key, found := json_bytes(compute(item)))
-            return found
-
-        def features(item: Item) -> Mapping[str, str]:
-            statement = item.question["statement"]
-            return _features(answer([statement["left"], statement["right"]], surface, item))
-
         def equal_variables(item: Item) -> bool:
             if item.certificate is None:
                 return False
-            given = [item.question, item.certificate["constant"], to_json(item.equality)]
-            return answer(given, _found_with_equal_variables, item) == b"true"
+            key = json_bytes([item.question, item.certificate["constant"], to_json(item.equality)])
+            if (found := cache.get(key)) is None:
+                cache.put(key, found := json_bytes(_found_with_equal_variables(item)))
+            return found == b"true"
 
-        yield Clues(features, equal_variables)
+        # The surface is as quick to work out as to look up.
+        yield Clues(lambda item: _shared(tuple(surface(item).items())), equal_variables)
 
 
 @lru_cache(maxsize=4096)
-def _features(encoded: bytes) -> Mapping[str, str]:
+def _shared(features: tuple[tuple[str, str], ...]) -> Mapping[str, str]:
     """There are few names and values, and a whole corpus's features are held at once."""
-    return {intern(name): intern(value) for name, value in json.loads(encoded).items()}
+    return {name: intern(value) for name, value in features}

@@ -44,10 +44,10 @@ _LIKE_PARTS = {
     "bisector": "angle bisectors to",
     "exradius": "exradii opposite",
 }
-_RELATION_REQUEST = (
-    "Determine the correct inequality relation to fill in the blank. "
-    "Choose the strongest relation that holds for all admissible values."
-)
+RELATION_CLOSING = (
+    "\n\nDetermine the correct inequality relation to fill in the blank. "
+    "Choose the strongest relation that holds for all admissible values.\n\n"
+) + "\n\n".join(["Options:", *OPTION_SPELLINGS.values()])
 
 
 def question_text(question: Question, *, where_defined: bool = False) -> str:
@@ -59,8 +59,7 @@ def question_text(question: Question, *, where_defined: bool = False) -> str:
     if question.kind == "proof":
         request = "Prove that" + display
     elif question.kind == "relation":
-        options = "\n\n".join(["Options:", *OPTION_SPELLINGS.values()])
-        request = f"Consider the following inequality:{display}\n\n{_RELATION_REQUEST}\n\n{options}"
+        request = f"Consider the following inequality:{display}{RELATION_CLOSING}"
     elif question.kind == "extremum":
         request = _extremum_request(question)
     else:

@@ -192,7 +192,7 @@ class Worker:
 
     def is_reusable(self) -> bool:
         # Caches grow from job to job, and the next job must not be blamed for them.
-        return not isinstance(self.outcome, Stopped) and self.used_mb < self.limits.memory_mb / 2
+        return not isinstance(self.outcome, Stopped) and self.used_mb < self.limits.memory_mb / 4
 
     def _descendants(self) -> list[psutil.Process]:
         """The worker and every process below it."""

@@ -6,6 +6,7 @@ import pytest
 from curation.reading import Unreadable, limits, read, read_answer, reads_back
 from curation.statement.expr import Expr, compare, number, sqrt, var
 from curation.statement.model import Question, Statement, Variable
+from curation.statement.prose import question_text
 
 a, b, c, n = map(var, "abcn")
 
@@ -145,3 +146,9 @@ def test_limits(side):
     with pytest.raises(Unreadable) as caught:
         read(f"Prove that ${side} > 0$.")
     assert caught.value.reason == "too_large"
+
+
+def test_an_items_closing_words_read_alike_when_they_are_not_verbatim():
+    (question,) = read("Let a, b > 0. Prove that a + b >= 2*sqrt(a*b).")
+    text = question_text(replace(question, kind="relation", relation=None))
+    assert read(text) == read(text.replace("\n\n", "\n")) == read(text + " ")

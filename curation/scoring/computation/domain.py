@@ -47,7 +47,7 @@ class Domain:
         if not equations:
             yield from seeds
             return
-        solved = (point for seed in seeds if (point := _solved(equations[0], seed)))
+        solved = _solutions(equations[0], seeds)
         yield from islice((p for p in solved if min(p.values()) > 0), 2 * _MOST_POINTS)
         # A quadric that has one rational point has another on each line through it.
         for base in (seed for seed in seeds[:6] if sign(at(equations[0], seed)) == 0):
@@ -86,11 +86,20 @@ def _holds(condition: Expr) -> bool:
     return sign(condition.args[0] - condition.args[1]) in SIGNS[condition.op]
 
 
-def _solved(equation: Expr, seed: Point) -> Point | None:
-    """The last variable, if the equation is linear in it or in its reciprocal."""
-    name = max(free_variables(equation), default=None)
-    if name is None:
-        return None
+def _solutions(equation: Expr, seeds: list[Point]) -> Iterator[Point]:
+    """Each seed with its last variable solved for, where that can be done."""
+    if (name := max(free_variables(equation), default=None)) is None:
+        return
+    known: dict[tuple[Fraction, ...], Point | None] = {}
+    for seed in seeds:
+        others = tuple(value for other, value in seed.items() if other != name)
+        if others not in known:
+            known[others] = _solved(equation, name, seed)
+        yield from filter(None, [known[others]])
+
+
+def _solved(equation: Expr, name: str, seed: Point) -> Point | None:
+    """Only if the equation is linear in that variable or in its reciprocal."""
     one, two = (fraction(at(equation, seed | {name: Fraction(k)})) for k in (1, 2))
     if one is None or two is None or one == two:
         return None
