@@ -8,14 +8,14 @@ from functools import lru_cache
 from curation.errors import our_fault
 from curation.items.kinship import family_keys
 from curation.items.placement import settled
+from curation.items.read_back import misreading
 from curation.items.records import Credit, Gap, Item, ItemType, Part, Variant, asked
 from curation.items.solutions import solve_bound, solve_relation, solve_unverified
 from curation.items.typesetting import typesetting_fault
-from curation.reading import Unreadable, meaning, read, read_answer
 from curation.records import Problem
 from curation.statement.codec import to_json
 from curation.statement.expr import ZERO, Expr, compare, var
-from curation.statement.fingerprint import digest, same_formula, twin_key
+from curation.statement.fingerprint import digest, twin_key
 from curation.statement.latex import latex, name_latex
 from curation.statement.model import OPTION_SPELLINGS, Answer, Question, Statement
 from curation.statement.prose import WHERE_DEFINED, question_text
@@ -41,22 +41,11 @@ def spelled_out(verified: Question) -> Question:
     )
 
 
-def misreading(problem: str, answer: str, question: Question, expected: Answer) -> str | None:
-    """How an item's texts fail to read back to `question` and `expected`, if they do."""
-    try:
-        readings = read(problem)
-        if readings != (question,) and list(map(meaning, readings)) != [meaning(question)]:
-            return "The text reads as another question than the one that was verified."
-        found = read_answer(answer, readings[0])
-    except Unreadable as error:
-        return f"The text cannot be read back: {error.message}"
-    if isinstance(found, Expr) and isinstance(expected, Expr) and same_formula(found, expected):
-        return None
-    return None if found == expected else "The answer is not the one that was verified."
+def items_of(problem: Problem, part: Part, *, read_variants: bool = True) -> list[Item | Gap]:
+    """A part's bound item, faithful relation item and variants, or why one is missing.
 
-
-def items_of(problem: Problem, part: Part) -> list[Item | Gap]:
-    """A part's bound item, faithful relation item and variants, or why one is missing."""
+    Without `read_variants`, the caller must read back any variant that it publishes.
+    """
     wanted: list[tuple[ItemType, Variant]] = []
     wanted += [("bound", Variant(part.bound))] if part.bound else []
     wanted += [("relation", Variant(part.relation))] if part.relation else []
@@ -64,12 +53,13 @@ def items_of(problem: Problem, part: Part) -> list[Item | Gap]:
     made: list[Item | Gap] = []
     keys = None
     for kind, variant in wanted:
+        varied = variant.swapped or variant.change != "faithful"
         try:
             keys = keys or _source_keys(part)
-            result = _item(problem, part, kind, variant, *keys)
+            result = _item(problem, part, kind, variant, *keys, read=read_variants or not varied)
         except Exception as error:
             result = Gap(kind, "internal_error", our_fault(error))
-        if isinstance(result, Gap) and (variant.swapped or variant.change != "faithful"):
+        if isinstance(result, Gap) and varied:
             result = replace(result, type="variant")
         made.append(result)
         if isinstance(result, Gap) and result.type == "relation":
@@ -94,13 +84,15 @@ def _item(
     variant: Variant,
     source_key: str,
     kin: tuple[str, ...],
+    *,
+    read: bool,
 ) -> Item | Gap:
     question, verdict = spelled_out(variant.finding.question), variant.finding.verdict
     answer = verdict.constant if kind == "bound" else verdict.relation
     assert answer
     text = question_text(question, where_defined=WHERE_DEFINED in verdict.assumptions)
     spelled = answer_text(question, answer)
-    if fault := misreading(text, spelled, question, answer):
+    if read and (fault := misreading(text, spelled, question, answer)):
         return Gap(kind, "does_not_read_back", fault)
     if verdict.evidence is None:
         solved = solve_unverified(problem)

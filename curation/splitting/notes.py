@@ -15,6 +15,11 @@ def in_benchmark(items: Sequence[Item], rows: Sequence[str]) -> list[SetAside]:
     return _for_each_problem(items, "in_benchmark", message)
 
 
+def misread(variant: Item, fault: str) -> list[SetAside]:
+    message = f"Its variant `{variant.variant}` is left out. {fault}"
+    return _for_each_problem([variant], "does_not_read_back", message)
+
+
 def no_longer_secret(
     items: Sequence[Item], succession: Succession, public_rows: Sequence[str]
 ) -> list[SetAside]:

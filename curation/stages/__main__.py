@@ -1,5 +1,6 @@
 """`python -m curation.stages NAME` runs one stage, as the checkout's dvc.yaml does."""
 
+import gc
 import sys
 from importlib import import_module
 
@@ -14,6 +15,7 @@ def run_stage(name: str) -> None:
     if name not in RUNNABLE:
         raise CannotRun(f"Name one stage: {', '.join(RUNNABLE)}.")
     end_with_dvc()
+    gc.set_threshold(20_000)  # Records hold no cycles, and to search them often is costly.
     import_module(f"curation.stages.{name}").run(load_params())
 
 

@@ -52,7 +52,12 @@ def _studies() -> Iterator[tuple[Names, bytes]]:
 def _word(study: bytes) -> Computed:
     """A line with the items' labels and the losses, and then a line for each item."""
     studied = from_json(Study, json.loads(study))
-    made = [made for part in studied.parts for made in items_of(studied.problem, part)]
+    # Few variants are published, so split reads back those that it chooses.
+    made = [
+        made
+        for part in studied.parts
+        for made in items_of(studied.problem, part, read_variants=False)
+    ]
     items = [merged([item]) for item in made if isinstance(item, Item)]
     gaps = [gap for gap in made if isinstance(gap, Gap)]
     losses = [(gap.reason, f"A {gap.type} item is missing. {gap.message}") for gap in gaps]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Iterator, Sequence
 
 from curation.jsonl import replacing, write_json, write_lines
@@ -32,7 +31,6 @@ Where to look next
 
 
 def run(params: Params) -> None:
-    gc.set_threshold(20_000)  # The outlines hold no cycles, and to search them often is costly.
     counts = {stage: load_counts(stage) for stage in STAGES[: STAGES.index("release")]}
     published = read_records()
     shelf = Shelf(folder_of("review") / "kept.jsonl")

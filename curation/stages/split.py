@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from curation.errors import CannotRun
@@ -13,11 +13,13 @@ from curation.params import Params
 from curation.records import SetAside
 from curation.release.record import read_records
 from curation.review.history import load_history
+from curation.splitting import notes
 from curation.splitting.assignment import Assignment, Givens, Lookup, assign, nowhere
 from curation.splitting.clues import cached_clues
 from curation.splitting.families import families
 from curation.splitting.lineage import Past
 from curation.splitting.outline import Outlines
+from curation.splitting.proofreading import misread
 from curation.splitting.sameness import reading_of
 from curation.splitting.shortfalls import shortfalls
 from curation.stages.store import Encoded, folder_of, load_counts, problem_ids, store
@@ -29,7 +31,6 @@ _UNREAD = folder_of("split") / "overlap_unread.jsonl"
 
 
 def run(params: Params) -> None:
-    gc.set_threshold(20_000)  # The outlines hold no cycles, and to search them often is costly.
     load_counts("tag")
     benchmarks, unread = _lookup("benchmarks", params.split.benchmarks)
     public, more_unread = _lookup("public_corpora", params.split.public_corpora)
@@ -39,9 +40,9 @@ def run(params: Params) -> None:
     with (folder_of("tag") / "kept.jsonl").open("rb") as file:
         with cached_clues() as clues:
             outlines = Outlines(file, clues)
-            grouped = families(outlines)
+            items = list(outlines)
         givens = Givens(history, past, params.review.approvals, benchmarks, public, outlines.clues)
-        result = assign(grouped, params.split, givens)
+        result = _assigned(items, outlines, params, givens)
 
         def results() -> Iterator[Encoded | SetAside]:
             yield from _whole(result.items, outlines)
@@ -52,6 +53,17 @@ def run(params: Params) -> None:
             (folder_of("split") / "warnings.txt").write_text(text, "utf-8", newline="\n")
 
         store("split", Item, results())
+
+
+def _assigned(items: list[Item], outlines: Outlines, params: Params, givens: Givens) -> Assignment:
+    """If a chosen variant does not read back, the choice is made again without it."""
+    losses: list[SetAside] = []
+    while True:
+        result = assign(families(items), params.split, givens)
+        if not (faults := misread(result.items, outlines, params.verify.jobs)):
+            return replace(result, losses=result.losses + losses)
+        losses += [n for i in items if i.key in faults for n in notes.misread(i, faults[i.key])]
+        items = [item for item in items if item.key not in faults]
 
 
 def _whole(chosen: Iterable[Item], outlines: Outlines) -> Iterator[Encoded]:

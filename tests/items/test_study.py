@@ -4,11 +4,11 @@ from dataclasses import replace
 import pytest
 
 from curation.items.merging import merge_twins
+from curation.items.read_back import misreading
 from curation.items.records import Gap, Item
 from curation.items.study import salvage, study
 from curation.items.twins import likely_twin_key, together
 from curation.items.understanding import understand
-from curation.items.wording import misreading
 from curation.reading import read
 from curation.statement.expr import number
 from curation.statement.prose import WHERE_DEFINED

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from curation.cache import CACHE
-from curation.items import equal_variables
+from curation.items import equal_variables, read_back
 from curation.items.records import Item
 from curation.params import load_params
 from curation.release import card
@@ -16,12 +16,11 @@ from curation.release.recheck import recheck_release
 from curation.report import entries
 from curation.review import sources
 from curation.review.queue import load_queue
-from curation.splitting import clues
 from curation.splitting.assignment import Givens, assign
 from curation.splitting.families import families
 from curation.stages import report, split
 from curation.stages.index import indexed
-from curation.stages.store import load
+from curation.stages.store import folder_of, load, load_losses
 from tests.pipeline.support import history, run, run_stages
 
 PROCESSED = Path("processed")
@@ -52,13 +51,27 @@ def test_a_second_run_does_no_work_on_items_and_gives_the_same_bytes(workspace, 
         raise AssertionError("It was computed again.")
 
     monkeypatch.setattr(equal_variables, "found_with_equal_variables", not_again)
-    monkeypatch.setattr(clues, "surface", not_again)
+    monkeypatch.setattr(read_back, "misreading", not_again)
     monkeypatch.setattr(sources, "question_text", not_again)
     monkeypatch.setattr(entries, "item_entry", not_again)
     monkeypatch.setattr(entries, "loss_entry", not_again)
     assert build(workspace) == cold
     with pytest.raises(AssertionError, match="computed again"):
         build_cold(workspace)
+
+
+def test_a_variant_that_does_not_read_back_gives_way_to_another(workspace):
+    build(workspace)
+    before = list(load("split", Item))
+    chosen = next(item for item in before if item.distance)
+    path = folder_of("tag") / "kept.jsonl"
+    spoilt = chosen.problem.replace("\\quad () \\quad", "\\quad () \\quad 1 +")
+    path.write_text(path.read_text().replace(*(json.dumps(t) for t in (chosen.problem, spoilt))))
+    split.run(load_params())
+    after = list(load("split", Item))
+    assert len(after) == len(before) and chosen.key not in {item.key for item in after}
+    (note,) = (n for n in load_losses(["split"], "notes") if n.reason == "does_not_read_back")
+    assert note.id == chosen.credits[0].problem_id and "another question" in note.message
 
 
 def test_after_an_edit_the_cached_build_is_the_cold_one(workspace):
