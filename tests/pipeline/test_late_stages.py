@@ -88,7 +88,7 @@ def test_damaged_caches_change_nothing(workspace):
     for path in CACHE.glob("*.sqlite"):
         whole = path.read_bytes()
         # Words, and the first bytes of zlib's streams.
-        damaged = whole.replace(b"real", b"unre").replace(b"left", b"lost")
+        damaged = whole.replace(b"real", b"unre").replace(b"true", b"fals")
         path.write_bytes(damaged.replace(b"\x78\x01", b"\x78\x02"))
         assert path.read_bytes() != whole
     assert build(workspace) == cold
