@@ -178,12 +178,14 @@ stages:
     - curation/items/confirming.py
     - curation/items/constants.py
     - curation/items/endings.py
+    - curation/items/equal_variables.py
     - curation/items/equivalents.py
     - curation/items/kinship.py
     - curation/items/merging.py
     - curation/items/placement.py
     - curation/items/points.py
     - curation/items/proofs.py
+    - curation/items/read_back.py
     - curation/items/records.py
     - curation/items/shelf.py
     - curation/items/solutions.py
@@ -220,6 +222,9 @@ stages:
     - curation/verification/checker/paths.py
     - curation/verification/checker/shape.py
     - curation/verification/checker/symbolic.py
+    - curation/verification/instances.py
+    - curation/verification/phrases.py
+    - curation/verification/search
     - curation/verification/verdict.py
     - curation/verification/workers.py
     - schemas/counts.schema.json
@@ -309,9 +314,9 @@ stages:
     - curation/items/__init__.py
     - curation/items/confirming.py
     - curation/items/constants.py
-    - curation/items/equal_variables.py
     - curation/items/kinship.py
     - curation/items/placement.py
+    - curation/items/read_back.py
     - curation/items/records.py
     - curation/items/surface.py
     - curation/items/understanding.py
@@ -333,13 +338,13 @@ stages:
     - curation/splitting/assignment.py
     - curation/splitting/balance.py
     - curation/splitting/candidates.py
-    - curation/splitting/clues.py
     - curation/splitting/families.py
     - curation/splitting/frozen.py
     - curation/splitting/lineage.py
     - curation/splitting/notes.py
     - curation/splitting/outline.py
     - curation/splitting/overlap.py
+    - curation/splitting/proofreading.py
     - curation/splitting/sameness.py
     - curation/splitting/seating.py
     - curation/splitting/shortfalls.py
@@ -347,6 +352,7 @@ stages:
     - curation/stages/__init__.py
     - curation/stages/__main__.py
     - curation/stages/guard.py
+    - curation/stages/incremental.py
     - curation/stages/ingest.py
     - curation/stages/split.py
     - curation/stages/store.py
@@ -362,15 +368,11 @@ stages:
     - curation/verification/checker/errors.py
     - curation/verification/checker/exact.py
     - curation/verification/checker/facts.py
-    - curation/verification/checker/goal.py
-    - curation/verification/checker/obligations.py
-    - curation/verification/checker/paths.py
-    - curation/verification/checker/shape.py
     - curation/verification/checker/symbolic.py
-    - curation/verification/instances.py
-    - curation/verification/phrases.py
-    - curation/verification/search
+    - curation/verification/search/__init__.py
+    - curation/verification/search/program.py
     - curation/verification/verdict.py
+    - curation/verification/workers.py
     - schemas/counts.schema.json
     - schemas/decision.schema.json
     - schemas/item.schema.json
@@ -473,11 +475,8 @@ stages:
     - raw/theorems
     - raw/releases
     - curation/__init__.py
-    - curation/cache.py
-    - curation/code_version.py
     - curation/errors.py
     - curation/items/__init__.py
-    - curation/items/equal_variables.py
     - curation/items/proofs.py
     - curation/items/records.py
     - curation/items/surface.py
@@ -504,7 +503,6 @@ stages:
     - curation/settings_file.py
     - curation/splitting/__init__.py
     - curation/splitting/balance.py
-    - curation/splitting/clues.py
     - curation/stages/__init__.py
     - curation/stages/__main__.py
     - curation/stages/guard.py
@@ -529,20 +527,6 @@ stages:
     - curation/terminal.py
     - curation/validation.py
     - curation/verification/__init__.py
-    - curation/verification/checker/__init__.py
-    - curation/verification/checker/algebra.py
-    - curation/verification/checker/balls.py
-    - curation/verification/checker/errors.py
-    - curation/verification/checker/exact.py
-    - curation/verification/checker/facts.py
-    - curation/verification/checker/goal.py
-    - curation/verification/checker/obligations.py
-    - curation/verification/checker/paths.py
-    - curation/verification/checker/shape.py
-    - curation/verification/checker/symbolic.py
-    - curation/verification/instances.py
-    - curation/verification/phrases.py
-    - curation/verification/search
     - curation/verification/verdict.py
     - schemas/catalogue.schema.json
     - schemas/certificate.schema.json

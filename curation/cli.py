@@ -5,6 +5,7 @@ where no search library is installed.
 """
 
 import json
+import sys
 from collections import Counter
 from contextlib import closing
 from itertools import chain, islice
@@ -136,4 +137,9 @@ app.command(
 
 
 def main() -> None:
-    app()
+    # A build starts ten stages, and Typer takes a fifth of a second to parse an argument.
+    match sys.argv[1:]:
+        case ["stage", name] if not name.startswith("-"):
+            workspace.stage(name)
+        case _:
+            app()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import re
 from collections.abc import Iterable
+from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
@@ -15,21 +16,35 @@ _IMPORT = re.compile(r"^ *from (curation[\w.]*) import (\([^)]*\)|.*)", re.MULTI
 
 def files_run_by(*modules: str) -> list[Path]:
     """The modules' files, and all that they import from this package, inside functions too."""
-    found: set[Path] = set()
+    found: dict[str, Path | None] = {}
     waiting = list(modules)
     while waiting:
-        name = waiting.pop()
-        base = PACKAGE.joinpath(*name.split(".")[1:])
-        path = base / "__init__.py" if base.is_dir() else base.with_suffix(".py")
-        if path in found or not path.is_file():
-            if name in modules and path not in found:
-                raise ModuleNotFoundError(name)
-            continue
-        found.add(path)
-        waiting.append(name.rpartition(".")[0] or name)
-        for module, names in _IMPORT.findall(path.read_text("utf-8")):
-            waiting += [module, *(f"{module}.{word}" for word in re.findall(r"\w+", names))]
-    return sorted(found)
+        if (name := waiting.pop()) not in found:
+            found[name], imported = _module(PACKAGE, name)
+            waiting += imported
+    if missing := [name for name in modules if found[name] is None]:
+        raise ModuleNotFoundError(missing[0])
+    return sorted(filter(None, found.values()))
+
+
+@cache
+def _module(package: Path, name: str) -> tuple[Path | None, tuple[str, ...]]:
+    """Its file, if it is a module, and the names that may be modules which it runs."""
+    base = package.joinpath(*name.split(".")[1:])
+    path = base / "__init__.py" if base.is_dir() else base.with_suffix(".py")
+    if not path.is_file():
+        return None, ()
+    imported = [name.rpartition(".")[0] or name]
+    for module, names in _IMPORT.findall(path.read_text("utf-8")):
+        imported.append(module)
+        if _is_package(package, module):
+            imported += [f"{module}.{word}" for word in re.findall(r"\w+", names)]
+    return path, tuple(imported)
+
+
+@cache
+def _is_package(package: Path, name: str) -> bool:
+    return package.joinpath(*name.split(".")[1:]).is_dir()
 
 
 def code_version(modules: Iterable[str], libraries: Iterable[str] = ()) -> str:

@@ -171,6 +171,8 @@ class Item:
     provers: tuple[str, ...] = ()
     equality: Point | None = None
     limit: Point | None = None
+    # Whether to set all variables equal gives a bound item's answer.
+    by_equal_variables: bool = False
     # The later stages fill these in. A dev or test item's twins are held back.
     tags: tuple[Tag, ...] = ()
     profile: Profile | None = None

@@ -5,7 +5,9 @@ from __future__ import annotations
 import json
 import re
 from bisect import bisect
+from collections.abc import Callable, Mapping
 from functools import lru_cache
+from sys import intern
 
 from curation.items.records import Item
 from curation.statement.codec import expr_from_json
@@ -16,15 +18,17 @@ _LENGTHS = (30, 55, 80, 120)
 _DIGITS = (1, 3, 5, 8, 12)
 _DIGIT = re.compile(r"\d")
 
+Surface = Callable[[Item], Mapping[str, str]]
 
-def surface(item: Item) -> dict[str, str]:
+
+def surface(item: Item) -> Mapping[str, str]:
     """Each feature has a few values. Most come in pairs, one for each side."""
     sides = [_side(json.dumps(item.question["statement"][side])) for side in ("left", "right")]
     (left, right), constant, numbers = map(list, zip(*sides, strict=True))
     digits = _DIGIT.findall(left + right)
     in_numbers = len(_DIGIT.findall("".join(numbers)))
     longer = "left" if len(left) > len(right) else "right"
-    return {
+    features = {
         "constant_side": str(constant),
         "longer_side": longer,
         "length": str(bisect(_LENGTHS, len(left + right))),
@@ -37,6 +41,13 @@ def surface(item: Item) -> dict[str, str]:
         "roots": str([r"\sqrt" in side for side in (left, right)]),
         "dots": str([r"\cdots" in left + right or "_{i=" in left + right, longer]),
     }
+    return _shared(tuple(features.items()))
+
+
+@lru_cache(maxsize=4096)
+def _shared(features: tuple[tuple[str, str], ...]) -> Mapping[str, str]:
+    """There are few values, and a whole corpus's features are held at once."""
+    return {name: intern(value) for name, value in features}
 
 
 @lru_cache(maxsize=256)  # An item's variants have most of their sides in common.

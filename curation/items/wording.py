@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from curation.errors import our_fault
+from curation.items.equal_variables import found_with_equal_variables
 from curation.items.kinship import family_keys
 from curation.items.placement import settled
 from curation.items.read_back import misreading
@@ -104,7 +105,7 @@ def _item(
     links = (step for solution in solved.solutions for step in solution.link)
     if fault := typesetting_fault(" ".join((text, *links, *ending))):
         return Gap(kind, "does_not_typeset", fault)
-    return Item(
+    item = Item(
         id=digest(text)[:16],
         type=kind,
         problem=text,
@@ -132,6 +133,9 @@ def _item(
         equality=verdict.equality,
         limit=verdict.limit,
     )
+    if kind == "bound" and found_with_equal_variables(item):
+        return replace(item, by_equal_variables=True)
+    return item
 
 
 def _left_key(statement: Statement) -> str:

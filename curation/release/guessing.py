@@ -9,7 +9,7 @@ from math import prod
 from typing import Any
 
 from curation.items.records import Item
-from curation.splitting.clues import COMPUTED, Clues
+from curation.items.surface import surface
 from curation.statement.model import OPTION_SPELLINGS
 
 FOLDS = 5
@@ -17,18 +17,18 @@ FOLDS = 5
 _Example = tuple[int, Mapping[str, str], str]
 
 
-def guessing(items: Iterable[Item], clues: Clues = COMPUTED) -> dict[str, Any]:
+def guessing(items: Iterable[Item]) -> dict[str, Any]:
     """In one pass that keeps no item."""
     examples: list[_Example] = []
     constants: Counter[str] = Counter()
     found = 0
     for item in items:
         if item.type == "relation":
-            examples.append((fold_of(item), clues.surface(item), str(item.option)))
+            examples.append((fold_of(item), surface(item), str(item.option)))
         else:
             # The letter of the constant is no part of the guess.
             constants[item.answer.partition("=")[2]] += 1
-            found += clues.equal_variables(item)
+            found += item.by_equal_variables
     answers = Counter(answer for _, _, answer in examples)
     return {
         "relation": {

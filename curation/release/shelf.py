@@ -10,7 +10,6 @@ from typing import Any
 
 from curation.items.records import Item
 from curation.statement.codec import from_json
-from curation.verification.verdict import Point
 
 _LEFT_ON_DISK = frozenset(
     ("ending", "tags", "profile", "equality", "limit", "provers", "variant_note", "unsolved")
@@ -36,12 +35,9 @@ class Shelf:
         """The items that these of `self.outlines` stand for, one at a time."""
         return (from_json(Item, row) for _, row in self._rows(outlines))
 
-    def questions(self, outlines: Iterable[Item]) -> Iterator[Item]:
-        """These outlines, with what was asked and proved. It is quicker than `whole`."""
-        for outline, row in self._rows(outlines):
-            equality = row["equality"] and from_json(Point, row["equality"])
-            proved = {"question": row["question"], "certificate": row["certificate"]}
-            yield replace(outline, equality=equality, **proved)
+    def with_questions(self, outlines: Iterable[Item]) -> Iterator[Item]:
+        """It is quicker than `whole`."""
+        return (replace(item, question=row["question"]) for item, row in self._rows(outlines))
 
     def _rows(self, outlines: Iterable[Item]) -> Iterator[tuple[Item, dict[str, Any]]]:
         with self._path.open("rb") as file:

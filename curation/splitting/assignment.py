@@ -8,13 +8,13 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 from curation.items.records import Item
+from curation.items.surface import Surface, surface
 from curation.params import Approvals, SplitParams
 from curation.records import SetAside, Split
 from curation.review.history import History
 from curation.splitting import notes
 from curation.splitting.balance import balance
 from curation.splitting.candidates import Candidate, category_of, lot_of, offers_of
-from curation.splitting.clues import COMPUTED, Clues
 from curation.splitting.frozen import Choices, Reviewed, reviewed
 from curation.splitting.lineage import Lineage, Past, trace
 from curation.splitting.seating import Seat, seat
@@ -38,7 +38,7 @@ class Givens:
     approvals: Approvals = field(default_factory=Approvals)
     in_benchmarks: Lookup = nowhere
     in_public_corpora: Lookup = nowhere
-    clues: Clues = COMPUTED
+    surface_of: Surface = surface
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +88,7 @@ def assign(families: Mapping[str, list[Item]], params: SplitParams, givens: Give
             placed.append(variants)
             homes.append((family.name, split, held_back))
     for places in released.values():
-        chosen = balance([placed[k] for k in places], params.mix, params.seed, givens.clues)
+        chosen = balance([placed[k] for k in places], params.mix, params.seed, givens.surface_of)
         for k, item in zip(places, chosen, strict=True):
             placed[k] = [item]
     rejected = {family.name for family in present if family.review.rejected}
@@ -143,7 +143,7 @@ def _prepared(
         name,
         lot_of([item for item in lineage.items if not item.distance] or lineage.items),
         category_of(lineage.items),
-        offers_of(offered, givens.clues) if split != "train" else {},
+        offers_of(offered) if split != "train" else {},
         split,
         public=bool(public_rows),
         approved=review.approvals > 0,

@@ -13,8 +13,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from curation.items.records import Item
+from curation.items.surface import Surface
 from curation.params import Mix
-from curation.splitting.clues import Clues
 from curation.statement.fingerprint import digest
 
 _Cell = tuple[str, str]
@@ -36,7 +36,7 @@ class _Tally:
     weight: int = 1
 
 
-def balance(choices: Sequence[Sequence[Item]], mix: Mix, seed: int, clues: Clues) -> list[Item]:
+def balance(choices: Sequence[Sequence[Item]], mix: Mix, seed: int, surface: Surface) -> list[Item]:
     """One item from each choice. A frozen choice has only one, and the rest make up for it."""
     # Each choice bears on the next, so one edit can change many. Groups keep that local.
     count = 1 << (len(choices) // _LARGEST_GROUP).bit_length()
@@ -45,17 +45,19 @@ def balance(choices: Sequence[Sequence[Item]], mix: Mix, seed: int, clues: Clues
         groups[int(digest(seed, "group", variants[0].source_key), 16) % count].append(k)
     chosen: dict[int, Item] = {}
     for group in groups.values():
-        items = _balanced([choices[k] for k in group], mix, seed, clues)
+        items = _balanced([choices[k] for k in group], mix, seed, surface)
         chosen.update(zip(group, items, strict=True))
     return [chosen[k] for k in range(len(choices))]
 
 
-def _balanced(choices: Sequence[Sequence[Item]], mix: Mix, seed: int, clues: Clues) -> list[Item]:
+def _balanced(
+    choices: Sequence[Sequence[Item]], mix: Mix, seed: int, surface: Surface
+) -> list[Item]:
     shares = mix.shares
     tallies: dict[_Cell, _Tally] = defaultdict(_Tally)
     tallies[_WHOLE_SPLIT].weight = _WEIGHT_OF_THE_WHOLE
     cells = {
-        item.key: [tallies[cell] for cell in (_WHOLE_SPLIT, *clues.surface(item).items())]
+        item.key: [tallies[cell] for cell in (_WHOLE_SPLIT, *surface(item).items())]
         for variants in choices
         for item in variants
     }

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 from curation.items.records import Item, ItemType
 from curation.records import Split
-from curation.splitting.clues import Clues
 from curation.statement.codec import expr_from_json
 from curation.statement.expr import ZERO
 from curation.statement.fingerprint import digest, twin_key
@@ -46,21 +45,21 @@ class Candidate:
     fully_approved: bool = False
 
 
-def offers_of(items: Iterable[Item], clues: Clues) -> dict[ItemType, Offer]:
+def offers_of(items: Iterable[Item]) -> dict[ItemType, Offer]:
     offers: dict[ItemType, Offer] = {}
-    made = [(item.type, _offer(item, clues)) for item in items]
+    made = [(item.type, _offer(item)) for item in items]
     for kind, offer in sorted(made, key=lambda pair: (pair[1].cost, pair[1].key)):
         offers.setdefault(kind, offer)
     return offers
 
 
-def _offer(item: Item, clues: Clues) -> Offer:
+def _offer(item: Item) -> Offer:
     cost = _COST_OF_NO_PROOF * (not item.is_proved)
     if item.type == "relation":
         return Offer(item.key, cost, None)
     # The tagger has already seen the usual case.
     usual = item.profile is not None and item.profile.structure.equality_case == "all_equal"
-    cost += _COST_OF_A_SHORTCUT * (usual or clues.equal_variables(item))
+    cost += _COST_OF_A_SHORTCUT * (usual or item.by_equal_variables)
     return Offer(item.key, cost, constant_of(item))
 
 

@@ -10,11 +10,10 @@ from sys import intern
 from typing import Any, BinaryIO
 
 from curation.items.records import Credit, Item, Solution, SolutionStatus
+from curation.items.surface import surface
 from curation.records import Place
-from curation.splitting.clues import Clues
 from curation.statement.codec import from_json
 from curation.tagging.records import Profile, Tag
-from curation.verification.verdict import Point
 
 _CHOSEN = ("id", "family", "split", "held_back", "supersedes", "erratum")
 
@@ -22,15 +21,12 @@ _CHOSEN = ("id", "family", "split", "held_back", "supersedes", "erratum")
 class Outlines:
     """The items of one file. Proofs, solutions and most formulas stay on disk."""
 
-    def __init__(self, file: BinaryIO, clues: Clues) -> None:
-        self._file, self._source = file, clues
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
         self._offsets: dict[str, int] = {}
         self._surfaces: dict[str, Mapping[str, str]] = {}
-        self._shortcuts: set[str] = set()
         self._with_a_faithful_item: set[str] = set()
         self._last: tuple[object, tuple[Credit, ...]] = (None, ())
-        # Of the items read so far. They are taken before an outline loses its formulas.
-        self.clues = Clues(lambda i: self._surfaces[i.key], lambda i: i.key in self._shortcuts)
 
     def __iter__(self) -> Iterator[Item]:
         offset = 0
@@ -39,6 +35,10 @@ class Outlines:
             self._offsets[item.key] = offset
             offset += len(line)
             yield item
+
+    def surface_of(self, item: Item) -> Mapping[str, str]:
+        """It was taken before the outline lost its formulas."""
+        return self._surfaces[item.key]
 
     def row(self, chosen: Item) -> dict[str, Any]:
         """The whole item's JSON, with what was chosen for its outline."""
@@ -75,7 +75,7 @@ class Outlines:
             self._with_a_faithful_item.add(problem)
         if item.type == "bound":
             return self._bound(item, row)
-        self._surfaces[item.key] = self._source.surface(item)
+        self._surfaces[item.key] = surface(item)
         if not stands_for_its_family:
             item.question.clear()
         return item
@@ -85,11 +85,9 @@ class Outlines:
         item = replace(
             item,
             certificate=certificate,
-            equality=from_json(Point, row["equality"]) if row["equality"] else None,
+            by_equal_variables=row["by_equal_variables"],
             profile=from_json(Profile, row["profile"]) if row["profile"] else None,
         )
-        if self._source.equal_variables(item):
-            self._shortcuts.add(item.key)
         item.question.clear()
         return item
 

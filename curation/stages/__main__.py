@@ -17,6 +17,7 @@ def run_stage(name: str) -> None:
     end_with_dvc()
     gc.set_threshold(20_000)  # Records hold no cycles, and to search them often is costly.
     import_module(f"curation.stages.{name}").run(load_params())
+    gc.freeze()  # The process is about to end, and Python would search its objects once more.
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import gc
 import hashlib
 import math
 import sys
+import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
@@ -22,8 +23,8 @@ from curation.verification.workers import Limits, Stopped, available_cores, map_
 
 T = TypeVar("T")
 
-# So many are computed in this process first. Starting workers costs about as much.
-_HANDFUL = 32
+# This process computes for so long first, its imports aside. Starting workers costs about as much.
+_SECONDS_ALONE = 0.5
 _BATCH = 8
 # These steps bound their own work, and a limit would make their results depend on the machine.
 _UNLIMITED = Limits(seconds=math.inf, memory_mb=sys.maxsize)
@@ -60,15 +61,17 @@ def _code_of(module: str) -> str:
 
 def results(step: Step, inputs: Iterable[tuple[T, bytes]], jobs: int) -> Iterator[tuple[T, bytes]]:
     """Each input's label with the step's value for it, in order. `jobs` 0 means all cores."""
-    waiting, misses = iter(inputs), 0
+    waiting, started, spent = iter(inputs), False, 0.0
     alone = (jobs or available_cores()) == 1
     with Cache(step.name, step.version()) as cache:
         for label, given in waiting:
             if (value := _recalled(cache, given)) is None:
+                start = time.monotonic()
                 value = _remembered(cache, given, step.compute(given))
-                misses += 1
+                spent = time.monotonic() - start + spent if started else 0.0
+                started = True
             yield label, value
-            if misses >= _HANDFUL and not alone:
+            if started and spent >= _SECONDS_ALONE and not alone:
                 break
         yield from _from_workers(step, waiting, jobs, cache)
 

@@ -14,7 +14,6 @@ from curation.release.funnel import funnel, funnel_text, in_the_open, losses_tex
 from curation.release.guessing import guessing
 from curation.release.record import Record, read_records
 from curation.release.shelf import Shelf
-from curation.splitting.clues import cached_clues
 from curation.stages import STAGES
 from curation.stages.index import loss_rows
 from curation.stages.store import PROCESSED, emptied, folder_of, load_counts
@@ -34,8 +33,7 @@ def run(params: Params) -> None:
     counts = {stage: load_counts(stage) for stage in STAGES[: STAGES.index("release")]}
     published = read_records()
     shelf = Shelf(folder_of("review") / "kept.jsonl")
-    with cached_clues() as clues:
-        scores = guessing(shelf.questions(in_the_open(shelf.outlines)), clues)
+    scores = guessing(shelf.with_questions(in_the_open(shelf.outlines)))
     # `load_dataset` would take a part of the folder for the whole, so it appears all at once.
     draft, key = emptied(PROCESSED / "release.partial"), emptied(PROCESSED / "key")
     record = write_release(shelf, params, scores, published, draft, key)

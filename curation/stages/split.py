@@ -15,7 +15,6 @@ from curation.release.record import read_records
 from curation.review.history import load_history
 from curation.splitting import notes
 from curation.splitting.assignment import Assignment, Givens, Lookup, assign, nowhere
-from curation.splitting.clues import cached_clues
 from curation.splitting.families import families
 from curation.splitting.lineage import Past
 from curation.splitting.outline import Outlines
@@ -38,11 +37,11 @@ def run(params: Params) -> None:
     past = Past(read_records())
     history = load_history(params)
     with (folder_of("tag") / "kept.jsonl").open("rb") as file:
-        with cached_clues() as clues:
-            outlines = Outlines(file, clues)
-            items = list(outlines)
-        givens = Givens(history, past, params.review.approvals, benchmarks, public, outlines.clues)
-        result = _assigned(items, outlines, params, givens)
+        outlines = Outlines(file)
+        givens = Givens(
+            history, past, params.review.approvals, benchmarks, public, outlines.surface_of
+        )
+        result = _assigned(outlines, params, givens)
 
         def results() -> Iterator[Encoded | SetAside]:
             yield from _whole(result.items, outlines)
@@ -55,8 +54,9 @@ def run(params: Params) -> None:
         store("split", Item, results())
 
 
-def _assigned(items: list[Item], outlines: Outlines, params: Params, givens: Givens) -> Assignment:
+def _assigned(outlines: Outlines, params: Params, givens: Givens) -> Assignment:
     """If a chosen variant does not read back, the choice is made again without it."""
+    items = list(outlines)
     losses: list[SetAside] = []
     while True:
         result = assign(families(items), params.split, givens)

@@ -82,7 +82,7 @@ def test_a_second_run_computes_nothing_and_writes_the_same(cold, computed):
 
 def test_workers_write_the_same(cold, computed, monkeypatch):
     forget()
-    monkeypatch.setattr(incremental, "_HANDFUL", 1)
+    monkeypatch.setattr(incremental, "_SECONDS_ALONE", 0)
     monkeypatch.setattr(incremental, "_BATCH", 2)
     Path("params.yaml").write_text("verify: {jobs: 3}")
     assert build(*CACHED) == cold

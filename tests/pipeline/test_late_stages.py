@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from curation.cache import CACHE
-from curation.items import equal_variables, read_back
+from curation.items import read_back
 from curation.items.records import Item
 from curation.params import load_params
 from curation.release import card
@@ -50,7 +50,6 @@ def test_a_second_run_does_no_work_on_items_and_gives_the_same_bytes(workspace, 
     def not_again(*given):
         raise AssertionError("It was computed again.")
 
-    monkeypatch.setattr(equal_variables, "found_with_equal_variables", not_again)
     monkeypatch.setattr(read_back, "misreading", not_again)
     monkeypatch.setattr(sources, "question_text", not_again)
     monkeypatch.setattr(entries, "item_entry", not_again)
@@ -88,7 +87,7 @@ def test_damaged_caches_change_nothing(workspace):
     for path in CACHE.glob("*.sqlite"):
         whole = path.read_bytes()
         # Words, and the first bytes of zlib's streams.
-        damaged = whole.replace(b"real", b"unre").replace(b"true", b"fals")
+        damaged = whole.replace(b"real", b"unre").replace(b"left", b"lost")
         path.write_bytes(damaged.replace(b"\x78\x01", b"\x78\x02"))
         assert path.read_bytes() != whole
     assert build(workspace) == cold

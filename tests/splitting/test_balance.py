@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import pytest
 
-from curation.items.equal_variables import found_with_equal_variables
 from curation.params import Mix, SplitParams
 from curation.release.funnel import funnel, mix_warnings
 from curation.release.guessing import guessing
@@ -165,7 +164,7 @@ def test_the_metrics_do_not_depend_on_test_answers():
 )
 def test_setting_all_variables_equal(text, found):
     bound = made(problem(text))[0]
-    assert (bound.type, found_with_equal_variables(bound)) == ("bound", found)
+    assert (bound.type, bound.by_equal_variables) == ("bound", found)
 
 
 def test_one_more_family_changes_few_variants_of_a_large_corpus():
