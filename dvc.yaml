@@ -175,6 +175,7 @@ stages:
     - curation/code_version.py
     - curation/errors.py
     - curation/items/__init__.py
+    - curation/items/assumed.py
     - curation/items/confirming.py
     - curation/items/constants.py
     - curation/items/endings.py

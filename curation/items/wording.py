@@ -6,21 +6,21 @@ from dataclasses import replace
 from functools import lru_cache
 
 from curation.errors import our_fault
+from curation.items.assumed import spelled_out
 from curation.items.equal_variables import found_with_equal_variables
 from curation.items.kinship import family_keys
 from curation.items.placement import settled
 from curation.items.read_back import misreading
-from curation.items.records import Credit, Gap, Item, ItemType, Part, Variant, asked
+from curation.items.records import Credit, Gap, Item, ItemType, Part, Variant
 from curation.items.solutions import solve_bound, solve_relation, solve_unverified
 from curation.items.typesetting import typesetting_fault
 from curation.records import Problem
 from curation.statement.codec import to_json
-from curation.statement.expr import ZERO, Expr, compare, var
+from curation.statement.expr import ZERO, Expr
 from curation.statement.fingerprint import digest, twin_key
 from curation.statement.latex import latex, name_latex
 from curation.statement.model import OPTION_SPELLINGS, Answer, Question, Statement
 from curation.statement.prose import WHERE_DEFINED, question_text
-from curation.verification.checker.obligations import assumed_positive
 
 
 def answer_text(question: Question, answer: Answer) -> str:
@@ -29,17 +29,6 @@ def answer_text(question: Question, answer: Answer) -> str:
         letter = question.constant if question.kind == "bound" else None
         return f"${name_latex(letter or 'C')} = {latex(answer)}$"
     return OPTION_SPELLINGS[answer]
-
-
-def spelled_out(verified: Question) -> Question:
-    """What an item asks. The checker takes a constant in a denominator to be positive: say so."""
-    question, statement = asked(verified), verified.statement
-    positive = compare(var(question.constant or ""), ">", ZERO)
-    if not question.constant or positive in statement.hypotheses or not assumed_positive(question):
-        return question
-    return replace(
-        question, statement=replace(statement, hypotheses=(*statement.hypotheses, positive))
-    )
 
 
 def items_of(problem: Problem, part: Part, *, read_variants: bool = True) -> list[Item | Gap]:

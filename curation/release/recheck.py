@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from curation.errors import CannotRun
+from curation.items.assumed import spelled_out
 from curation.items.read_back import misreading
 from curation.items.records import ItemEvidence
-from curation.items.wording import spelled_out
 from curation.jsonl import read_lines
 from curation.release.manifest import MANIFEST, read_manifest
 from curation.release.rows import (

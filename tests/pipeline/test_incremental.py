@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from curation.errors import CannotRun
-from curation.items import understanding, wording
+from curation.items import read_back, understanding, wording
 from curation.items.equivalents import merge_equivalents
 from curation.items.merging import merge_twins
 from curation.items.records import Item, Study
@@ -143,7 +143,7 @@ def test_changed_code_recomputes(cold, tmp_path, stage, file, old, new):
     assert any(b"CHANGED" in p.read_bytes() for p in Path("processed/stages", stage).iterdir())
 
 
-@pytest.mark.parametrize(("module", "stage"), [(understanding, read), (wording, items)])
+@pytest.mark.parametrize(("module", "stage"), [(understanding, read), (read_back, items)])
 def test_an_internal_error_is_not_remembered(cold, monkeypatch, module, stage):
     def starved(*args, **keywords):
         raise MemoryError
@@ -187,10 +187,12 @@ def run_step(inputs):
     return [(label, *value.split()) for label, value in results(step, enumerate(inputs), 2)]
 
 
-def test_only_many_misses_start_workers_and_hits_keep_their_place(tmp_path, monkeypatch):
+def test_only_much_work_starts_workers_and_hits_keep_their_place(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     inputs, own = [b"%d" % k for k in range(200)], b"%d" % os.getpid()
+    monkeypatch.setattr(incremental, "_SECONDS_ALONE", 3600)
     assert {process for _, _, process in run_step(inputs[::10])} == {own}
+    monkeypatch.setattr(incremental, "_SECONDS_ALONE", 0)
     found = run_step(inputs)
     assert [entry[:2] for entry in found] == list(enumerate(inputs))
     assert {process for _, _, process in found[::10]} == {own} != {found[-1][2]}
@@ -200,8 +202,9 @@ def test_a_worker_that_dies_stops_the_stage_and_keeps_what_was_done(
     tmp_path, monkeypatch, computed
 ):
     monkeypatch.chdir(tmp_path)
-    inputs = [b"%d" % k for k in range(64)]
+    monkeypatch.setattr(incremental, "_SECONDS_ALONE", 0)
+    inputs = [b"%d" % k for k in range(65)]  # One in this process, and then whole batches.
     with pytest.raises(CannotRun, match="Run again to resume"):
         run_step([*inputs, b"fatal"])
     run_step(inputs)
-    assert computed == {"test": 64}
+    assert computed == {"test": 65}
