@@ -119,7 +119,9 @@ def report() -> list[Item]:
     print("\n== Variants and solutions")
     for name, members in (("verified", made), ("released", released)):
         print(f"{name}:", dict(Counter(i.variant for i in members if i.type == "relation")))
-    notes = read_lines(folder_of("items") / "notes.jsonl")
+    notes = (
+        n for stage in ("items", "split") for n in read_lines(folder_of(stage) / "notes.jsonl")
+    )
     print("lost:", dict(Counter(n["reason"] for n in notes if "variant" in n["message"][:12])))
     print("evidence:", dict(Counter(item.evidence for item in released)))
     print("solution status:", dict(Counter(item.solution_status for item in released)))

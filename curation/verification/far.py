@@ -6,14 +6,14 @@ Such a claim may hold for every small n and fail for a large one, or fail only a
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from fractions import Fraction
+from itertools import islice
 
 import numpy as np
 from flint import ctx
 
-from curation.statement.expr import number, walk
-from curation.statement.ground import GroundingError, Plain, size_parameters
+from curation.statement.expr import free_variables, number, walk
+from curation.statement.ground import GroundingError, size_parameters
 from curation.statement.model import Statement
 from curation.verification.checker.balls import ball, ball_sign
 from curation.verification.checker.errors import Rejected, Undefined
@@ -23,9 +23,10 @@ from curation.verification.instances import MOST_NODES, Instance, counted_variab
 from curation.verification.phrases import at
 from curation.verification.verdict import Point
 
-# One of each parity.
-_LONGER = (30, 31)
-_MOST_UNKNOWNS = 64
+# One of each parity: the longest that can be searched.
+_LONGER = ((30, 14), (31, 15))
+# A condition on several unknowns costs search as much as several more unknowns do.
+_MOST_UNKNOWNS, _WALL = 37, 3
 # For a size, which is written out term by term.
 _SIZES = (300, 301, 3000)
 _WHOLE = (*_SIZES, *(10**k + odd for k in (4, 5, 6, 9, 20, 100) for odd in (0, 1)))
@@ -55,16 +56,19 @@ def _longer(statement: Statement) -> Iterator[Instance]:
     """The last instance that was searched, with each counted variable made larger in turn."""
     for last in instances(statement)[-1:]:
         for name in counted_variables(statement):
-            for value in _LONGER:
-                case = Instance(statement, last.fixed | {name: number(value)})
-                with suppress(GroundingError):
-                    if _can_be_searched(case.plain):
-                        yield case
+            for values in _LONGER:
+                cases = (Instance(statement, last.fixed | {name: number(n)}) for n in values)
+                yield from islice(filter(_can_be_searched, cases), 1)
 
 
-def _can_be_searched(plain: Plain) -> bool:
+def _can_be_searched(case: Instance) -> bool:
+    try:
+        plain = case.plain
+    except GroundingError:
+        return False
+    walls = sum(len(free_variables(h)) > 1 for h in plain.hypotheses)
     nodes = sum(1 for f in (plain.left, plain.right, *plain.hypotheses) for _ in walk(f))
-    return 0 < len(plain.variables) <= _MOST_UNKNOWNS and nodes <= MOST_NODES
+    return 0 < len(plain.variables) <= _MOST_UNKNOWNS - _WALL * walls and nodes <= MOST_NODES
 
 
 def _far_points(statement: Statement) -> Iterator[Point]:

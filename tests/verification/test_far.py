@@ -3,6 +3,7 @@
 import pytest
 
 from curation.reading import read
+from curation.verification import far
 from curation.verification.checker.exact import ALLOWED_SIGNS
 from curation.verification.checker.obligations import sign_at
 from curation.verification.phrases import point_text
@@ -32,6 +33,12 @@ def test_a_late_failure_is_found(text, name, value):
     (question,), verdict = read(text), judged(text)
     assert (verdict.verdict, point_text(verdict.witness)[name]) == ("wrong", value)
     assert sign_at(question.statement, verdict.witness) not in ALLOWED_SIGNS[question.relation]
+
+
+def test_a_chain_of_conditions_is_not_searched_at_length():
+    """At n = 30 that takes most of a worker's minute."""
+    (question,) = read(r"Let $0<x_1\le\dots\le x_n$. Prove that $x_1^n\le x_1x_2\cdots x_n$.")
+    assert not list(far._longer(question.statement))
 
 
 def test_a_failure_too_large_to_check_is_not_confirmed():
