@@ -28,6 +28,7 @@ from curation.release.funnel import guessing_text
 from curation.release.guessing import fold_of, guessing
 from curation.release.rows import full_row
 from curation.stages import STAGES
+from curation.stages.index import loss_rows
 from curation.stages.store import folder_of, load
 from curation.tagging.catalogue import load_catalogue
 
@@ -119,9 +120,7 @@ def report() -> list[Item]:
     print("\n== Variants and solutions")
     for name, members in (("verified", made), ("released", released)):
         print(f"{name}:", dict(Counter(i.variant for i in members if i.type == "relation")))
-    notes = (
-        n for stage in ("items", "split") for n in read_lines(folder_of(stage) / "notes.jsonl")
-    )
+    notes = loss_rows(("items", "split"), "notes")
     print("lost:", dict(Counter(n["reason"] for n in notes if "variant" in n["message"][:12])))
     print("evidence:", dict(Counter(item.evidence for item in released)))
     print("solution status:", dict(Counter(item.solution_status for item in released)))

@@ -40,6 +40,10 @@ _CLOSING = {"[": "]", "(": ")"}
 _LONGEST_LABEL = 60
 
 
+def _is_proper(cursor: Cursor, token: Token) -> bool:
+    return cursor.text[token.start : token.end][:1].isupper() and token.text not in VOCABULARY
+
+
 def _is_label(cursor: Cursor, tokens: list[Token]) -> bool:
     """A source, a name or a number: capitalised or listed words, and no formula."""
     for token in tokens:
@@ -48,8 +52,7 @@ def _is_label(cursor: Cursor, tokens: list[Token]) -> bool:
             foreign = not written.isascii() and (
                 token.text not in VOCABULARY or written in "中的上内"
             )
-            proper = written[:1].isupper() and token.text not in VOCABULARY
-            if not (token.text in _LABEL_WORDS or proper or foreign):
+            if not (token.text in _LABEL_WORDS or _is_proper(cursor, token) or foreign):
                 return False
         elif token.kind == "letter":
             if not token.bare:
@@ -170,19 +173,11 @@ def _mere_term(cursor: Cursor) -> bool:
 def _theorem_name(cursor: Cursor, *, needs_noun: bool) -> bool:
     start = cursor.position
     while (token := cursor.token).bare and cursor.position - start < _LONGEST_LABEL:
-        proper = cursor.text[token.start : token.end][:1].isupper() and token.text not in VOCABULARY
         joins = cursor.position > start and token.key in ("-", "'", "s")
-        if not (proper or joins):
+        if not (_is_proper(cursor, token) or joins):
             break
         cursor.advance()
     return cursor.position > start and (cursor.accept(_NAMED) or not needs_noun)
-
-
-def _is_proper(cursor: Cursor, ahead: int) -> bool:
-    token = cursor.peek(ahead)
-    return (
-        token.kind == "word" and cursor.text[token.start].isupper() and token.text not in VOCABULARY
-    )
 
 
 _CREDIT = Phrase("['('] (proposed | created | posed) by")
@@ -196,7 +191,8 @@ def postscript(cursor: Cursor, *, after_sentence: bool) -> bool:
     start, end = cursor.position, len(cursor.tokens) - 1
     if cursor.accept(_THANKS):
         return True
-    signed = after_sentence and _is_proper(cursor, 0) and _is_proper(cursor, 1)
+    name = (cursor.token, cursor.peek())
+    signed = after_sentence and all(t.kind == "word" and _is_proper(cursor, t) for t in name)
     if (signed or cursor.accept(_CREDIT)) and _is_label(
         cursor, cursor.tokens[cursor.position : end]
     ):

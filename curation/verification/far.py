@@ -12,14 +12,20 @@ from itertools import islice
 import numpy as np
 from flint import ctx
 
-from curation.statement.expr import free_variables, number, walk
+from curation.statement.expr import number, walk
 from curation.statement.ground import GroundingError, size_parameters
 from curation.statement.model import Statement
 from curation.verification.checker.balls import ball, ball_sign
 from curation.verification.checker.errors import Rejected, Undefined
 from curation.verification.checker.exact import ALLOWED_SIGNS, Valuation
 from curation.verification.checker.obligations import plain_at, sign_at
-from curation.verification.instances import MOST_NODES, Instance, counted_variables, instances
+from curation.verification.instances import (
+    MOST_NODES,
+    Instance,
+    counted_variables,
+    instances,
+    nodes_and_walls,
+)
 from curation.verification.phrases import at
 from curation.verification.verdict import Point
 
@@ -66,8 +72,7 @@ def _can_be_searched(case: Instance) -> bool:
         plain = case.plain
     except GroundingError:
         return False
-    walls = sum(len(free_variables(h)) > 1 for h in plain.hypotheses)
-    nodes = sum(1 for f in (plain.left, plain.right, *plain.hypotheses) for _ in walk(f))
+    nodes, walls = nodes_and_walls(plain)
     return 0 < len(plain.variables) <= _MOST_UNKNOWNS - _WALL * walls and nodes <= MOST_NODES
 
 

@@ -92,10 +92,15 @@ def instances(statement: Statement, also: frozenset[str] = frozenset()) -> tuple
     return tuple(found)
 
 
+def nodes_and_walls(plain: Plain) -> tuple[int, int]:
+    """What makes search costly besides the unknowns. A wall is a condition on several of them."""
+    nodes = sum(1 for f in (plain.left, plain.right, *plain.hypotheses) for _ in walk(f))
+    return nodes, sum(len(free_variables(h)) > 1 for h in plain.hypotheses)
+
+
 def _is_small(plain: Plain, spare: bool) -> bool:
     """Enough to be searched. An instance that is only one more must be cheap as well."""
-    nodes = sum(1 for f in (plain.left, plain.right, *plain.hypotheses) for _ in walk(f))
-    walls = sum(len(free_variables(h)) > 1 for h in plain.hypotheses)
+    nodes, walls = nodes_and_walls(plain)
     if spare:
         return len(plain.variables) + walls <= 11 and nodes <= 800
     return len(plain.variables) <= MOST_UNKNOWNS and nodes <= MOST_NODES
