@@ -197,6 +197,8 @@ def postscript(cursor: Cursor, *, after_sentence: bool) -> bool:
         cursor, cursor.tokens[cursor.position : end]
     ):
         cursor.position = end
+        if signed:  # Nothing but its capitals says that it is a name.
+            cursor.assume(f"{cursor.quote(cursor.span(start))} is a name, not a condition.")
         return True
     cursor.position = start
     rest = cursor.tokens[start:] if cursor.accept(_HINT) else []

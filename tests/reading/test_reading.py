@@ -57,6 +57,7 @@ def test_refusal(text, expected):
         (r"Let $a_1,\dots,a_n>0$. Prove $\sum_{i=1}^n a_i/a_{i+1}\ge n$.", "wrap"),
         (r"Let $a_1,\dots,a_n>0$. Prove $\sum_{i=1}^n \frac{a_i}{n-1}>0$.", "at least 2"),
         ("Prove e^x > x", "Euler"),
+        ("Let $x>0$. Prove that $x^2>0$. Forename Surname", '"Forename Surname" is a name'),
     ],
 )
 def test_conventions_are_recorded(text, piece):
