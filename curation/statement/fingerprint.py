@@ -3,7 +3,8 @@
 Formulas are evaluated modulo a large prime, at points derived from the variables' names. That
 sees through reordering and expansion, and involves no floats. A root, logarithm or other
 function is a hash of its arguments' values, so identities of those (the root of a product) are
-missed. Equal keys mean equal formulas, up to a chance of about one in 2^100.
+missed. Numbers that differ by a multiple of the prime, such as 1 and 2^127, get one key. So a key
+may group statements, but no label may rest on it: `same_formula` is exact.
 """
 
 from __future__ import annotations
@@ -27,8 +28,15 @@ def digest(*parts: object) -> str:
 
 
 def same_formula(first: Expr, second: Expr) -> bool:
-    """Whether the two are equal by arithmetic alone. False does not show that they differ."""
-    return _value(first) == _value(second)
+    """Whether the two are equal, by exact arithmetic. False does not show that they differ."""
+    if first == second:
+        return True
+    if _value(first) != _value(second):
+        return False
+    # It loads FLINT, which most users of this module can do without.
+    from curation.statement.ring import identical
+
+    return identical(first, second)
 
 
 def twin_key(statement: Statement) -> str:

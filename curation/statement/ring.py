@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 
 from flint import fmpz, fmpz_mat, fmpz_mpoly_ctx
 
-from curation.statement.expr import Expr, rational_value
+from curation.statement.expr import Expr, rational_value, walk
 
 Poly: TypeAlias = Any  # FLINT's fmpz_mpoly
 
@@ -26,6 +26,7 @@ _MOST_FACTORED_TERMS = 600
 _MOST_FACTORED_DEGREE = 60
 _HIGHEST_POWER, _HIGHEST_ROOT = 24, 30
 _MOST_FACTORED_BITS = 64
+_MOST_POWER_BITS = 1 << 16
 
 # Atoms whose arguments have no order.
 UNORDERED = frozenset({"min", "max", "sides", "and", "or"})
@@ -233,6 +234,40 @@ class Ring:
                     break
                 poly = high + quotient * root ** (self.index - 1)
         return poly
+
+
+def identical(first: Expr, second: Expr) -> bool:
+    """Whether the two are one quotient, with each letter, root and function as a generator."""
+    nodes = walk(first - second)
+    ring = Ring(
+        0, len({n for n in nodes if n.op not in ("num", "neg", "add", "mul", "div")}) + 1, 1
+    )
+
+    def value(expr: Expr) -> Ratio:
+        if (number := rational_value(expr)) is not None:
+            return Ratio(ring.one * number.numerator, ring.one * number.denominator)
+        args = [value(arg) for arg in expr.args]
+        match expr.op:
+            case "neg":
+                return -args[0]
+            case "add" | "mul":
+                return reduce(Ratio.__add__ if expr.op == "add" else Ratio.__mul__, args)
+            case "div":
+                return args[0] * args[1] ** -1
+            case "pow" if (exponent := rational_value(expr.args[1])) is not None:
+                base = args[0]
+                if exponent.denominator > 1:
+                    index = ring.whole(ring.one * exponent.denominator)
+                    base = ring.whole(ring.atom("root", [base, index]))
+                bits = max(c.bit_length() for c in (*base.top.coeffs(), *base.bottom.coeffs()))
+                if bits * abs(exponent.numerator) <= _MOST_POWER_BITS:
+                    return base**exponent.numerator
+        return ring.whole(ring.atom(f"{expr.op}:{expr.name}" if expr.name else expr.op, args))
+
+    try:
+        return value(first) == value(second)
+    except ArithmeticError:
+        return False
 
 
 def exponent_of(expr: Expr) -> Fraction | None:

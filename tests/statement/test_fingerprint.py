@@ -1,9 +1,10 @@
 import pytest
 
 from curation.items.kinship import family_keys
-from curation.reading import read
-from curation.statement.fingerprint import twin_key
+from curation.reading import read, read_answer
+from curation.statement.fingerprint import same_formula, twin_key
 
+PRIME = 2**127 - 1
 NESBITT = r"Let $a,b,c>0$. Prove that $\frac{a}{b+c}+\frac{b}{c+a}+\frac{c}{a+b}\ge\frac32$."
 UNEVEN = r"Let $a,b>0$ with $a+2b=1$. Prove that $\frac1a+\frac3b\ge 4$."
 MEANS = r"Let $a,b\ge0$. Prove that $a+b\ge2\sqrt{ab}$."
@@ -34,3 +35,26 @@ def test_kinship(first, second, kinship):
     one, other = (read(text)[0] for text in (first, second))
     assert (twin_key(one.statement) == twin_key(other.statement)) == (kinship == "twins")
     assert bool(family_keys(one) & family_keys(other)) == (kinship != "apart")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "same"),
+    [
+        ("2", f"{2 + PRIME}", False),
+        ("2", "2^{128}", False),
+        (r"\frac12", rf"\frac{{1}}{{{2 + PRIME}}}", False),
+        (r"\sqrt2", rf"\sqrt{{{2 + PRIME}}}", False),
+        (r"\ln 3", rf"\ln({3 + PRIME})", False),
+        ("n", f"{1 + PRIME}n", False),
+        (r"\max(1, n)", rf"\max({1 + PRIME}, n)", False),
+        (r"\frac12", "0.5", True),
+        ("2^{128}", f"{2**128}", True),
+        (r"2\sqrt2 - 2", r"2(2^{1/2} - 1)", True),
+        (r"\frac{n^2-1}{n+1}", "n - 1", True),
+        (r"\max(1, n)", r"\max(n, 1)", True),
+        (r"\frac{\pi}{2^{n+1}}", r"\pi \cdot \frac{1}{2^{1+n}}", True),
+    ],
+)
+def test_formulas_are_compared_exactly(first, second, same):
+    (question,) = read(r"Let $x>0$. Find the minimum of $x+\frac1x$.")
+    assert same_formula(*(read_answer(text, question) for text in (first, second))) == same
