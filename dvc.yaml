@@ -25,6 +25,7 @@ stages:
     - curation/statement/fingerprint.py
     - curation/statement/ground.py
     - curation/statement/model.py
+    - curation/statement/ring.py
     - curation/statement/triangle.py
     - curation/tagging/__init__.py
     - curation/tagging/records.py
@@ -82,6 +83,7 @@ stages:
     - curation/statement/latex.py
     - curation/statement/model.py
     - curation/statement/prose.py
+    - curation/statement/ring.py
     - curation/statement/triangle.py
     - curation/tagging/__init__.py
     - curation/tagging/records.py
@@ -147,6 +149,7 @@ stages:
     - curation/statement/latex.py
     - curation/statement/model.py
     - curation/statement/prose.py
+    - curation/statement/ring.py
     - curation/statement/triangle.py
     - curation/tagging/__init__.py
     - curation/tagging/records.py
@@ -270,6 +273,7 @@ stages:
     - curation/statement/latex.py
     - curation/statement/model.py
     - curation/statement/prose.py
+    - curation/statement/ring.py
     - curation/statement/triangle.py
     - curation/tagging/__init__.py
     - curation/tagging/catalogue.py
@@ -398,6 +402,7 @@ stages:
     - processed/stages/split
     - raw/reviews
     - raw/theorems
+    - raw/releases
     - curation/__init__.py
     - curation/cache.py
     - curation/code_version.py
@@ -408,6 +413,8 @@ stages:
     - curation/params.py
     - curation/reading
     - curation/records.py
+    - curation/release/__init__.py
+    - curation/release/record.py
     - curation/review/__init__.py
     - curation/review/cases.py
     - curation/review/fixes.py
@@ -420,6 +427,7 @@ stages:
     - curation/review/queue.py
     - curation/review/records.py
     - curation/review/sources.py
+    - curation/review/waiting.py
     - curation/scoring/__init__.py
     - curation/scoring/computation
     - curation/scoring/records.py
@@ -441,6 +449,7 @@ stages:
     - curation/statement/latex.py
     - curation/statement/model.py
     - curation/statement/prose.py
+    - curation/statement/ring.py
     - curation/statement/triangle.py
     - curation/tagging/__init__.py
     - curation/tagging/catalogue.py
@@ -462,6 +471,7 @@ stages:
     - schemas/decision.schema.json
     - schemas/item.schema.json
     - schemas/params.schema.json
+    - schemas/record.schema.json
     - schemas/set_aside.schema.json
     params:
     - review.approvals
@@ -499,6 +509,14 @@ stages:
     - curation/release/rows.py
     - curation/release/sealing.py
     - curation/release/shelf.py
+    - curation/review/__init__.py
+    - curation/review/hashes.py
+    - curation/review/history.py
+    - curation/review/ledger.py
+    - curation/review/people.py
+    - curation/review/policy.py
+    - curation/review/records.py
+    - curation/review/waiting.py
     - curation/scoring/__init__.py
     - curation/scoring/prompts.py
     - curation/settings_file.py
@@ -518,6 +536,7 @@ stages:
     - curation/statement/indices.py
     - curation/statement/latex.py
     - curation/statement/model.py
+    - curation/statement/ring.py
     - curation/statement/triangle.py
     - curation/tagging/__init__.py
     - curation/tagging/catalogue.py
@@ -570,6 +589,7 @@ stages:
     - curation/items/constants.py
     - curation/items/points.py
     - curation/items/records.py
+    - curation/items/surface.py
     - curation/items/typesetting.py
     - curation/jsonl.py
     - curation/pages/__init__.py
@@ -580,8 +600,13 @@ stages:
     - curation/pages/witnesses.py
     - curation/params.py
     - curation/records.py
+    - curation/release/__init__.py
+    - curation/release/funnel.py
+    - curation/release/guessing.py
     - curation/report
     - curation/settings_file.py
+    - curation/splitting/__init__.py
+    - curation/splitting/balance.py
     - curation/stages/__init__.py
     - curation/stages/__main__.py
     - curation/stages/guard.py
@@ -597,6 +622,7 @@ stages:
     - curation/statement/indices.py
     - curation/statement/latex.py
     - curation/statement/model.py
+    - curation/statement/ring.py
     - curation/statement/triangle.py
     - curation/tagging/__init__.py
     - curation/tagging/records.py

@@ -31,6 +31,7 @@ review:
     dev: 2
     test: 2
     unverified: 2  # undecided, with its author's answer; it stays out until then
+    numeric: 1  # not proved, only not refuted; it stays out until then, and 0 lets it in at once
   people: {}  # reviewers who also write problems, as in `Author's Name: [address, ...]`
   url: null  # a team's Label Studio, with its token in LABEL_STUDIO_API_KEY; null is our own
   project: Inequality review

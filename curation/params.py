@@ -77,6 +77,8 @@ class Approvals:
     test: int = 2
     # For an item that has only its author's answer. It stays out until then.
     unverified: int = 2
+    # For an item that has only `numeric` evidence, in any split. It stays out until then.
+    numeric: int = 0
 
 
 @dataclass(frozen=True, slots=True)

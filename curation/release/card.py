@@ -13,6 +13,7 @@ import yaml
 
 from curation.items.records import ITEM_EVIDENCE, Item, ReviewStatus
 from curation.release.changes import Changes
+from curation.release.manifest import approvals_for_numeric
 from curation.scoring.prompts import OTHER_LETTER, standard_prompt
 from curation.terminal import counted
 
@@ -72,6 +73,7 @@ def card(
                 for status in get_args(ReviewStatus)
             ),
         ),
+        numeric_policy=_numeric_policy(approvals_for_numeric(manifest)),
         bound_prompt=indent(standard_prompt("PROBLEM", "bound"), "    "),
         relation_prompt=indent(standard_prompt("PROBLEM", "relation"), "    "),
         other_letter=OTHER_LETTER.format(letter="k"),
@@ -104,6 +106,15 @@ def _header(manifest: dict[str, Any]) -> dict[str, Any]:
         "tags": ["math", "inequalities"],
         "configs": [config],
     }
+
+
+def _numeric_policy(needed: int) -> str:
+    if not needed:
+        return ""
+    return (
+        f"\n\nAn item with only `numeric` evidence needs {counted(needed, 'approval')} to enter. "
+        "One that an earlier version holds stays without, as `awaiting_review`."
+    )
 
 
 def _guessing(scores: dict[str, Any]) -> str:

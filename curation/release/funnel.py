@@ -13,6 +13,12 @@ from curation.release.guessing import guessing
 from curation.splitting.balance import misses
 from curation.terminal import counted, printable
 
+_WHY_WAITING = {
+    "numeric": ("item", "with only numeric evidence, which is no proof (review.approvals.numeric)"),
+    "unverified": ("item", "with only the author's answer (review.approvals.unverified)"),
+    "twins": ("held-back twin", "of dev and test, for the same reasons"),
+}
+
 
 def in_the_open(items: list[Item]) -> list[Item]:
     """Those whose answers are published."""
@@ -20,9 +26,12 @@ def in_the_open(items: list[Item]) -> list[Item]:
 
 
 def funnel(
-    stages: dict[str, dict[str, Any]], items: list[Item], scores: dict[str, Any] | None = None
+    stages: dict[str, dict[str, Any]],
+    items: list[Item],
+    scores: dict[str, Any] | None = None,
+    waiting: dict[str, int] | None = None,
 ) -> dict[str, Any]:
-    """These figures are kept in git, so none may depend on a test item's answer or evidence.
+    """These figures are kept in git, so none may depend on a released test item's secrets.
 
     Outlines of items will do, given the `scores` that `guessing` finds on the whole ones.
     """
@@ -44,6 +53,7 @@ def funnel(
         "items": {split: splits[split] for split in get_args(Split)},
         "held_back": len(items) - len(published),
         "awaiting_review": sum(item.review_status == "awaiting_review" for item in published),
+        "waiting": waiting or dict.fromkeys(_WHY_WAITING, 0),
         "evidence": {level: evidence[level] for level in ITEM_EVIDENCE},
         "solutions": {status: solutions[status] for status in ("complete", "partial", "none")},
         "guessing": scores or guessing(answered),
@@ -72,7 +82,16 @@ def funnel_text(metrics: dict[str, Any]) -> str:
         lines.append(f"Left out of the release for want of items: {', '.join(empty)}.")
     if awaiting := metrics["awaiting_review"]:
         lines.append(f"The release is a draft, with {counted(awaiting, 'item')} awaiting review.")
-    return "\n".join(lines)
+    return "\n".join([*lines, *waiting_text(metrics)])
+
+
+def waiting_text(metrics: dict[str, Any]) -> list[str]:
+    causes = [
+        f"  {counted(count, noun)} {why}"
+        for name, (noun, why) in _WHY_WAITING.items()
+        if (count := metrics.get("waiting", {}).get(name))
+    ]
+    return ["Left out until reviewers approve them:", *causes] if causes else []
 
 
 def guessing_text(scores: dict[str, Any], where: str) -> list[str]:

@@ -43,6 +43,11 @@ def commitment(salt: str, key_hash: str) -> str:
     return hmac.new(salt.encode(), key_hash.encode(), "sha256").hexdigest()
 
 
+def approvals_for_numeric(manifest: dict[str, Any]) -> int:
+    """How many an item with only `numeric` evidence needed to enter the release."""
+    return int(manifest["params"]["review"]["approvals"].get("numeric", 0))
+
+
 def read_manifest(folder: Path) -> dict[str, Any]:
     if not (folder / MANIFEST).is_file():
         raise CannotRun(f"{folder} is no release: it has no {MANIFEST}.")
@@ -55,7 +60,9 @@ def write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
 
 def _public(params: Params) -> dict[str, Any]:
     """An allow-list. The seed and the mix would let an outsider replay the choice of variants."""
-    verify = params.verify
+    verify, approvals = params.verify, to_json(params.review.approvals)
+    if not approvals["numeric"]:
+        del approvals["numeric"]  # Without the setting, a rebuild gives the published manifest.
     return {
         "verify": {
             "effort": verify.effort,
@@ -63,7 +70,7 @@ def _public(params: Params) -> dict[str, Any]:
             "memory_mb": verify.memory_mb,
         },
         "split": {"dev": params.split.dev, "test": params.split.test},
-        "review": {"approvals": to_json(params.review.approvals)},
+        "review": {"approvals": approvals},
     }
 
 

@@ -12,6 +12,7 @@ from typing import Any, get_args
 
 from curation.pages.maths import font_css, typeset_inline
 from curation.records import Split
+from curation.release.funnel import waiting_text
 from curation.report.tallies import TITLES, Tallies
 
 
@@ -43,6 +44,7 @@ def report_page(
         tail,
         title=escape(title),
         status=f"A draft. Items that await review: {awaiting:,}." if awaiting else "",
+        waiting="<br>".join(map(escape, waiting_text(metrics))),
         funnel=_funnel(metrics["stages"]),
         charts="".join(_chart(chart, tallies) for chart in TITLES),
         groups="".join(

@@ -13,6 +13,7 @@ from curation.review.hashes import seen_hash, set_aside_hash
 from curation.review.history import History
 from curation.review.policy import Source, Tally
 from curation.review.records import Case, Need, Target, Ticket
+from curation.review.waiting import Standing, waits
 from curation.statement.fingerprint import digest
 from curation.tagging.catalogue import CURATED, Catalogue
 from curation.tagging.people import given_by
@@ -25,6 +26,7 @@ class Reviewer:
     history: History
     needed: Approvals
     book: Catalogue
+    standing: Standing = frozenset()
 
     def family(
         self, items: Sequence[Item], sources: Sequence[Source], losses: Sequence[SetAside]
@@ -51,14 +53,11 @@ class Reviewer:
             message = f"It has changed since a decision to {old.decision} it, made {old.time}."
             notes.append(_loss(by_id[old.problem], "stale_decision", message))
         outcomes: list[Item | SetAside] = []
-        for item in items:
-            if item.evidence == "unverified" and item.review_status == "awaiting_review":
-                message = (
-                    f"{item.doubt} With {policy.required(item, self.needed)} approvals it enters "
-                    "with its author's answer, labelled as unverified."
-                )
-                reason = "undecided/awaiting_approval"
-                outcomes += [_loss(by_id[c.problem_id], reason, message) for c in item.credits]
+        waiting = waits(items, votes, self.needed, self.standing)
+        # The shown item first, since a problem's first loss is why it was set aside.
+        for item in sorted(items, key=lambda item: item.held_back and item.key in waiting):
+            if wait := waiting.get(item.key):
+                outcomes += [_loss(by_id[c.problem_id], *wait) for c in item.credits]
             else:
                 outcomes.append(item)
         return case, [*outcomes, *notes]

@@ -91,7 +91,8 @@ def required(item: Item, needed: Approvals) -> int:
     by_split = {"dev": needed.dev, "test": needed.test}.get(str(item.split))
     if by_split is None:
         by_split = needed.train_proved if item.is_proved else needed.train_numeric
-    return max(by_split, needed.unverified if item.evidence == "unverified" else 0)
+    for_evidence = {"unverified": needed.unverified, "numeric": needed.numeric}
+    return max(by_split, for_evidence.get(item.evidence, 0))
 
 
 def status(item: Item, votes: Tally, needed: Approvals) -> ReviewStatus:

@@ -26,7 +26,7 @@ class Reviewed:
     def is_approved_for_evaluation(self, needed: Approvals) -> bool:
         """The ledger names no split, so this goes by more approvals than train asks for."""
         proved = all(variants[0].is_proved for variants in self.choices)
-        for_train = needed.train_proved if proved else needed.train_numeric
+        for_train = needed.train_proved if proved else max(needed.train_numeric, needed.numeric)
         return self.approvals >= max(for_train + 1, min(needed.dev, needed.test))
 
 

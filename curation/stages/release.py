@@ -14,6 +14,7 @@ from curation.release.funnel import funnel, funnel_text, in_the_open, losses_tex
 from curation.release.guessing import guessing
 from curation.release.record import Record, read_records
 from curation.release.shelf import Shelf
+from curation.review.waiting import read_waiting
 from curation.stages import STAGES
 from curation.stages.index import loss_rows
 from curation.stages.store import PROCESSED, emptied, folder_of, load_counts
@@ -39,7 +40,7 @@ def run(params: Params) -> None:
     record = write_release(shelf, params, scores, published, draft, key)
     folder = draft.replace(emptied(PROCESSED / "release"))
 
-    metrics = funnel(counts, shelf.outlines, scores)
+    metrics = funnel(counts, shelf.outlines, scores, read_waiting(folder_of("review")))
     write_json(PROCESSED / "funnel.json", "funnel", metrics)
     write_lines(PROCESSED / "set_aside.jsonl", "set_aside", loss_rows(counts, "set_aside"))
     warnings = [*mix_warnings(shelf.outlines, params.split.mix), *_version(record, published)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -13,12 +14,14 @@ from curation.items.records import Item
 from curation.jsonl import encoded_line, line_writer
 from curation.params import Params
 from curation.records import SetAside
+from curation.release.record import read_records
 from curation.review.cases import Reviewer
 from curation.review.hints import suspect_steps
 from curation.review.history import load_history
 from curation.review.queue import NEEDS, queue_file
 from curation.review.sources import Sources
-from curation.stages.store import Encoded, load_lines, problem_ids, store
+from curation.review.waiting import headings, standing_in, write_waiting
+from curation.stages.store import Encoded, folder_of, load_lines, problem_ids, store
 from curation.statement.codec import from_json, to_json
 from curation.tagging.catalogue import load_catalogue
 
@@ -27,7 +30,9 @@ _PASSED_ON = {"solutions": (), "ending": (), "equality": None, "limit": None, "p
 
 
 def run(params: Params) -> None:
-    reviewer = Reviewer(load_history(params), params.review.approvals, load_catalogue())
+    needed = params.review.approvals
+    standing = standing_in(read_records() if needed.numeric else ())
+    reviewer = Reviewer(load_history(params), needed, load_catalogue(), standing)
     store("review", Item, _reviewed(reviewer, params.verify.jobs))
 
 
@@ -36,6 +41,7 @@ def _reviewed(reviewer: Reviewer, jobs: int) -> Iterator[Encoded | SetAside]:
         sources = Sources(files)
         hints = suspect_steps(sources.solved(), jobs)
         noted: dict[SetAside, None] = {}
+        waiting: Counter[str] = Counter()
         queue = {n: files.enter_context(line_writer(queue_file(n), "case")) for n in NEEDS}
         for _, family in groupby(map(json.loads, load_lines("split")), lambda row: row["family"]):
             rows = list(family)
@@ -48,6 +54,7 @@ def _reviewed(reviewer: Reviewer, jobs: int) -> Iterator[Encoded | SetAside]:
             case, outcomes = reviewer.family(items, [sources.take(name) for name in names], notes)
             rows = _updated(rows, items, case.items)
             queue[case.need](to_json(replace(case, items=())) | {"items": rows})
+            waiting.update(headings(case.items, outcomes))
             by_key = {row["key"]: row for row in rows}
             for outcome in outcomes:
                 if isinstance(outcome, Item):
@@ -59,6 +66,7 @@ def _reviewed(reviewer: Reviewer, jobs: int) -> Iterator[Encoded | SetAside]:
             losses = [*sources.losses(name), *hints.get(name, ())]
             case = reviewer.set_aside(sources.take(name), losses)
             queue[case.need](to_json(case))
+        write_waiting(waiting, folder_of("review"))
         # Last, since a problem's first loss is taken for the reason that it was set aside.
         yield from noted
 

@@ -85,9 +85,12 @@ DECLARED = (
     Stage(
         "review",
         "Apply the ledger of reviewers' decisions, and write their queue",
-        data=(*_folders(*STAGES[: STAGES.index("review")]), "raw/reviews", "raw/theorems"),
+        data=(
+            *_folders(*STAGES[: STAGES.index("review")]),
+            *("raw/reviews", "raw/theorems", "raw/releases"),
+        ),
         params=_POLICY,
-        schemas=("item", "case", "decision", "catalogue", *_STORED),
+        schemas=("item", "case", "decision", "record", "catalogue", *_STORED),
         outs=_folders("review"),
     ),
     Stage(

@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 
 from curation.errors import CannotRun
 from curation.jsonl import json_bytes, replacing
-from curation.release.manifest import read_manifest
+from curation.release.manifest import approvals_for_numeric, read_manifest
 from curation.release.rows import Row, read_rows
 from curation.scoring.answers import score_answer
 from curation.scoring.training.layouts import LAYOUTS
@@ -46,13 +46,14 @@ def export_train(release: Path, layout: str, out: Path, proved_only: bool = Fals
         raise CannotRun(f"{release} has no train split.")
     path = release / "data" / "train.parquet"
     left_out: Counter[str] = Counter()
+    numeric_waits = approvals_for_numeric(manifest) > 0
 
     def kept() -> Iterator[Row]:
         for number, row in enumerate(read_rows(path), 1):
             validate("row", row, f"{path}, row {number}")
             if row["data_split"] != "train":
                 raise CannotRun(f"{path}, row {number} belongs to {row['data_split']}, not train.")
-            if reason := _why_left_out(row, layout, proved_only):
+            if reason := _why_left_out(row, layout, proved_only, numeric_waits):
                 left_out[reason] += 1
             else:
                 yield row
@@ -74,9 +75,11 @@ def _check_target(release: Path, layout: str, out: Path) -> None:
         raise CannotRun(f"{out} is inside the release, which must stay as it was built.")
 
 
-def _why_left_out(row: Row, layout: str, proved_only: bool) -> str | None:
+def _why_left_out(row: Row, layout: str, proved_only: bool, numeric_waits: bool) -> str | None:
     if proved_only and row["evidence"] not in ("certificate", "solver"):
         return "the answer is not proved"
+    if numeric_waits and row["evidence"] == "numeric" and row["review_status"] != "approved":
+        return "the evidence is only numeric, and the item awaits review"
     if layout == "sft" and row["solution_status"] == "partial":
         return "the solution is partial"
     if layout == "sft" and (row["solution_status"] != "complete" or not row["solution"]):
