@@ -6,6 +6,7 @@ from curation.reading import limits
 from curation.reading.atoms import RULES
 from curation.reading.canonical import tidied
 from curation.reading.errors import Unreadable
+from curation.reading.numerals import numeral
 from curation.reading.phrases import Phrase
 from curation.reading.terms import Terms
 from curation.reading.tokens import Cursor
@@ -60,17 +61,17 @@ def option(cursor: Cursor) -> Option:
 def constant(cursor: Cursor, question: Question) -> Expr:
     advice = "Give one exact value, as in C = 3."
     terms = Terms(cursor, RULES)
+    statement = question.statement
+    known = frozenset().union(*map(free_variables, formulas(statement)))
     boxed = _opening(cursor)
-    value = terms.sum()
+    value = numeral(cursor, known) or terms.sum()
     is_label = value.op == "var" or (value.op == "entry" and value.args[0].op in ("var", "mul"))
     if is_label and cursor.take("="):
         boxed = boxed or _opening(cursor)
-        value = terms.sum()
+        value = numeral(cursor, known) or terms.sum()
     _closing(cursor, boxed, advice)
     span = (0, len(cursor.text))
     limits.check_size(value, span)
-    statement = question.statement
-    known = frozenset().union(*map(free_variables, formulas(statement)))
     sequences = {sequence.name for sequence in statement.sequences}
     whole = {variable.name for variable in statement.variables if variable.integer}
 
