@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, get_args
@@ -29,6 +30,10 @@ _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:(?:,|\{,\}|, (?=000))\d{3})+
 _WORD = re.compile(r"(?<![\\A-Za-z])(?<!name\{)(?!sqrt|(?:arc)?(?:sin|cos|tan))[A-Za-z]{4}")
 _GLOSS = re.compile(r"(?i)(?:strictly )?(greater|less) than( or equal(?: to)?)?")
 _EXPONENT = re.compile(r"(?:\^|\*\*)[\s{(-]*(\d+)")
+_MIXED_NUMBER = re.compile(
+    r"(?P<sign>[-−]?) ?(?P<whole>\d+)[ ~]*(?:\\[dtc]?frac ?(\{ ?\d+ ?\}|\d) ?(\{ ?\d+ ?\}|\d)"
+    r"|[ ~](\d+) ?[/⁄] ?(\d+))"
+)
 _MOST_SPELLINGS = 5
 
 
@@ -142,6 +147,7 @@ def _constants(problem: str, gold: str, stated: Stated) -> list[Expr]:
 
 def _constant(problem: str, text: str) -> Expr:
     text = _THOUSANDS.sub(lambda digits: re.sub(r"\D", "", digits[0]), text).strip()
+    text = _mixed_as_sum(text)
     try:
         value = _formula(text, _ANY_BOUND)
         if _question_for(problem, value) is _ANY_BOUND:
@@ -150,6 +156,16 @@ def _constant(problem: str, text: str) -> Expr:
         if error.reason == "too_large":
             raise
     return _formula(text, _question(problem))
+
+
+def _mixed_as_sum(text: str) -> str:
+    """As a whole final answer, a whole number before a proper fraction is no product."""
+    spelled = re.sub("[¼-¾⅐-⅞]", lambda sign: " " + unicodedata.normalize("NFKC", sign[0]), text)
+    if mixed := _MIXED_NUMBER.fullmatch(spelled):
+        top, bottom = (int(part.strip("{}")) for part in mixed.groups()[2:] if part)
+        if 0 < top < bottom:
+            return f"{mixed['sign']}({mixed['whole']} + {top}/{bottom})"
+    return text
 
 
 def _formula(text: str, question: Question) -> Expr:

@@ -6,26 +6,50 @@ import re
 from collections import deque
 from dataclasses import dataclass, replace
 
+from curation.scoring.reasoning import reply
+
 # No answer is longer. Past it the text is refused, and never cut short.
 MOST_CHARACTERS = 2000
 _LONGEST_BARE_RESPONSE = 200
+# Pairing emphasis marks costs more than all the rest, so it is done near the end only.
+_EMPHASIS_REACH = 10 * MOST_CHARACTERS
 
 _LEAD = re.compile(
-    r"(?i)\b(?:answer|(?:correct|final) (?:option|choice))[*_]{0,2}"
+    r"(?im)\b(?:answer|(?:correct|final) (?:option|choice))[*_]{0,2}"
     r"(?: (?:is|should be|must be)\b| ?[:：])"
     # Praise of an answer states none.
     r"(?! (?:indeed )?(?:correct|right|clear|valid|consistent|verified|confirmed|tight|sharp"
     r"|optimal|attained|achieved|helpful|independent|unique)\b(?! ?:))"
-    r"|(?:\bfinal |# |\*\*)answer[*_]{0,2} ?(?=\r?\n)|<answer>|答案[是为為:：]"
+    r"|(?:\bfinal |# |\*\*|^)answer[*_]{0,2} ?(?=\r?\n)|<answer>|答案[是为為:：]"
 )
-_BOX = re.compile(r"\\(?:boxed|fbox)\b")
-_WRAPPER = re.compile(
-    r"\\(?:boxed|fbox|text(?:bf|it|rm|normal)?|math(?:bf|rm|it)|boldsymbol|bm|mbox)\s*\{|\\.|[{}]",
-    re.DOTALL,
+_BOX = re.compile(
+    r"\\(?:A?boxed|fbox|(?:framebox|bbox)(?:\[[^\[\]]{0,40}\]){0,2}|fcolorbox(?:\{\w+\}){2})"
+    r"(?![A-Za-z])"
 )
+_FONT = (
+    r"\\(?:text(?:bf|it|rm|normal)?|math(?:bf|rm|it)|boldsymbol|bm|mbox|emph|underline"
+    r"|(?:textcolor|colorbox)\{\w+\})"
+)
+_WRAPPER = re.compile(rf"(?:{_BOX.pattern}|{_FONT})\s*\{{|\\.|[{{}}]", re.DOTALL)
+_SPACE = r"[\s~$.…?_]|\\[,;:!_ ]|\\(?:q?quad|[lc]?dots)\b"
+_EMPTY_BOX = re.compile(
+    rf"{_BOX.pattern}\s?\{{(?:{_SPACE}|(?:{_FONT})?\{{(?:{_SPACE}){{0,20}}\}}"
+    r"|\\(?:[hv]?phantom|hspace)\{[^{}]{0,40}\}){0,20}\}"
+)
+_EMPTY_ANSWER = re.compile(
+    rf"(?im:{_LEAD.pattern.removeprefix('(?im)')})[\s:$\\(\[]{{0,10}}(?:\w ?= ?)?"
+    rf"{_EMPTY_BOX.pattern}(?=[ $\\)\]]{{0,10}}(?:[.\r\n]|\Z))"
+)
+# Markdown's marks hug their text and stand apart from all else, unlike those of 2*3*4 and x_1.
+_EMPHASIS = re.compile(
+    r"(?<![\w){}*^\\])(\*{1,3}+|_{1,3}+)(?!\s)(.{1,300}?)(?<![\s^])\1(?![\w({\\*])"
+    r"|<(b|i|em|strong)>(.{1,300}?)</\3>"
+)
+_STRUCK_OUT = re.compile(r"(?<!\S)~~(?![\s~])[^~\n]{1,300}(?<!\s)~~(?!\w)")
 _OPENING_DISPLAY = re.compile(r"^[\s:*}]*(?:\\\[(.*?)\\\]|\$\$(?!\s*\n\s*\n)(.*?)\$\$)", re.DOTALL)
 _DECORATION = re.compile(
     r"\\\\|\\[][()]|[$`]|\\[,;:! ]|\\q?quad\b|\\displaystyle\b|\\(?:begin|end)\{[a-z]+\*?\}|&"
+    r"|\\color\{\w+\}|\\(?:[lL]arge|LARGE|[hH]uge)\b"
     r"|\\(?:blacksquare|square|qed)\b|[∎□■✅✔✓]|(?<![\w)}])\*\*|\*\*(?! ?[\w(-])|__"
 )
 _BROKEN_LINE = re.compile(
@@ -75,7 +99,10 @@ class Stated:
 
 
 def last_answer(response: str) -> Stated | None:
-    """Whichever comes last of "the answer is ..." and a box."""
+    """Whichever comes last of "the answer is ..." and a box, after any reasoning."""
+    response = _without_emphasis(reply(response))
+    if _EMPTY_BOX.search(response):
+        response = _EMPTY_BOX.sub("", _EMPTY_ANSWER.sub("\n", response))
     lead = next(iter(deque(_LEAD.finditer(response), 1)), None)
     boxes = deque(_BOX.finditer(response), 2)
     if boxes and (not lead or boxes[-1].start() >= lead.end()):
@@ -95,6 +122,13 @@ def last_answer(response: str) -> Stated | None:
 def unwrapped(text: str) -> str:
     """A whole answer on one line, without delimiters, boxes or a full stop."""
     return " ".join(_plain(text).split()).removesuffix(".").strip()
+
+
+def _without_emphasis(text: str) -> str:
+    ending = _STRUCK_OUT.sub("", text[-_EMPHASIS_REACH:])
+    for _ in ("bold", "italics within it"):
+        ending = _EMPHASIS.sub(lambda found: found[2] or found[4], ending)
+    return text[:-_EMPHASIS_REACH] + ending
 
 
 def _has_prose(between: str) -> bool:

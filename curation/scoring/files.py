@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from curation.errors import CannotRun
+from curation.scoring.reasoning import with_opening_tag
 from curation.scoring.records import Response
 from curation.validation import refuse_newer
 
@@ -36,7 +37,7 @@ def read_responses(path: Path | str) -> list[Response]:
             _text(row.get("problem")),
             _type(row, where),
             _text(row.get("prompt")),
-            _text(row.get("response")),
+            with_opening_tag(_text(row.get("prompt")), _text(row.get("response"))),
             _answer(row),
         )
         for where, row in _rows(Path(path), "response")

@@ -10,13 +10,21 @@ from typing import Any, Literal
 
 from curation.errors import CannotRun
 from curation.scoring.answers import score_answer
+from curation.scoring.reasoning import with_opening_tag
+
+_REASONING_PARTS = ("thinking", "reasoning", "reasoning_text")
 
 
 def answer_reward(completions: Sequence[object], **columns: Any) -> list[float]:
     """For TRL's `reward_funcs`. The gold is `answer`: in a release, `solution` is the proof."""
     _require(columns, ("problem", "type", "answer"), "The dataset", "trl")
-    rows = zip(columns["problem"], columns["type"], columns["answer"], completions, strict=True)
-    return [_reward(problem, kind, gold, _reply(said)) for problem, kind, gold, said in rows]
+    prompts = columns.get("prompts") or [""] * len(completions)
+    replies = (
+        with_opening_tag(_reply(prompt), _reply(said))
+        for prompt, said in zip(prompts, completions, strict=True)
+    )
+    rows = zip(columns["problem"], columns["type"], columns["answer"], replies, strict=True)
+    return [_reward(*row) for row in rows]
 
 
 def compute_score(
@@ -64,6 +72,7 @@ def _reply(completion: object) -> str:
 def _text(content: object) -> str:
     """A message's content is text, a list of typed parts, or absent."""
     if isinstance(content, list | tuple):
-        parts = (part.get("text") for part in content if isinstance(part, Mapping))
-        return "".join(part for part in parts if isinstance(part, str))
+        parts = (part for part in content if isinstance(part, Mapping))
+        texts = (part.get("text") for part in parts if part.get("type") not in _REASONING_PARTS)
+        return "".join(text for text in texts if isinstance(text, str))
     return content if isinstance(content, str) else ""
