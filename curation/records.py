@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,6 +10,18 @@ from curation.statement.fingerprint import digest
 
 Split = Literal["train", "dev", "test"]
 Domain = Literal["real", "positive", "nonnegative"]
+
+# What collections put in the answer column of a proof problem, or of an unsolved one.
+_PLACEHOLDER = re.compile(
+    r"(?:see )?(?:the )?(?:proof|solution)s?(?: above| below| omitted| required| only)?"
+    r"|prove[dn]?|q\.?e\.?d|none|#?n/a|not ?(?:found|given|available|applicable)|no answer"
+    r"|unknown|missing|omitted|tb[ad]|todo|[-–—?]+|[证證]明|略|[见見]解析|[无無]"
+)
+
+
+def is_placeholder(answer: str) -> bool:
+    words = re.sub(r"\\(?:text|mathrm|boxed)|[\s_${}()\[\]<>*]", " ", answer[:200].casefold())
+    return bool(_PLACEHOLDER.fullmatch(" ".join(words.split()).strip(" .。")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +57,8 @@ class Problem:
     theorems: tuple[str, ...] = ()
     # Names the reviewer's fix that `formal` and `answer` come from.
     fix: str | None = None
+    # What its author should know of how its file was read.
+    notes: tuple[str, ...] = ()
 
     # Stored decisions depend on these two recipes. Spacing and line ends are no part of them.
     @property

@@ -55,6 +55,8 @@ class Display:
                 tail,
             )
         )
+        for note in result["notes"]:
+            self._line("Note", note, "yellow")
         if one_line:
             return
         if verdict == "unreadable":

@@ -12,7 +12,7 @@ from pathlib import Path
 from curation.errors import CannotRun
 from curation.params import PARAMS, PROBLEMS, load_params
 from curation.records import Place, Problem, SetAside
-from curation.sources import SUFFIXES, Settings, load_file, load_folder
+from curation.sources import SUFFIXES, Settings, load_file, load_folder, typed_problem
 from curation.stages.ingest import source_settings
 
 TYPED = "argument"
@@ -30,7 +30,7 @@ def _problems(argument: str, position: int) -> Iterable[Problem | SetAside]:
     if argument.lower().endswith(tuple(SUFFIXES)) or re.fullmatch(r"[\w./~-]*", argument, re.A):
         raise CannotRun(f"There is no file or folder `{argument}`.")
     text = os.fsencode(argument).decode("utf-8", "replace")
-    return [Problem(str(position), Place(TYPED, position), text)]
+    return [typed_problem(str(position), Place(TYPED, position), text)]
 
 
 def _loaded(path: Path) -> Iterator[Problem | SetAside]:

@@ -66,7 +66,7 @@ def _result(studied: Study, seconds: float) -> Result:
         result["items"] = sorted(items, key=lambda item: item["variant"] != "faithful")
         result["assumptions"] = list({a: 0 for part in parts for a in part["assumptions"]})
         result["parts"] = parts
-    return result | {"seconds": round(seconds, 3)}
+    return result | {"notes": list(problem.notes), "seconds": round(seconds, 3)}
 
 
 def _part(problem: Problem, part: Part) -> Result:
@@ -129,6 +129,7 @@ def _unreadable(loss: Refusal | SetAside) -> Result:
         "text": refusal and refusal.text,
         "suggestion": refusal and refusal.suggestion,
         "place": str(origin.place),
+        "notes": list(refusal.problem.notes) if refusal else [],
         "seconds": 0.0,
     }
 

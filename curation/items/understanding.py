@@ -7,12 +7,9 @@ from dataclasses import dataclass, replace
 from curation.errors import our_fault
 from curation.items.records import Reading
 from curation.reading import Unreadable, read, read_answer
-from curation.records import Problem, SetAside
+from curation.records import Problem, SetAside, is_placeholder
 from curation.statement.expr import Expr
 from curation.statement.model import Answer, Question
-
-# What collections put in the answer column of a proof problem.
-_NO_ANSWER = frozenset({"", "proof", "none", "n/a", "notfound", "-"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +37,7 @@ def understand(problem: Problem) -> Reading | Refusal:
     text, about = problem.formal or problem.text, ""
     try:
         reading = Reading(problem, read(text, default_domain=problem.default_domain))
-        if (problem.answer or "").strip(" .").casefold() in _NO_ANSWER:
+        if not (problem.answer or "").strip(" .") or is_placeholder(problem.answer or ""):
             return reading
         text, about = problem.answer or "", "In the answer: "
         if len(reading.questions) > 1:

@@ -9,6 +9,7 @@ import re
 from decimal import Decimal
 
 from curation.reading import limits
+from curation.reading.errors import Unreadable
 from curation.reading.tokens import Cursor
 from curation.statement.expr import Expr
 
@@ -18,11 +19,19 @@ _NUMERAL = re.compile(
 )
 _GROUPED = r"(?P<whole>[1-9]\d{0,2}(?P<mark>[., ])\d{3}(?:(?P=mark)\d{3})*)"
 _WITH_THOUSANDS = re.compile(_GROUPED + r"(?:(?!(?P=mark))[.,](?P<decimals>\d+))?")
+_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+_DATE = re.compile(
+    rf"\d\d?([/.-])\d\d?\1(?:19|20)\d\d|(?:19|20)\d\d([/-])\d\d?\2\d\d?|\d\d?-{_MONTH}|{_MONTH}-\d\d"
+)
 
 
 def numeral(cursor: Cursor, letters: frozenset[str]) -> Expr | None:
     """The number that the rest of the answer is, if it is one. `letters` are the problem's."""
     start, bare = cursor.position, cursor.token.bare
+    if _DATE.fullmatch(cursor.text.strip()):
+        message = "It is a date, which is what a spreadsheet makes of 1/2 or 3-4."
+        advice = "Format the column as text, and type the value again."
+        raise Unreadable("garbled", message, (0, len(cursor.text)), advice)
     found = _NUMERAL.match(cursor.text, cursor.token.start)
     if not found or (found["e"] in letters and found["exponent"][0] in "-−+"):
         return None

@@ -6,6 +6,7 @@ raises. Only `parse_settings` and `check_patterns` do, with a `SettingsError` th
 
 from curation.sources.formats import SUFFIXES
 from curation.sources.loading import check_patterns, load_file, load_folder
+from curation.sources.rows import typed_problem
 from curation.sources.settings import (
     HubDataset,
     Settings,
@@ -24,4 +25,5 @@ __all__ = [
     "load_file",
     "load_folder",
     "parse_settings",
+    "typed_problem",
 ]

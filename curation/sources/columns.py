@@ -50,3 +50,12 @@ def columns_of(field: str, names: Iterable[str], mapping: Mapping[str, str]) -> 
         if key in known and plain(name) not in taken:
             ranked.append((known.index(key), name))
     return [name for _, name in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def field_of(name: str, mapping: Mapping[str, str]) -> str | None:
+    return _field_of(name, tuple(mapping.items()))
+
+
+@lru_cache(maxsize=1024)
+def _field_of(name: str, mapping: tuple[tuple[str, str], ...]) -> str | None:
+    return next((field for field in NAMES if columns_of(field, [name], dict(mapping))), None)

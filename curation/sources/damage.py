@@ -11,10 +11,10 @@ _UNDECODED = re.compile("[\ud800-\udfff\0]")
 # What is left of a command whose first letter became a control character.
 _CERTAIN = re.compile(
     r"[\a\b\f\v][a-zA-Z]+"
-    r"|\r(?:ight[a-z]*|ho|floor|ceil|angle|vert|Vert|brace|m)(?![a-zA-Z])"
+    r"|\r(?:ight[a-z]*|ho|floor|ceil|angle|vert|Vert|brace|m|enewcommand)(?![a-zA-Z])"
     r"|\t(?:frac|binom|heta|riangle|herefore|ilde|extstyle|(?:ext[a-z]{0,2}|ag)(?=\s*\{)"
     r"|imes)(?![a-zA-Z])"
-    r"|\n(?:eq|leq|geq|otin|abla|onumber|otag|oindent|ewline)(?![a-zA-Z.])"
+    r"|\n(?:eq|leq|geq|otin|abla|onumber|otag|oindent|ewline|ewcommand)(?![a-zA-Z.])"
 )
 # These are also a wrapped line that goes on with a word or a variable, so they count only inside
 # a formula and before an operand.

@@ -8,11 +8,12 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import TypeVar
 
-from curation.records import Domain, Place, Problem, SetAside, Split
+from curation.records import Domain, Place, Problem, SetAside, Split, is_placeholder
 from curation.sources.cells import as_text, as_texts, is_missing
 from curation.sources.columns import NAMES, columns_of, plain
 from curation.sources.damage import check_text
 from curation.sources.ineqmath import theorem_names, with_choices
+from curation.sources.latex.inline import InlineMacros, defines_macros
 from curation.sources.limits import ROW_CHARACTERS
 from curation.sources.settings import SourceSettings
 from curation.sources.source import Fault, Row, brief, row_too_large
@@ -51,31 +52,49 @@ def records(
             if isinstance(row, Fault):
                 yield set_aside(f"{stem}-{position}", name, row)
             else:
-                file = f"{name}[{row.sheet}]" if row.sheet else name
+                file = _file(name, row.sheet)
                 yield _record(row, file, stem if row.alone else f"{stem}-{position}", settings)
     except Fault as fault:
         yield set_aside(f"{stem}-{position + 1}" if position else stem, name, fault)
 
 
 def set_aside(identifier: str, name: str, fault: Fault) -> SetAside:
-    return SetAside(identifier, Place(name, fault.line), STAGE, fault.reason, fault.message)
+    place = Place(_file(name, fault.sheet), fault.line)
+    return SetAside(identifier, place, STAGE, fault.reason, fault.message)
+
+
+def typed_problem(identifier: str, place: Place, text: str) -> Problem | SetAside:
+    """A problem that was given as its text alone."""
+    try:
+        expanded = InlineMacros().resolve(text) if defines_macros(text) else text
+    except Fault as fault:
+        return SetAside(identifier, place, STAGE, fault.reason, fault.message)
+    return Problem(identifier, place, expanded)
+
+
+def _file(name: str, sheet: str | None) -> str:
+    return f"{name}[{sheet}]" if sheet else name
 
 
 def _record(row: Row, name: str, identifier: str, settings: SourceSettings) -> Problem | SetAside:
     cells = _Cells(row.cells, settings.columns)
     try:
         identifier = cells.text("id") or identifier
+        if row.hidden:
+            raise Fault("hidden", row.hidden)
         column = format_column(row.cells, settings.columns)
         if column and (newer := newer_format(row.cells[column], row.line)):
             raise newer
         _filter(row.cells, settings)
-        return _problem(cells, identifier, Place(name, row.line), settings)
+        return _problem(cells, identifier, Place(name, row.line), settings, row.notes)
     except Fault as fault:
         fault.line = row.line
         return set_aside(identifier, name, fault)
 
 
-def _problem(cells: _Cells, identifier: str, place: Place, settings: SourceSettings) -> Problem:
+def _problem(
+    cells: _Cells, identifier: str, place: Place, settings: SourceSettings, notes: tuple[str, ...]
+) -> Problem:
     formal = cells.text("formal")
     text = cells.problem() or formal
     if text is None:
@@ -83,12 +102,20 @@ def _problem(cells: _Cells, identifier: str, place: Place, settings: SourceSetti
     solutions = cells.texts("solution")
     if len(text) + sum(map(len, solutions)) > ROW_CHARACTERS:
         raise row_too_large(place.line)
+    text = _clean(with_choices(text, cells.first("choices")), "choices")
+    answer = cells.text("answer")
+    if defines_macros(text) or defines_macros(formal or ""):
+        resolve = InlineMacros().resolve
+        text, formal, answer = resolve(text), formal and resolve(formal), answer and resolve(answer)
+        solutions = tuple(map(resolve, solutions))
+    if placeholder := cells.placeholder():
+        notes += (f"The answer `{placeholder}` is a placeholder, so no given answer is checked.",)
     return Problem(
         id=identifier,
         place=place,
-        text=_clean(with_choices(text, cells.first("choices")), "choices"),
+        text=text,
         solutions=solutions,
-        answer=cells.text("answer"),
+        answer=answer,
         formal=formal,
         title=cells.text("title"),
         author=", ".join(cells.texts("author")) or settings.author,
@@ -97,6 +124,7 @@ def _problem(cells: _Cells, identifier: str, place: Place, settings: SourceSetti
         default_domain=cells.choice("default_domain", _DOMAINS) or settings.default_domain,
         split=settings.split or cells.choice("split", _SPLITS),
         theorems=tuple(_clean(name, "theorems") for name in theorem_names(cells.first("theorems"))),
+        notes=notes,
     )
 
 
@@ -166,6 +194,12 @@ class _Cells:
                 "Choose one with `columns` in params.yaml.",
             )
         return self.text("problem")
+
+    def placeholder(self) -> str | None:
+        """What stands in for an answer, even "N/A" and "None", which count as empty."""
+        filled = self._filled("answer") or self._layout["answer"]
+        cell = self._cells[filled[0]] if filled else None
+        return brief(cell) if isinstance(cell, str) and is_placeholder(cell) else None
 
     def no_problem(self) -> Fault:
         if self._layout["problem"]:

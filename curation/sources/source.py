@@ -18,6 +18,7 @@ Reason = Literal[
     "broken_row",
     "empty_file",
     "filtered",
+    "hidden",
     "hub_unavailable",
     "newer_format",
     "no_problem",
@@ -55,6 +56,10 @@ class Row:
     alone: bool = False
     # In a workbook of several sheets, a line means nothing without its sheet.
     sheet: str | None = None
+    # What its author should know of how it was read.
+    notes: tuple[str, ...] = ()
+    # Why nobody who opens the file sees it, if so.
+    hidden: str | None = None
 
 
 class Fault(Exception):
@@ -65,6 +70,7 @@ class Fault(Exception):
         self.reason = reason
         self.message = message
         self.line = line
+        self.sheet: str | None = None
 
 
 def row_too_large(line: int) -> Fault:

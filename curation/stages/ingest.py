@@ -26,7 +26,16 @@ def run(params: Params) -> None:
         check_patterns(PROBLEMS, settings)
     except SettingsError as error:
         raise CannotRun(f"{PARAMS}: {error}") from None
-    store("ingest", Problem, _stopping_without_the_hub(load_folder(PROBLEMS, settings)))
+    records = _stopping_without_the_hub(load_folder(PROBLEMS, settings))
+    store("ingest", Problem, _with_notes(records))
+
+
+def _with_notes(records: Iterator[Problem | SetAside]) -> Iterator[Problem | SetAside]:
+    for record in records:
+        yield record
+        if isinstance(record, Problem):
+            for note in record.notes:
+                yield SetAside(record.id, record.place, "ingest", "source_note", note)
 
 
 def _stopping_without_the_hub(

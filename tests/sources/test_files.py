@@ -144,7 +144,7 @@ BAD = {
     "object.jsonl": ('{"problem": {"a": 1}}', "bad_field@1"),
     "gbk.csv": ("problem\n求证不等式\n$x>0$\n".encode("gbk"), "bad_encoding@2 ok@3"),
     "comma.csv": ("id,problem\n1,Let $a,b>0$\n2,$x>0$\n", "broken_row@2 ok@3"),
-    "quote.csv": ('id,problem\n1,"open\n2,$x>0$\n', "broken_row@2 ok@3"),
+    "quote.csv": ('id,problem\n1,"open\n2,$x>0$\n', "broken_file@2"),
     "no-header.csv": ("1,$x>0$\n", "no_problem@1"),
     "date.xlsx": (
         workbook([["problem", "answer"], ["x", datetime.date(2020, 1, 2)]]),

@@ -56,3 +56,9 @@ def test_two_readings_are_named(typed, named):
 def test_what_is_not_one_number_is_refused(typed):
     with pytest.raises(Unreadable):
         answer(typed)
+
+
+@pytest.mark.parametrize("typed", ["1/2/2024", "2024-11-12", "2-Jan", "Mar-04"])
+def test_a_fraction_that_a_spreadsheet_made_a_date_is_named(typed):
+    with pytest.raises(Unreadable, match="is a date"):
+        answer(typed)

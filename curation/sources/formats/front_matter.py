@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 
 from curation.sources.columns import NAMES, plain
+from curation.sources.damage import check_text
+from curation.sources.latex.inline import defines_macros
 from curation.sources.limits import FRONT_MATTER_CHARACTERS, FRONT_MATTER_DEPTH
 from curation.sources.source import Fault, brief
 
@@ -45,6 +48,31 @@ def parse(text: str, line: int) -> dict[str, object]:
             message = f"The front matter has the key `{brief(key)}`. Did you mean `{near[0]}`?"
             raise Fault("bad_field", message, line)
     return cells
+
+
+def macro_definitions(cells: Mapping[str, object]) -> str:
+    """LaTeX under any key of the author's, such as `header-includes`, or a table of `macros`."""
+    own = {key: value for key, value in cells.items() if not is_field(key)}
+    return "\n".join(_definitions(own, ""))
+
+
+def _definitions(value: object, key: str) -> Iterator[str]:
+    if isinstance(value, str) and defines_macros(value):
+        yield value
+    elif isinstance(value, list):
+        for entry in value:
+            yield from _definitions(entry, key)
+    elif isinstance(value, dict):
+        for name, entry in value.items():
+            # KaTeX and MyST give the body, and MathJax a list that starts with it.
+            body = entry[0] if isinstance(entry, list) and 0 < len(entry) < 3 else entry
+            is_macro = plain(key).endswith("macros") or name.startswith("\\")
+            if is_macro and isinstance(body, str) and re.fullmatch(r"\\?[a-zA-Z]+", name):
+                check_text(body, "macro")
+                count = max(re.findall(r"#([1-9])", body), default="0")
+                yield "\\newcommand{{\\{}}}[{}]{{{}}}".format(name.lstrip("\\"), count, body)
+            else:
+                yield from _definitions(entry, name)
 
 
 def _quoted(found: re.Match[str]) -> str:

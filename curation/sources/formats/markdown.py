@@ -4,18 +4,24 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
+from curation.sources.damage import check_text
 from curation.sources.decoding import LineCounter, whole_text
 from curation.sources.formats import front_matter
 from curation.sources.formats.markdown_body import outline
 from curation.sources.handout.labels import compares
+from curation.sources.handout.outline import Block
 from curation.sources.handout.pairing import paired
-from curation.sources.source import Fault, Row, Source
+from curation.sources.latex.inline import InlineMacros
+from curation.sources.source import Fault, Row, Source, brief
 
 _FENCE = re.compile(r"^(?:-{3,}|\.\.\.)[ \t]*$", re.MULTILINE)
 _KEY = re.compile(r"^[\"']?([\w-]+)[\"']?[ \t]*:", re.MULTILINE)
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
+# Within a formula, ~~ is a space.
+_STRUCK_OUT = re.compile(r"\$\$?[^$]*\$\$?|(~~(?![\s~])[^~]{1,1000}(?<!\s)~~|<(s|del)>.*?</\2>)")
 _OF_ONE_PROBLEM = ("answer", "formal", "solution", "problem", "choices")
 
 
@@ -23,20 +29,61 @@ def rows(source: Source) -> Iterator[Row | Fault]:
     text = whole_text(source)
     counter = LineCounter(text)
     parts = list(_parts(text))
+    macros = InlineMacros()
     for start, matter, body_start, end in parts:
         line = counter.at(start)
         try:
             if matter is None:
                 raise Fault("broken_file", "The front matter has no closing `---` line.", line)
             cells = front_matter.parse(matter, line)
+            macros.expand(front_matter.macro_definitions(cells))
         except Fault as fault:
+            fault.line = max(fault.line, line)
             if len(parts) == 1:
                 raise
             yield fault
             continue
         body = _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text[body_start:end])
-        found = list(paired(outline(body, counter.at(body_start))))
+        found = list(paired(_blocks(body, counter.at(body_start), macros), macros.tidy))
+        found = [_unless_struck_out(row) for row in found]
+        for key in _OF_ONE_PROBLEM:
+            if macros.in_use and key in cells:
+                cells[key] = _resolved(cells[key], key, macros)
         yield from _with_front_matter(found, cells, line, alone=len(parts) == 1)
+
+
+def _blocks(body: str, first_line: int, macros: InlineMacros) -> list[Block]:
+    blocks = outline(macros.expand(body), first_line)
+    if macros.in_use:
+        lines = macros.source_lines()
+        for block in blocks:
+            block.line = first_line + lines[block.line - first_line]
+    return blocks
+
+
+def _unless_struck_out(row: Row | Fault) -> Row | Fault:
+    """The reader takes ~ for a space, and would keep a hypothesis that its author withdrew."""
+    if isinstance(row, Fault):
+        return row
+    cells = dict(row.cells)
+    for field in cells.keys() & {"problem", "answer"}:
+        struck = (found[1] for found in _STRUCK_OUT.finditer(str(cells[field])) if found[1])
+        if text := next(struck, None):
+            message = f"The {field} has struck-out text, `{brief(text)}`. Delete it, or its marks."
+            cells[field] = Fault("bad_field", message)
+    return replace(row, cells=cells)
+
+
+def _resolved(cell: object, field: str, macros: InlineMacros) -> object:
+    if isinstance(cell, list):
+        return [_resolved(entry, field, macros) for entry in cell]
+    if not isinstance(cell, str):
+        return cell
+    try:
+        check_text(cell, field)
+        return macros.resolve(cell)
+    except Fault as fault:
+        return fault
 
 
 def _parts(text: str) -> Iterator[tuple[int, str | None, int, int]]:

@@ -43,7 +43,7 @@ def rows(source: Source) -> Iterator[Row | Fault]:
                             f"of far more than {ROW_CHARACTERS:,} characters."
                         )
                         raise Fault("too_large", message, line)
-                    for cells in batch.to_pylist():
+                    for cells in _as_printed(batch).to_pylist():
                         yield Row(line, cells)
                         line += 1
             except Fault as fault:
@@ -66,6 +66,17 @@ def used_columns(names: list[str], settings: SourceSettings) -> list[str]:
     filtered = {plain(name) for name in (*settings.where, *settings.contains)}
     version = format_column(names, settings.columns)
     return [name for name in names if name in used or name == version or plain(name) in filtered]
+
+
+def _as_printed(batch: Any) -> Any:
+    """Widened to a Python float, a 32-bit 0.1 would become 0.10000000149011612."""
+    import pyarrow as pa
+
+    for index, column in enumerate(batch.schema):
+        if pa.types.is_float32(column.type):
+            wide = batch[index].cast(pa.string()).cast(pa.float64())
+            batch = batch.set_column(index, column.name, wide)
+    return batch
 
 
 def _checked_size(group: Any, columns: list[str], first: int) -> int:

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from curation.sources.columns import columns_of, plain
+from curation.sources.columns import columns_of, field_of, plain
 from curation.sources.source import Fault, Row, brief
 
 # How far down the header may stand.
 HEADER_ROWS = 50
+
+# What `_names` calls a column whose heading is blank.
+_UNNAMED = re.compile(r"(?:#\d+)?")
 
 # A row's line and its cells.
 Cells = tuple[int, Sequence[object]]
@@ -39,7 +43,7 @@ def named_rows(
             header, width = _names(cells), _width(cells)
         elif header:
             started = True
-            yield _row(line, cells, header)
+            yield _row(line, cells, header, mapping)
         elif len(above) < HEADER_ROWS:
             above.append(entry)
         else:
@@ -78,14 +82,22 @@ def _is_same(cells: Sequence[object], header: list[str]) -> bool:
     return list(map(plain, _names(cells))) == list(map(plain, header))
 
 
-def _row(line: int, cells: Sequence[object], header: list[str]) -> Row | Fault:
+def _row(
+    line: int, cells: Sequence[object], header: list[str], mapping: Mapping[str, str]
+) -> Row | Fault:
     if not all(map(_is_blank, cells[len(header) :])):
         # An unquoted comma has cut the statement, so no cell can be trusted.
         return Fault(
             "broken_row",
             f"The row has {len(cells)} cells, and the header has {len(header)}. "
-            "Put double quotes around a cell that holds the separator.",
+            "Name every column, and put double quotes around a CSV cell that holds the separator.",
             line,
         )
     padded = [*cells, *[None] * (len(header) - len(cells))]
-    return Row(line, dict(zip(header, padded, strict=False)))
+    # Under a merged heading, or after an unquoted comma, a field goes on in the next column.
+    notes = tuple(
+        f"`{brief(cell)}` is not read: it stands after the {field}, in a column without a name."
+        for before, name, cell in zip(header, header[1:], padded[1:], strict=False)
+        if _UNNAMED.fullmatch(name) and not _is_blank(cell) and (field := field_of(before, mapping))
+    )
+    return Row(line, dict(zip(header, padded, strict=False)), notes=notes)

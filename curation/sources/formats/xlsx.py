@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import datetime
 import warnings
 import zipfile
-from collections.abc import Iterator
-from itertools import islice
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
 
-from curation.sources.formats.table import HEADER_ROWS, Cells, is_header, named_rows
+from curation.sources.columns import field_of
+from curation.sources.formats.table import HEADER_ROWS, is_header, named_rows
 from curation.sources.handout.labels import compares
-from curation.sources.limits import MB, ROW_CHARACTERS, UNPACKED_BYTES, WHOLE_FILE_BYTES
-from curation.sources.source import Fault, Row, Source, brief, row_too_large
+from curation.sources.limits import MB, UNPACKED_BYTES, WHOLE_FILE_BYTES
+from curation.sources.source import Fault, Row, Source, brief
 
-# Excel's own limit. A file can claim a later row, and the rows between would be made up one by one.
-_LAST_ROW = 1_048_576
+if TYPE_CHECKING:
+    from curation.sources.formats.xlsx_sheet import Sheet
 
 
 def rows(source: Source) -> Iterator[Row | Fault]:
@@ -44,51 +43,52 @@ def rows(source: Source) -> Iterator[Row | Fault]:
 def _sheets(source: Source) -> Iterator[Row | Fault]:
     import openpyxl
 
-    with source.path.open("rb") as stream:
-        with warnings.catch_warnings(action="ignore"):  # About styles, which we do not read.
-            book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
-        sheets = [sheet for sheet in book.worksheets if not _is_notes(sheet, source)]
-        for sheet in sheets or book.worksheets:
-            name = f"The sheet `{brief(sheet.title)}`"
-            for row in named_rows(_table(sheet), source.settings.columns, name):
-                if isinstance(row, Row) and len(book.worksheets) > 1:
-                    row = Row(row.line, row.cells, sheet=sheet.title)
-                yield row
+    from curation.sources.formats.xlsx_sheet import Sheet
+
+    mapping = source.settings.columns
+    # The warnings are about parts that we do not read.
+    with source.path.open("rb") as stream, warnings.catch_warnings(action="ignore"):
+        book = openpyxl.load_workbook(stream, read_only=True, data_only=True, rich_text=True)
+        sheets = [Sheet(sheet) for sheet in book.worksheets]
+    for sheet in [sheet for sheet in sheets if not _is_cover(sheet, mapping)] or sheets:
+        yield from _rows(sheet, mapping, sheet.title if len(sheets) > 1 else None)
 
 
-def _is_notes(sheet: Any, source: Source) -> bool:
+def _is_cover(sheet: Sheet, mapping: Mapping[str, str]) -> bool:
     """A short sheet with neither a header nor mathematics is a cover page, like a title row."""
-    table = [cells for _, cells in islice(_table(sheet), HEADER_ROWS)]
-    return len(table) < HEADER_ROWS and not any(
-        is_header(cells, source.settings.columns) or any(compares(str(cell)) for cell in cells)
-        for cells in table
+    return len(sheet.rows) < HEADER_ROWS and not any(
+        is_header(cells, mapping) or any(compares(str(cell)) for cell in cells)
+        for _, cells in sheet.table()
     )
 
 
-def _table(sheet: Any) -> Iterator[Cells]:
-    sheet.reset_dimensions()  # Some writers state a wrong size.
-    for line, cells in enumerate(sheet.iter_rows(), 1):
-        if line > _LAST_ROW:
-            raise Fault("too_large", f"The sheet has more than {_LAST_ROW:,} rows.", line)
-        yield line, [_value(cell) for cell in cells]
+def _rows(sheet: Sheet, mapping: Mapping[str, str], name: str | None) -> Iterator[Row | Fault]:
+    """The header is found among the bare values, and then each field is read as it is shown."""
+    from curation.sources.formats.xlsx_cells import shown
 
-
-def _value(cell: Any) -> object:
-    from openpyxl.utils.escape import unescape
-
-    value = cell.value
-    if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
-        return Fault(
-            "bad_field",
-            f"Cell {cell.coordinate} holds a date or time, which is what Excel makes of 1/2 or "
-            "3-4. Format the column as text, and type the value again.",
-        )
-    if cell.data_type == "e" and value != "#N/A":
-        return Fault(
-            "bad_field",
-            f"Cell {cell.coordinate} holds the error {brief(value)}. Excel takes text that starts "
-            "with =, + or - for a formula: put ' before it.",
-        )
-    if isinstance(value, str) and len(value) > ROW_CHARACTERS:
-        return row_too_large(cell.row)
-    return unescape(value) if isinstance(value, str) else value
+    what = f"The sheet `{brief(sheet.title)}`"
+    sheet.fill_merged(lambda cells: is_header(cells, mapping))
+    for row in named_rows(sheet.table(), mapping, what):
+        if isinstance(row, Fault):
+            row.sheet = name
+            yield row
+            continue
+        cells, notes = dict(row.cells), list(row.notes)
+        for column, heading in enumerate(row.cells, 1):
+            cell, field = sheet.rows[row.line].get(column), field_of(heading, mapping)
+            if cell is None or field is None:
+                continue
+            cells[heading], note = shown(cell, field)
+            notes += [note] if note else []
+            if cell.row != row.line and field in ("problem", "formal", "answer", "solution"):
+                notes.append(
+                    f"The {field} is that of {cell.address}, which is merged into this row."
+                )
+            if sheet.hides_column(column):
+                notes.append(f"The {field} is read from {cell.address}, whose column is hidden.")
+        hidden = None
+        if sheet.hidden:
+            hidden = f"{what} is hidden. Unhide it to have it read."
+        elif row.line in sheet.hidden_rows:
+            hidden = "The row is hidden. Unhide it, or clear the sheet's filter, to have it read."
+        yield Row(row.line, cells, sheet=name, notes=tuple(notes), hidden=hidden)

@@ -51,11 +51,14 @@ class _Frame:
 class Expander:
     """`read_import` gives the text of a file that the handout loads, if it is at hand."""
 
-    def __init__(self, read_import: Callable[[str], str | None]) -> None:
+    def __init__(
+        self, read_import: Callable[[str], str | None], in_place_of_definitions: str = ""
+    ) -> None:
         self.numbered: dict[str, Numbered] = {}
         # The author's environments that print "Problem", "Solution" and the like.
         self.labelled: dict[str, tuple[Label, int]] = {}
         self._read_import = read_import
+        self._in_place_of_definitions = in_place_of_definitions
         self._macros: dict[str, Macro] = {}
         self._scopes: list[dict[str, Macro | None]] = []
         self._imports: list[str] = []
@@ -67,6 +70,8 @@ class Expander:
         self._steps_left = self._characters_left = 0
 
     def expand(self, text: str) -> str:
+        """Definitions last from one text to the next."""
+        self._output, self._length, self._origins = [], 0, []
         # Many uses that each stay under the limit must not add up to a bomb either.
         self._steps_left += 3 * MACRO_EXPANSIONS + len(text)
         self._characters_left += min(4 * ROW_CHARACTERS + 20 * len(text), 2 * WHOLE_FILE_BYTES)
@@ -115,6 +120,7 @@ class Expander:
                 frame.position = parsed[2] if parsed else end
                 if not parsed:
                     return name, token.start()
+                self._emit(self._in_place_of_definitions)
                 if name != "providecommand" or parsed[0] not in self._macros:
                     self._define(parsed[0], parsed[1], everywhere=name == "gdef")
                 return None
