@@ -35,10 +35,16 @@ _SPACE = r"[\s~$.…?_]|\\[,;:!_ ]|\\(?:q?quad|[lc]?dots)\b"
 _EMPTY_BOX = re.compile(
     rf"{_BOX.pattern}\s?\{{(?:{_SPACE}|(?:{_FONT})?\{{(?:{_SPACE}){{0,20}}\}}"
     r"|\\(?:[hv]?phantom|hspace)\{[^{}]{0,40}\}){0,20}\}"
+    r"|\\boxed(?=[$`]| [a-z]{2})"
 )
 _EMPTY_ANSWER = re.compile(
     rf"(?im:{_LEAD.pattern.removeprefix('(?im)')})[\s:$\\(\[]{{0,10}}(?:\w ?= ?)?"
-    rf"{_EMPTY_BOX.pattern}(?=[ $\\)\]]{{0,10}}(?:[.\r\n]|\Z))"
+    rf"(?:{_EMPTY_BOX.pattern})(?=[ $\\)\]]{{0,10}}(?:[.\r\n]|\Z))"
+)
+# "My answer is in \boxed{}" and ", placed in \boxed{} as asked" speak of the format.
+_ABOUT_THE_BOX = re.compile(
+    rf"(?:[,;(]|(?<=[.\n])) ?(?:(?:I|[A-Za-z]{{2,20}}) ){{1,12}}[$`]?(?:{_EMPTY_BOX.pattern})[$`]?"
+    r"(?: [a-z]{2,20}){0,8}\)?(?=[.\r\n]|\Z)"
 )
 # Markdown's marks hug their text and stand apart from all else, unlike those of 2*3*4 and x_1.
 _EMPHASIS = re.compile(
@@ -102,7 +108,8 @@ def last_answer(response: str) -> Stated | None:
     """Whichever comes last of "the answer is ..." and a box, after any reasoning."""
     response = _without_emphasis(reply(response))
     if _EMPTY_BOX.search(response):
-        response = _EMPTY_BOX.sub("", _EMPTY_ANSWER.sub("\n", response))
+        response = _ABOUT_THE_BOX.sub("", _EMPTY_ANSWER.sub("\n", response))
+        response = _EMPTY_BOX.sub("", response)
     lead = next(iter(deque(_LEAD.finditer(response), 1)), None)
     boxes = deque(_BOX.finditer(response), 2)
     if boxes and (not lead or boxes[-1].start() >= lead.end()):

@@ -68,6 +68,10 @@ STATES_4 = [
     r"\boxed{4}. It goes in \boxed{\text{}} or \fbox{\phantom{00}} or \boxed{...}.",
     "\\boxed{4}\n\nFinal answer: $\\boxed{}$",
     "\\boxed{4}\n\nThe answer is $C = \\boxed{}$.",
+    r"\boxed{4}. My answer is in \boxed{}.",
+    r"The answer is \boxed{4}, placed in \boxed{} as asked.",
+    r"\boxed{4} (using $\boxed{}$ as asked)",
+    r"So \boxed{4}. I put it in \boxed as asked.",
     r"I put it in \boxed{}: the answer is 4.",
 ]
 STATES_NO_4 = [
