@@ -138,6 +138,7 @@ stages:
     - curation/stages/__main__.py
     - curation/stages/guard.py
     - curation/stages/store.py
+    - curation/stages/verdicts.py
     - curation/stages/verify.py
     - curation/statement/__init__.py
     - curation/statement/bounds.py
@@ -228,7 +229,17 @@ stages:
     - curation/verification/checker/symbolic.py
     - curation/verification/instances.py
     - curation/verification/phrases.py
-    - curation/verification/search
+    - curation/verification/search/__init__.py
+    - curation/verification/search/charts.py
+    - curation/verification/search/constants.py
+    - curation/verification/search/descent.py
+    - curation/verification/search/domain.py
+    - curation/verification/search/limits.py
+    - curation/verification/search/points.py
+    - curation/verification/search/polish.py
+    - curation/verification/search/program.py
+    - curation/verification/search/solving.py
+    - curation/verification/search/survey.py
     - curation/verification/verdict.py
     - curation/verification/workers.py
     - schemas/counts.schema.json
@@ -632,6 +643,7 @@ stages:
     - curation/verification/checker/__init__.py
     - curation/verification/checker/algebra.py
     - curation/verification/checker/balls.py
+    - curation/verification/checker/claims.py
     - curation/verification/checker/errors.py
     - curation/verification/checker/exact.py
     - curation/verification/checker/facts.py
@@ -642,7 +654,17 @@ stages:
     - curation/verification/checker/symbolic.py
     - curation/verification/instances.py
     - curation/verification/phrases.py
-    - curation/verification/search
+    - curation/verification/search/__init__.py
+    - curation/verification/search/charts.py
+    - curation/verification/search/constants.py
+    - curation/verification/search/descent.py
+    - curation/verification/search/domain.py
+    - curation/verification/search/limits.py
+    - curation/verification/search/points.py
+    - curation/verification/search/polish.py
+    - curation/verification/search/program.py
+    - curation/verification/search/solving.py
+    - curation/verification/search/survey.py
     - curation/verification/verdict.py
     - curation/verification/workers.py
     - schemas/funnel.schema.json

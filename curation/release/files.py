@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from curation.items.records import Item
-from curation.jsonl import line_writer, replace_file, write_lines
+from curation.jsonl import line_writer, replace_file
 from curation.params import Params
 from curation.records import Split
 from curation.release import record as records
@@ -34,7 +34,7 @@ from curation.release.rows import (
     public,
     rows_hash,
 )
-from curation.release.sealing import KEY, RECORD, key_hash
+from curation.release.sealing import KEY, KEY_CERTIFICATES, RECORD, key_hash
 from curation.release.shelf import Shelf
 from curation.tagging.catalogue import Catalogue, load_catalogue
 from curation.validation import validate
@@ -72,11 +72,13 @@ def write_release(
     }
 
     secret = [item for item in shelf.outlines if item.split == "test" or item.held_back]
-    lines = (
-        {"format": FORMAT, "published": not item.held_back, **row}
-        for item, row, _ in with_rows(secret)
-    )
-    write_lines(key_folder / KEY, "key", lines)
+    with (
+        line_writer(key_folder / KEY, "key") as write,
+        line_writer(key_folder / KEY_CERTIFICATES, "certificate") as certify,
+    ):
+        for item, row, _ in with_rows(secret):
+            write({"format": FORMAT, "published": not item.held_back, **row})
+            certify(_proof(item))
     key = key_hash(key_folder / KEY)
     record = Record(
         format=records.FORMAT,
@@ -118,8 +120,7 @@ def _write_split(split: str, members: Iterator[tuple[Item, Row, bytes]], folder:
                 hashed.update(form if row is whole else hashed_form(row))
                 copy.write(json_piece(row, position))
                 if certify:
-                    proof = {"question": item.question, "certificate": item.certificate}
-                    certify({"format": FORMAT, "data_id": item.id, **proof})
+                    certify(_proof(item))
                 yield row
 
         stream = rows()
@@ -127,6 +128,11 @@ def _write_split(split: str, members: Iterator[tuple[Item, Row, bytes]], folder:
             table.write_table(pa.Table.from_pylist(group, COLUMNS))
         copy.write(JSON_END)
     return hashed.hexdigest()
+
+
+def _proof(item: Item) -> dict[str, Any]:
+    proof = {"question": item.question, "certificate": item.certificate}
+    return {"format": FORMAT, "data_id": item.id, **proof}
 
 
 def _salt(key: str, secret: Iterable[Item]) -> str:

@@ -85,8 +85,8 @@ def full_row(item: Item, book: Catalogue) -> Row:
         "evidence": item.evidence,
         "assumptions": list(item.assumptions),
         "family": item.family,
-        "source": _joined(credit.source for credit in item.credits),
-        "license": _joined(credit.license for credit in item.credits),
+        "source": joined(credit.source for credit in item.credits),
+        "license": joined(credit.license for credit in item.credits),
         "review_status": item.review_status,
         "solution_status": item.solution_status,
         "solution_note": item.solution_note,
@@ -160,5 +160,5 @@ def _solution(item: Item, solution: Solution) -> Row:
     }
 
 
-def _joined(values: Iterable[str | None]) -> str | None:
+def joined(values: Iterable[str | None]) -> str | None:
     return "; ".join(dict.fromkeys(filter(None, values))) or None

@@ -15,6 +15,8 @@ from curation.release.rows import rows_hash
 KEY = "key.jsonl"
 # Beside the key. It holds the salt.
 RECORD = "record.json"
+# Beside the key of a build. The commitment need not cover it, since it is replayed.
+KEY_CERTIFICATES = "certificates.jsonl"
 
 
 def seal(

@@ -17,13 +17,14 @@ from typing import Any
 from curation.cache import CACHE, Cache
 from curation.code_version import code_version
 from curation.errors import CannotRun
-from curation.items.records import Study
+from curation.items.records import Finding, Study
 from curation.items.twins import likely_twin_key, sways_twins, together
-from curation.jsonl import json_bytes
+from curation.jsonl import json_bytes, replacing
 from curation.params import Params, VerifyParams
 from curation.records import Place, Problem, SetAside
 from curation.review import fixes
-from curation.stages.store import Encoded, load_lines, store
+from curation.stages.store import Encoded, folder_of, load_lines, store
+from curation.stages.verdicts import REFUTED, verdict_line
 from curation.statement.codec import from_json, to_json
 from curation.terminal import progress
 from curation.validation import validate
@@ -34,6 +35,7 @@ from curation.verifying.results import FORMAT, Attempt, Loss, Result
 
 # Damage that comes to light late can take results with it that the first pass had counted on.
 _PASSES = 3
+_REFUTING = ("wrong", "ill_posed")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +62,8 @@ class _Verified:
     problem: dict[str, Any]
     kept: bytes
     losses: tuple[Loss, ...]
+    # The parts that are wrong or ill posed.
+    refuted: tuple[Finding, ...]
 
 
 class _ResultLost(Exception):
@@ -79,7 +83,8 @@ def run(params: Params) -> None:
                 for _twin in progress(readings, len(index.twin_keys), "verify"):
                     pass
             with suppress(_ResultLost):
-                return store("verify", Study, _results(_verified(index, backlog), index.versions))
+                verified = _noting_the_refuted(_verified(index, backlog))
+                return store("verify", Study, _results(verified, index.versions))
     raise CannotRun(f"{CACHE} loses results as they are saved. Check its disk.")
 
 
@@ -143,8 +148,22 @@ def _verified(index: _Index, backlog: Backlog) -> Iterator[_Verified]:
     for lines in _jobs(index):
         if (result := backlog.result(_mathematics(lines))) is None:
             raise _ResultLost
-        for line, kept, losses in zip(lines, result.kept, result.losses, strict=True):
-            yield _Verified(line.problem, kept, losses)
+        # Decoded only where needed, since that is costly.
+        lost = (loss.reason for losses in result.losses for loss in losses)
+        found = result.parts() if any(r.startswith(_REFUTING) for r in lost) else [()] * len(lines)
+        for line, kept, losses, parts in zip(lines, result.kept, result.losses, found, strict=True):
+            refuted = (part.claim for part in parts if part.claim.verdict.verdict in _REFUTING)
+            yield _Verified(line.problem, kept, losses, tuple(refuted))
+
+
+def _noting_the_refuted(verified: Iterable[_Verified]) -> Iterator[_Verified]:
+    """They go no further, so their certificates are kept here."""
+    with replacing(folder_of("verify") / REFUTED) as file:
+        for version in verified:
+            name, given = version.problem["id"], version.problem["answer"]
+            for finding in version.refuted:
+                file.write(json_bytes(verdict_line(name, finding, given)) + b"\n")
+            yield version
 
 
 def _results(

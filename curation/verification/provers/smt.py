@@ -2,81 +2,14 @@
 
 from __future__ import annotations
 
-import operator
-from fractions import Fraction
-from typing import Any
-
-from curation.statement.expr import Expr, call, number
-from curation.verification.checker import facts
-from curation.verification.checker.exact import ALLOWED_SIGNS
 from curation.verification.checker.goal import Goal, Step
 from curation.verification.checker.proofs import SOLVER_RULE
 from curation.verification.provers.attempt import Attempt
-from curation.verification.provers.child import in_child
-from curation.verification.provers.inspection import core
-from curation.verification.verdict import Point
-
-_COMPARE = dict(
-    zip(
-        ALLOWED_SIGNS.values(),
-        (operator.lt, operator.le, operator.eq, operator.ne, operator.ge, operator.gt),
-        strict=True,
-    )
-)
-# z3 counts its own work, but not within one large polynomial operation.
-_STEPS, _CPU_SECONDS = 400_000, 0.35
+from curation.verification.provers.solver import solve
 
 
 def z3_solver(goal: Goal, attempt: Attempt) -> Step | None:
-    import z3  # loaded once here, not in each child
-
-    target = core(goal)
-    answer = in_child(lambda: _ask(z3, goal, target, attempt.reach), _CPU_SECONDS * attempt.reach)
+    answer = solve(goal, attempt.reach)
     if isinstance(answer, dict):
         attempt.leads.append(answer)
     return {"rule": SOLVER_RULE} if answer is True else None
-
-
-def _ask(z3: Any, goal: Goal, target: facts.Poly, reach: int) -> Point | bool:
-    algebra = goal.algebra
-    unknowns = [z3.Real(f"g{k}") for k in range(len(algebra.names))]
-
-    def term(poly: facts.Poly) -> Any:
-        monomials = (
-            z3.Product(
-                z3.Q(int(c.p), int(c.q)),
-                *(x for x, e in zip(unknowns, m, strict=True) for _ in range(e)),
-            )
-            for m, c in poly.terms()
-        )
-        return z3.Sum(z3.RealVal(0), *monomials)
-
-    solver = z3.SolverFor("QF_NRA")
-    solver.set("rlimit", _STEPS * reach)
-    solver.add(_COMPARE[facts.NONPOSITIVE if goal.strict else facts.NEGATIVE](term(target), 0))
-    needed = {
-        k
-        for poly in (target, *(p for p, _ in algebra.facts.known.values() if len(p) > 1))
-        for k in facts.used(poly)
-    }
-    for k, atom in sorted(algebra.atoms.items()):
-        if atom.radicand is not None and k in needed:
-            needed.update(facts.used(atom.radicand))
-            solver.add(term(algebra.ring.gen(k) ** atom.index - atom.radicand) == 0)
-    for poly, signs in algebra.facts.known.values():
-        if all(k in needed or k not in algebra.atoms for k in facts.used(poly)):
-            solver.add(_COMPARE[signs](term(poly), 0))
-    outcome = solver.check()
-    if outcome != z3.sat:
-        return bool(outcome == z3.unsat)
-    model = solver.model()
-    return {
-        name: _value(z3, model.eval(unknowns[algebra.index(name)], model_completion=True))
-        for name in sorted(goal.variables)
-    }
-
-
-def _value(z3: Any, value: Any) -> Expr:
-    if z3.is_algebraic_value(value):
-        return call("algebraic", value.index() - 1, *(c.as_long() for c in value.poly()))
-    return number(Fraction(value.as_fraction()))
