@@ -9,8 +9,9 @@ from curation.items.records import Item
 from curation.pages.maths import typeset_inline
 from curation.pages.witnesses import Witnesses, witnesses_of
 from curation.statement.latex import name_latex
+from curation.verification.checker.claims import without_conditions_on
 from curation.verification.checker.obligations import given_names
-from curation.verification.instances import instances, values_tried, without_conditions_on
+from curation.verification.instances import instances, values_tried
 from curation.verification.verdict import PATH_PARAMETER
 
 _HEADINGS = {

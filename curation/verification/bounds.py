@@ -2,19 +2,31 @@
 
 from __future__ import annotations
 
+import random
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from curation.statement.expr import ONE, WEAK, ZERO, Expr, compare, free_variables, substitute, var
-from curation.statement.model import Question, Statement, Variable
+from curation.statement.expr import (
+    ONE,
+    WEAK,
+    ZERO,
+    Expr,
+    free_variables,
+    number,
+    substitute,
+    walk,
+)
+from curation.statement.ground import size_parameters
+from curation.statement.model import Question, Statement
 from curation.verification import parameters
-from curation.verification.checker import obligations
+from curation.verification.checker import claims, obligations
 from curation.verification.checker.errors import Rejected
 from curation.verification.checker.exact import constant_sign
-from curation.verification.holding import Holding, counterexamples, has_a_point, settle
-from curation.verification.instances import Instance, instances, without_conditions_on
+from curation.verification.holding import Holding, a_point, counterexamples, settle
+from curation.verification.instances import Instance, allows, instances, other_values
 from curation.verification.search.constants import tidy
 from curation.verification.search.program import to_float
 from curation.verification.thresholds import Threshold, find_threshold
@@ -32,6 +44,8 @@ class Best:
     sharp: dict[str, Any] | None = None
     # A value past the threshold at which the inequality seems to hold again.
     beyond: Expr | None = None
+    # A size for whose large values search says nothing of the constant.
+    unsure_in: str | None = None
 
     @property
     def last(self) -> Threshold:
@@ -72,9 +86,61 @@ def find_best(question: Question, proposed: Expr | None, budget: Budget) -> Best
                 best.sharp = _sharp_everywhere(question, best, budget)
                 if not best.sharp and (beyond := _holding_beyond(question, best)):
                     best.constant, best.beyond = None, beyond
+                elif not best.sharp:
+                    _try_other_values(question, best)
                 return best
         best.constant = None
     return best
+
+
+def _try_other_values(question: Question, best: Best) -> None:
+    """A formula that fits a few values of the given variables may not be sharp at others."""
+    constant, statement = best.constant, best.cases[0].statement
+    assert constant
+    sign = 1 if question.sense == "largest" else -1
+
+    def falls_short(values: Point, threshold: Threshold | None) -> bool:
+        if threshold is None:
+            return False
+        if threshold.constant is not None:
+            return compare_constants(threshold.constant, constant, values) == sign
+        expected = sign * to_float(substitute(constant, values))
+        return threshold.height - expected > 1e-2 * (1 + abs(expected))
+
+    for values in _other_values(statement, best.samples[0][0], constant):
+        if falls_short(values, _threshold_at(question, best, values, thorough=False)):
+            threshold = _threshold_at(question, best, values, thorough=True)
+            if threshold and falls_short(values, threshold):
+                best.samples.insert(0, (values, threshold))
+                best.constant = None
+                return
+    # Such a formula may change its course at a size that is too large to search.
+    kinks = (node for node in walk(constant) if node.op in ("min", "max", "abs"))
+    for name in {name for kink in kinks for name in free_variables(kink)}:
+        if name in size_parameters(statement) and allows(statement, {name: number(10**6)}):
+            best.unsure_in = name
+
+
+def _threshold_at(
+    question: Question, best: Best, values: Point, thorough: bool
+) -> Threshold | None:
+    """The best constant must suit all values of the counted variables that are not given."""
+    fixed = dict.fromkeys(tuple((case.fixed | values).items()) for case in best.cases)
+    cases = (Instance(best.cases[0].statement, dict(each)) for each in fixed)
+    found = (find_threshold(question, case, thorough) for case in cases if case.is_searchable)
+    return min(filter(None, found), key=lambda threshold: threshold.height, default=None)
+
+
+def _other_values(statement: Statement, base: Point, constant: Expr) -> Iterator[Point]:
+    """Each given variable through its range, and then some of them together."""
+    ranges = {name: other_values(statement, name, constant) for name in base}
+    draw = random.Random(0)
+    alone = [base | {name: value} for name, values in ranges.items() for value in values]
+    together = [
+        {name: draw.choice(values[:8] or [base[name]]) for name, values in ranges.items()}
+        for _ in range(12 * (len(base) > 1))
+    ]
+    return (values for values in (*alone, *together) if allows(statement, values))
 
 
 def _fails_elsewhere(question: Question, statement: Statement, relation: str) -> bool:
@@ -85,7 +151,9 @@ def _fails_elsewhere(question: Question, statement: Statement, relation: str) ->
 
 def _search(question: Question, proposed: Expr | None, thorough: bool) -> Best:
     given = obligations.given_names(question.statement)
-    best = Best(instances(without_conditions_on(question.statement, str(question.constant)), given))
+    best = Best(
+        instances(claims.without_conditions_on(question.statement, str(question.constant)), given)
+    )
     groups: dict[tuple[tuple[str, Expr], ...], list[Threshold]] = {}
     for case in best.cases:
         if threshold := find_threshold(question, case, thorough):
@@ -168,29 +236,9 @@ def _holding_beyond(question: Question, best: Best) -> Expr | None:
             value = constant / (step + 1)
         statement = settled(question, value)
         fails = next(counterexamples(statement, WEAK[str(question.relation)]), None) is not None
-        if not fails and has_a_point(statement):
+        if not fails and a_point(statement) is not None:
             return value if free_variables(value) else tidy(value)
     return None
-
-
-def holds_from(question: Question, value: Expr, budget: Budget) -> Holding:
-    """If proved, this value and every better one that is allowed hold: there is no best."""
-    statement, letter = question.statement, var(str(question.constant))
-    if _may_be_bounded(question):
-        return Holding()
-    conditions = [compare(letter, ">=" if question.sense == "largest" else "<=", value)]
-    conditions += [compare(letter, ">", 0)] * obligations.assumed_positive(question)
-    variables = (*statement.variables, Variable(letter.name))
-    statement = replace(
-        statement, variables=variables, hypotheses=(*statement.hypotheses, *conditions)
-    )
-    return settle(statement, str(question.relation), [], budget)
-
-
-def _may_be_bounded(question: Question) -> bool:
-    """Whether a hypothesis might itself give the constant a best value."""
-    limits = (h for h in question.statement.hypotheses if question.constant in free_variables(h))
-    return any(h.op not in ("<", ">") for h in limits)
 
 
 def _sharp_everywhere(question: Question, best: Best, budget: Budget) -> dict[str, Any] | None:
@@ -201,18 +249,6 @@ def _sharp_everywhere(question: Question, best: Best, budget: Budget) -> dict[st
     if point is None or best.constant is None:
         return None
     return parameters.prove_sharp(question, best.constant, point, budget)
-
-
-def better_never_harms(question: Question, budget: Budget) -> Holding:
-    """If proved, whatever constant holds, a better one holds too: there is no best."""
-    statement, name = question.statement, str(question.constant)
-    margin = obligations.gap(statement, question.relation)
-    hidden = any(name in free_variables(d.value) for d in statement.definitions)
-    if hidden or not obligations.is_linear_in(margin, name) or _may_be_bounded(question):
-        return Holding()
-    slope = substitute(margin, {name: ONE}) - substitute(margin, {name: ZERO})
-    harmless = replace(without_conditions_on(statement, name), left=slope, right=ZERO)
-    return settle(harmless, ">=" if question.sense == "largest" else "<=", [], budget)
 
 
 def value_of(constant: Expr | None) -> float | None:

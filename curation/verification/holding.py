@@ -8,27 +8,29 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
-from curation.statement.codec import to_json
-from curation.statement.expr import ONE, ZERO
+import numpy as np
+
+from curation.statement.expr import ZERO
 from curation.statement.ground import size_parameters
 from curation.statement.model import Statement
-from curation.verification.checker import obligations
+from curation.verification.checker import claims, obligations
 from curation.verification.checker.errors import Rejected
 from curation.verification.checker.exact import ALLOWED_SIGNS, Valuation
 from curation.verification.checker.goal import Step
-from curation.verification.checker.replay import VERSION
 from curation.verification.far import far_counterexamples
-from curation.verification.instances import Instance, instances
+from curation.verification.instances import Instance, admits_larger, instances
 from curation.verification.provers import strategy
 from curation.verification.provers.tangent_line import prove_termwise
-from curation.verification.verdict import Budget, Evidence, Point
+from curation.verification.search.program import Floats
+from curation.verification.verdict import Budget, Point
 
 
 @dataclass(frozen=True)
 class Holding:
     proof: Step | None = None
-    evidence: Evidence = "numeric"
     counterexample: Point | None = None
+    # Where it seems to fail, if no exact point there could be checked.
+    suspicion: str | None = None
     # What a proof is a proof of.
     claim: tuple[Statement, str] | None = None
 
@@ -37,11 +39,10 @@ class Holding:
         return self.proof is not None
 
     @property
-    def certificate(self) -> dict[str, Any]:
-        """For a verdict that rests on this claim, and has no answer to certify."""
+    def stored(self) -> dict[str, Any]:
+        """A certificate's `claim`."""
         statement, relation = self.claim or (None, None)
-        claim = {"statement": to_json(statement), "relation": relation, "proof": self.proof}
-        return {"version": VERSION, "claim": claim}
+        return {"statement": statement, "relation": relation, "proof": self.proof}
 
 
 _remembered: dict[object, Holding] = {}
@@ -74,14 +75,21 @@ def _settle(statement: Statement, relation: str, tight: list[Point], budget: Bud
         plain = obligations.plain_at(statement, {})
         if instances(statement):
             result = strategy.prove(obligations.goal_for(plain, relation), tight, budget)
+            if not result.proof and (stepped := obligations.with_whole_steps(plain)) != plain:
+                goal = obligations.goal_for(stepped, relation)
+                if proof := strategy.prove(goal, tight, budget).proof:
+                    return Holding({"rule": "whole", "then": [proof]})
     if result.proof:
-        return Holding(result.proof, result.evidence)
+        return Holding(result.proof)
     # Unproved, it will rest on search, so search much harder first.
     checked = Instance(statement, {}).checked(result.leads)
     leads = (point for point, sign in checked if sign not in ALLOWED_SIGNS[relation])
     near = counterexamples(statement, relation, thorough=True)
-    found = chain(leads, near, far_counterexamples(statement, relation))
-    return Holding(counterexample=next(found, None))
+    found = chain(leads, near, far_counterexamples(statement, relation, tight))
+    try:
+        return Holding(counterexample=next(found, None))
+    except Rejected as error:
+        return Holding(suspicion=str(error))
 
 
 def counterexamples(statement: Statement, relation: str, thorough: bool = False) -> Iterator[Point]:
@@ -93,13 +101,34 @@ def counterexamples(statement: Statement, relation: str, thorough: bool = False)
                 yield point
 
 
-def nowhere(statement: Statement) -> Statement:
-    """With ">=", a claim that fails at each point of the domain where the sides are defined."""
-    return replace(statement, left=(statement.left - statement.right) * ZERO, right=ONE)
+def a_point(statement: Statement) -> Point | None:
+    """An exact point of the domain at which both sides are defined."""
+    return next(counterexamples(*claims.empty(statement)), None)
 
 
-def has_a_point(statement: Statement) -> bool:
-    return next(counterexamples(nowhere(statement), ">="), None) is not None
+def lone_point(statement: Statement, budget: Budget) -> Point | None:
+    """A point of the domain, if a first look shows no other."""
+    cases = instances(statement)
+    if not cases or not (cases[0].fixed or cases[0].plain.variables):
+        return None
+    seen = 0
+    for case in cases:
+        points = case.points.grid
+        if not _are_apart(points):
+            domain = case.points.domain
+            sample = domain.points(domain.sample(np.random.default_rng(0), 200))
+            points = np.concatenate([points, sample], axis=1)
+        seen += bool(points.shape[1])
+        if seen > 1 or _are_apart(points[: len(case.plain.variables)]):
+            return None
+    point = a_point(statement) or settle(*claims.empty(statement), [], budget).counterexample
+    # Sizes that were too large to be tried are points too.
+    return None if point is None or admits_larger(statement, point) else point
+
+
+def _are_apart(points: Floats) -> bool:
+    """Rounding blurs a point where a surface only touches another, hence the wide margin."""
+    return not np.allclose(points, points[:, :1], 1e-3, 1e-3)
 
 
 def prove_defined(statement: Statement, inside: Point, budget: Budget) -> dict[str, Any] | None:

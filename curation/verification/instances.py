@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import islice, product
 
-from curation.statement.expr import Expr, free_variables, number, walk
+from curation.statement.expr import Expr, free_variables, number, rational_value, walk
 from curation.statement.ground import GroundingError, Plain, ground, size_parameters
 from curation.statement.model import Statement, Variable
 from curation.verification.checker.errors import Rejected
@@ -23,6 +23,10 @@ from curation.verification.verdict import Point
 
 MOST_UNKNOWNS, MOST_NODES = 16, 6000
 _WHOLE = (*range(13), 15, 20, 30, 50, 100, 2000, -1, -2, -3)
+# Steps that reach the next admissible size, also past a condition on its remainder.
+_NEXT = (*range(1, 13), 10**6)
+_SCALES = tuple(map(Fraction, ["1", "0", "1/2", "3", "20", "1/20", "1e3", "1e-3", "1e6", "1e-6"]))
+_AROUND = (Fraction(1), Fraction(3), Fraction(1, 3))
 _REAL = tuple(map(Fraction, ["2", "3/2", "1/3", "5", "3/4", "7/2", "1/5", "12", "-1/2", "-3"]))
 
 
@@ -38,6 +42,13 @@ class Instance:
     @cached_property
     def points(self) -> ExactPoints:
         return ExactPoints(Domain(self.plain))
+
+    @property
+    def is_searchable(self) -> bool:
+        try:
+            return _is_small(self.plain, spare=False)
+        except GroundingError:
+            return False
 
     def shortfall(self, relation: str, thorough: bool = False) -> Survey:
         """How far the sides get from `relation`: below 0 where it fails."""
@@ -117,9 +128,35 @@ def _admissible(variable: Variable, conditions: list[Expr]) -> list[Expr]:
     return [x for x in numbers if _all_hold(own, {variable.name: x})]
 
 
-def without_conditions_on(statement: Statement, name: str) -> Statement:
-    kept = tuple(h for h in statement.hypotheses if name not in free_variables(h))
-    return replace(statement, hypotheses=kept)
+def stated_numbers(statement: Statement, *more: Expr) -> list[Fraction]:
+    """Each number that is written in it, 10^6 and 1/1000 included, in order of size."""
+    formulas = (statement.left, statement.right, *statement.hypotheses, *more)
+    values = {rational_value(node) for formula in formulas for node in walk(formula)}
+    return sorted({abs(value) for value in values if value})
+
+
+def other_values(statement: Statement, name: str, answer: Expr) -> list[Expr]:
+    """Values from all over a variable's range: both signs, all scales, and past each number."""
+    stated = stated_numbers(statement, answer)
+    sizes = [*_SCALES, *(x * k for x in stated[:4] + stated[4:][-4:] for k in _AROUND)]
+    if any(v.integer for v in statement.variables if v.name == name):
+        whole = {round(size) for size in sizes} | {12, 13}
+        longest = 13 if name in size_parameters(statement) else 2000
+        counted = name in counted_variables(statement)
+        sizes = [Fraction(n) for n in sorted(whole) if n <= longest or not counted]
+    values = dict.fromkeys(number(size * sign) for size in sizes for sign in (-1, 1))
+    return [value for value in values if allows(statement, {name: value})]
+
+
+def allows(statement: Statement, values: Point) -> bool:
+    """Whether the hypotheses that are about these variables alone hold."""
+    return _all_hold([h for h in statement.hypotheses if _is_about(h, set(values))], values)
+
+
+def admits_larger(statement: Statement, point: Point) -> bool:
+    """Whether one of the sizes may be larger than it is at the point."""
+    sizes = {name: point[name] for name in size_parameters(statement)}
+    return any(allows(statement, sizes | {name: sizes[name] + k}) for name in sizes for k in _NEXT)
 
 
 def _is_about(condition: Expr, names: set[str]) -> bool:

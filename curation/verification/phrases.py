@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 
 import sympy as sp
 
@@ -16,7 +17,7 @@ from curation.verification.checker.symbolic import to_sympy
 from curation.verification.verdict import PATH_PARAMETER, Point
 
 SYMBOLS = {"<": "<", "<=": "≤", "=": "=", "!=": "≠", ">=": "≥", ">": ">"}
-_LONGEST_EXACT = 48
+_LONGEST_EXACT, _MOST_VALUES = 48, 50
 _POWER_OF_TEN = re.compile(r"\b10{20,}\b(?!\*\*)")
 
 
@@ -43,7 +44,9 @@ def describe(value: Expr) -> str:
 
 
 def at(point: Point) -> str:
-    values = ", ".join(f"{name} = {describe(value)}" for name, value in point.items())
+    values = ", ".join(f"{name} = {describe(point[name])}" for name in islice(point, _MOST_VALUES))
+    if len(point) > _MOST_VALUES:
+        values += f" and {len(point) - _MOST_VALUES} more values"
     if any(PATH_PARAMETER in free_variables(value) for value in point.values()):
         return f"along {values.replace(PATH_PARAMETER, 'ε')} as ε falls to 0"
     return f"at {values}" if values else "as it stands"

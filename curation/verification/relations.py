@@ -9,12 +9,13 @@ from itertools import chain
 import numpy as np
 
 from curation.statement.model import Option, Statement
-from curation.verification.checker.replay import relations_to_prove
-from curation.verification.holding import Holding, nowhere, settle
+from curation.verification.checker import claims
+from curation.verification.checker.answers import relations_to_prove
+from curation.verification.holding import Holding, settle
 from curation.verification.instances import Instance, instances
 from curation.verification.search.program import Program
 from curation.verification.search.survey import Survey
-from curation.verification.verdict import Budget, Evidence, Point, weakest
+from curation.verification.verdict import Budget, Point
 
 _OPTIONS: dict[frozenset[int], Option] = {
     frozenset({-1, 0}): "A",
@@ -34,8 +35,8 @@ class Relation:
     holds: list[Holding] = field(default_factory=list)
 
     @property
-    def evidence(self) -> Evidence:
-        return weakest("certificate", *(holding.evidence for holding in self.holds))
+    def proved(self) -> bool:
+        return all(holding.proved for holding in self.holds)
 
     def take(self, found: Iterable[tuple[Point, int]], wanted: int) -> None:
         for point, sign in found:
@@ -64,7 +65,7 @@ def find_relation(statement: Statement, budget: Budget) -> Relation:
     if (
         cases
         and not found.points
-        and (lead := domain_is_empty(statement, budget).counterexample) is not None
+        and (lead := settle(*claims.empty(statement), [], budget).counterexample) is not None
     ):
         found.take(Instance(statement, {}).checked([lead]), 0)
 
@@ -73,7 +74,7 @@ def find_relation(statement: Statement, budget: Budget) -> Relation:
         found.holds = [settle(statement, r, tight, budget) for r in relations_to_prove(option)]
         refuting = [h.counterexample for h in found.holds if h.counterexample is not None]
         if not refuting:
-            unsure = option in "DE" and near_miss and found.evidence == "numeric"
+            unsure = option in "DE" and near_miss and not found.proved
             found.option = None if unsure else option
             break
         found.take(Instance(statement, {}).checked(refuting), 2)
@@ -92,8 +93,3 @@ def _zeros(case: Instance, survey: Survey) -> Iterable[Point]:
         yield from (low.point for low in survey.attained())
         yield from survey.some_points()
     yield from points.from_grid(simple & trivial, 1)
-
-
-def domain_is_empty(statement: Statement, budget: Budget) -> Holding:
-    """Whether the sides are defined nowhere in the domain. A counterexample is a point of it."""
-    return settle(nowhere(statement), ">=", [], budget)

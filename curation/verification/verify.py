@@ -8,6 +8,7 @@ from curation.statement.expr import Expr, compare, number, var
 from curation.statement.ground import GroundingError
 from curation.statement.model import Answer, Question
 from curation.verification.checker.errors import Rejected
+from curation.verification.checker.replay import recheck
 from curation.verification.judging.bound import judge_bound
 from curation.verification.judging.common import Judge
 from curation.verification.judging.relation import judge_proof, judge_relation
@@ -29,13 +30,17 @@ def verify(
         if meant.verdict == "confirmed" and (answer is not None or question.kind == "proof"):
             holds = "seems to hold" if meant.evidence == "numeric" else "holds"
             hint = f"No domain is given, so reals were assumed. It {holds} for positive numbers."
-            return replace(verdict, verdict="wrong", message=f"{verdict.message} {hint}")
+            certificate = {**(verdict.certificate or {}), "verdict": "wrong"}
+            outcome, message = recheck(question, certificate).verdict, f"{verdict.message} {hint}"
+            return replace(verdict, verdict=outcome, message=message, certificate=certificate)
     return verdict
 
 
 def _judged(judge: Judge, answer: Answer | None) -> Verdict:
     kind = judge.question.kind
     try:
+        if collapsed := judge.with_one_point():
+            return collapsed
         if kind == "proof":
             return judge_proof(judge)
         if kind == "relation" and not isinstance(answer, Expr):

@@ -38,7 +38,7 @@ def test_a_late_failure_is_found(text, name, value):
 def test_a_chain_of_conditions_is_not_searched_at_length():
     """At n = 30 that takes most of a worker's minute."""
     (question,) = read(r"Let $0<x_1\le\dots\le x_n$. Prove that $x_1^n\le x_1x_2\cdots x_n$.")
-    assert not list(far._longer(question.statement))
+    assert not far.longer(question.statement, "<=")
 
 
 def test_a_failure_too_large_to_check_is_not_confirmed():

@@ -14,6 +14,7 @@ from curation.statement.expr import (
     call,
     compare,
     free_variables,
+    number,
     rational_value,
     rewrite,
     substitute,
@@ -137,6 +138,23 @@ def _is_whole(expr: Expr, plain: Plain) -> bool:
     if expr.op == "var":
         return expr.name in plain.integers
     return expr.op in ("floor", "ceil") or getattr(rational_value(expr), "denominator", 0) == 1
+
+
+def with_whole_steps(plain: Plain) -> Plain:
+    """The same domain: between whole numbers, a > b says that a >= b + 1."""
+
+    def tightened(h: Expr) -> Expr:
+        if h.op not in ("<", ">") or not all(_is_whole(side, plain) for side in h.args):
+            return h
+        larger, smaller = h.args if h.op == ">" else h.args[::-1]
+        return compare(larger, ">=", smaller + 1 if free_variables(smaller) else _next(smaller))
+
+    return replace(plain, hypotheses=tuple(map(tightened, plain.hypotheses)))
+
+
+def _next(whole: Expr) -> Expr:
+    value = rational_value(whole)
+    return whole + 1 if value is None else number(value + 1)
 
 
 def require_fixed_domain(question: Question) -> None:

@@ -3,26 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
 from typing import Any
 
-from curation.statement.expr import ONE, WEAK, ZERO, Expr, free_variables, number, substitute, walk
-from curation.statement.model import Question, Statement
+from curation.statement.expr import ONE, WEAK, ZERO, Expr, free_variables, number, substitute
 from curation.verification.bounds import (
     Best,
-    better_never_harms,
     compare_constants,
     find_best,
-    holds_from,
     is_linear,
     settled,
     value_of,
 )
-from curation.verification.checker import obligations
+from curation.verification.checker import claims, obligations
+from curation.verification.checker.errors import Rejected
 from curation.verification.checker.exact import ALLOWED_SIGNS
-from curation.verification.holding import counterexamples, has_a_point, settle
-from curation.verification.instances import Instance, without_conditions_on
+from curation.verification.holding import Holding, a_point, counterexamples, settle
+from curation.verification.instances import Instance
 from curation.verification.judging.common import Judge
 from curation.verification.phrases import at, describe, sides_at
 from curation.verification.search.constants import tidy
@@ -32,16 +31,13 @@ from curation.verification.verdict import PATH_PARAMETER, Point, Verdict
 
 def judge_bound(judge: Judge, given: Expr | None) -> Verdict:
     question = judge.question
-    if given is not None:
-        moving = sorted(free_variables(given) - obligations.given_names(question.statement))
-        moving += [node.name for node in walk(given) if node.op == "entry"]
-        if moving:
-            message = f"The answer depends on {moving[0]}, which the problem does not fix."
-            return judge.say("ill_posed", "certificate", "not_a_constant", message)
+    if given is not None and (moving := claims.unfixed_names(question, given)):
+        message = f"The answer depends on {moving[0]}, which the problem does not fix."
+        return judge.shown({"reason": "not_a_constant", "answer": given}, message)
 
     best = find_best(question, given, judge.budget)
-    if not best.samples and not has_a_point(anywhere := _open_to_any(question, ONE)):
-        return judge.without_a_point(anywhere)
+    if not best.samples and a_point(claims.at_constant(question, ONE)) is None:
+        return judge.without_a_point()
     if unique := _no_best(judge, best):
         return unique
     if best.constant is not None and (given is None or _agrees(best, given)):
@@ -56,14 +52,6 @@ def judge_bound(judge: Judge, given: Expr | None) -> Verdict:
     return judge.undecided("not_settled", "Search found no point where a better constant fails.")
 
 
-def _open_to_any(question: Question, constant: Expr) -> Statement:
-    """The statement at this constant, whether or not a hypothesis allows the value."""
-    name = str(question.constant)
-    return obligations.with_values(
-        without_conditions_on(question.statement, name), {name: constant}
-    )
-
-
 def _agrees(best: Best, given: Expr) -> bool:
     constant = best.constant or ZERO
     return all(compare_constants(given, constant, values) == 0 for values, _ in best.samples)
@@ -76,23 +64,23 @@ def _no_best(judge: Judge, best: Best) -> Verdict | None:
         if threshold.unbounded and threshold.point is not None:
             message = f"No constant works: each one fails {at(threshold.point)}."
             witness = next(_failing_points(judge, best, ZERO), None)
-            return judge.say(
-                "ill_posed",
-                "certificate",
-                "unbounded",
-                message,
-                limit=threshold.point,
-                witness=witness,
-            )
+            certificate = {"reason": "unbounded", "limit": threshold.point}
+            return judge.shown(certificate, message, limit=threshold.point, witness=witness)
     better = "larger" if question.sense == "largest" else "smaller"
-    if not best.samples and (harmless := better_never_harms(question, judge.budget)).proved:
+    if not best.samples and (harmless := _no_end(judge, None)).proved:
         message = f"There is no {question.sense} {name}: if one works, every {better} one does."
-        return judge.shown_by(harmless, "ill_posed", "no_extremum", message)
+        return judge.shown({"reason": "no_extremum", "claim": harmless.stored}, message)
     if best.beyond is not None:
         value = describe(best.beyond)
-        if (endless := holds_from(question, best.beyond, judge.budget)).proved:
+        if (endless := _no_end(judge, best.beyond)).proved:
             message = f"There is no {question.sense} {name}: {value} and every {better} value work."
-            return judge.shown_by(endless, "ill_posed", "no_extremum", message)
+            inside = a_point(settled(question, best.beyond))
+            fields: dict[str, Any] = {
+                "better": best.beyond,
+                "inside": inside,
+                "claim": endless.stored,
+            }
+            return judge.shown({"reason": "no_extremum", **fields}, message)
         message = f"{name} = {value} seems to work, although some values before it fail."
         return judge.undecided("not_settled", message)
     if best.constant is None or best.last.point is None:
@@ -101,11 +89,11 @@ def _no_best(judge: Judge, best: Best) -> Verdict | None:
     value, weak, where = describe(best.constant), WEAK[str(question.relation)], at(best.last.point)
     if question.kind == "extremum" and best.last.moving:
         strict = settle(settled(question, best.constant), weak[0], [], judge.budget)
-        if strict.proved:
+        if strict.proved and is_linear(question, best):
             message = f"The value {value} is approached {where}, but never attained."
-            return judge.shown_by(
-                strict, "ill_posed", "not_attained", message, limit=best.last.point
-            )
+            fields = {"constant": best.constant, "limit": best.last.point}
+            certificate = {"reason": "not_attained", **fields, "claim": strict.stored}
+            return judge.shown(certificate, message, limit=best.last.point)
         return judge.undecided(
             "not_settled",
             f"The value {value} is approached {where}, but seems never to be attained.",
@@ -116,13 +104,21 @@ def _no_best(judge: Judge, best: Best) -> Verdict | None:
         )
         if best.holds.proved and (is_linear(question, best) or best.sharp):
             message += f" So there is no {question.sense} {name}."
-            return judge.shown_by(
-                best.holds, "ill_posed", "attained", message, witness=best.last.point
-            )
+            fields = {"constant": best.constant, "equality": best.last.point, "sharp": best.sharp}
+            certificate = {"reason": "attained", **fields, "claim": best.holds.stored}
+            return judge.shown(certificate, message, witness=best.last.point)
         return judge.undecided(
             "not_settled", f"{message} There seems to be no {question.sense} {name}."
         )
     return None
+
+
+def _no_end(judge: Judge, start: Expr | None) -> Holding:
+    try:
+        claim = claims.no_end(judge.question, start)
+    except Rejected:
+        return Holding()
+    return settle(*claim, [], judge.budget)
 
 
 def _confirmed(judge: Judge, best: Best, constant: Expr) -> Verdict:
@@ -133,6 +129,11 @@ def _confirmed(judge: Judge, best: Best, constant: Expr) -> Verdict:
             return judge.undecided(
                 "not_settled", f"The sides are equal {at(holds.counterexample)}."
             )
+    if doubted := judge.doubting([holds]):
+        return replace(doubted, message=f"{doubted.message} {_likely(judge, best)}")
+    if best.unsure_in:
+        message = f"{_likely(judge, best)} It may take another course for large {best.unsure_in}."
+        return judge.undecided("not_settled", message)
     fields = _fields(best)
     certificate = {key: value for key, value in fields.items() if key != "value"}
     certificate |= {"holds": [holds.proof], "sharp": best.sharp}
@@ -186,7 +187,7 @@ def _along(best: Best) -> Iterator[Point]:
 
 def _failing_points(judge: Judge, best: Best, constant: Expr) -> Iterator[Point]:
     question = judge.question
-    statement = _open_to_any(question, constant)
+    statement = claims.at_constant(question, constant)
     allowed = ALLOWED_SIGNS[str(question.relation)]
     known = (
         p for p, sign in Instance(statement, {}).checked(_along(best), 30) if sign not in allowed
@@ -202,15 +203,14 @@ def _found(best: Best) -> dict[str, Any]:
 def _fails(judge: Judge, best: Best, given: Expr) -> Verdict | None:
     if (witness := next(_failing_points(judge, best, given), None)) is None:
         return None
-    statement = _open_to_any(judge.question, given)
+    statement = claims.at_constant(judge.question, given)
     message = f"{judge.question.constant} = {describe(given)} fails {sides_at(statement, witness)}."
     if best.constant is not None and best.holds.proved:
         message += f" {_account(judge, best)}"
     elif best.samples:
         message += f" {_likely(judge, best)}"
-    return judge.say(
-        "wrong", "certificate", "counterexample", message, witness=witness, **_found(best)
-    )
+    certificate = {"reason": "counterexample", "answer": given, "witness": witness}
+    return judge.shown(certificate, message, witness=witness, **_found(best))
 
 
 def _not_sharp(judge: Judge, best: Best, given: Expr) -> Verdict | None:
@@ -220,22 +220,33 @@ def _not_sharp(judge: Judge, best: Best, given: Expr) -> Verdict | None:
     if obligations.given_names(question.statement) and varies and not free_variables(given):
         return None  # It may be meant as the best for all values of the parameter together.
     opening = f"{question.constant} = {describe(given)} is not the {question.sense}."
+
+    def shown(
+        better: Expr, values: Point, holds: Holding, why: str, **found: Any
+    ) -> Verdict | None:
+        # With a value that a hypothesis forbids, it would hold for want of any point.
+        statement = obligations.with_values(settled(question, better), values)
+        known = (p for p, _ in Instance(statement, {}).checked(_along(best), 30))
+        if (inside := next(known, None) or a_point(statement)) is None:
+            return None
+        fields = {"answer": given, "better": better, "inside": inside | values}
+        certificate = {"reason": "not_sharp", **fields, "claim": holds.stored}
+        return judge.shown(certificate, f"{opening} {why}", **found)
+
     tries = 2  # each can cost a whole search for a proof
     for values, threshold in best.samples:
         proved = best.constant if best.holds.proved and question.relation in WEAK.values() else None
         if proved and compare_constants(proved, given, values) == _direction(judge):
             fields = _fields(best) | {"witness": None if threshold.moving else threshold.point}
-            message = f"{opening} {_account(judge, best)}"
-            return judge.shown_by(best.holds, "wrong", "not_sharp", message, **fields)
+            return shown(proved, values, best.holds, _account(judge, best), **fields)
         better = _simple_improvement(judge, substitute(given, values), threshold.height)
         if better and (tries := tries - 1) >= 0:
             statement = obligations.with_values(settled(question, better), values)
             holds = settle(statement, str(question.relation), [], judge.budget)
-            # With a value that a hypothesis forbids, it would hold for want of any point.
-            if holds.proved and has_a_point(statement):
-                works = f"{describe(better)} also works{f' {at(values)}' if values else ''}."
-                message = f"{opening} {works} {_likely(judge, best)}"
-                return judge.shown_by(holds, "wrong", "not_sharp", message, **_found(best))
+            works = f"{describe(better)} also works{f' {at(values)}' if values else ''}."
+            why = f"{works} {_likely(judge, best)}"
+            if holds.proved and (wrong := shown(better, values, holds, why, **_found(best))):
+                return wrong
     return None
 
 

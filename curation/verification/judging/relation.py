@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from curation.statement.model import OPTION_RELATIONS, Option
+from curation.verification.checker.answers import POINT_SIGNS
 from curation.verification.checker.exact import ALLOWED_SIGNS
-from curation.verification.checker.replay import POINT_SIGNS
 from curation.verification.holding import settle
 from curation.verification.instances import instances
 from curation.verification.judging.common import Judge
@@ -20,60 +20,71 @@ def judge_proof(judge: Judge) -> Verdict:
     statement, claim = judge.question.statement, str(judge.question.relation)
     found = find_relation(statement, judge.budget)
     if not found.points:
-        return judge.without_a_point(statement)
-    if refuted := _refuted(judge, found, claim, "The claim"):
+        return judge.without_a_point()
+    if refuted := _refuted(judge, found, claim, None):
         return refuted
     if found.option == "F":
         return judge.undecided("not_settled", "The sides compare both ways, and may meet between.")
-    if found.option:
+    doubted = _doubted(judge, found) if found.option else _nearly_equal(judge, found)
+    if doubted is None:
         return _confirmed(judge, found, "The claim holds. ")
-    if (
-        "=" in claim
-        and claim != "!="
-        and (weak := settle(statement, claim, [], judge.budget)).proved
-    ):
-        message = "The claim holds. Whether the sides are ever equal is not settled."
-        return judge.shown_by(weak, "confirmed", "proved", message, **_fields(found))
-    return _nearly_equal(judge, found)
+    if claim in ("<=", ">=") and (weak := settle(statement, claim, [], judge.budget)).proved:
+        inside = next(iter(found.points.values()))
+        return judge.shown(
+            {"reason": "proved", "inside": inside, "claim": weak.stored},
+            "The claim holds. Whether the sides are ever equal is not settled.",
+            **_fields(found) | {"relation": None},
+        )
+    return doubted
 
 
 def judge_relation(judge: Judge, given: Option | None) -> Verdict:
     found = find_relation(judge.question.statement, judge.budget)
     if not found.points:
-        return judge.without_a_point(judge.question.statement)
+        return judge.without_a_point()
     if (
         given
         and given != "F"
-        and (refuted := _refuted(judge, found, OPTION_RELATIONS[given], f"({given})"))
+        and (refuted := _refuted(judge, found, OPTION_RELATIONS[given], given))
     ):
         return refuted
     if found.option is None:
         return _nearly_equal(judge, found)
+    if doubted := _doubted(judge, found):
+        return doubted
     if given in (None, found.option):
         return _confirmed(judge, found, "")
-    if found.evidence == "numeric":
+    if not found.proved:
         message = f"The answer seems to be ({found.option}), not ({given}), but that is not proved."
         return judge.undecided("likely_other_answer", message)
-    message = f"({given}) is not the strongest relation that holds. {_account(found)}"
     right = _confirmed(judge, found, "")
-    return replace(right, verdict="wrong", reason="not_strongest", message=message)
+    wrong = judge.shown(
+        {**(right.certificate or {}), "reason": "not_strongest", "answer": given},
+        f"({given}) is not the strongest relation that holds. {_account(found)}",
+        **_fields(found),
+    )
+    return replace(wrong, assumptions=right.assumptions, provers=right.provers)
 
 
-def _refuted(judge: Judge, found: Relation, relation: str, subject: str) -> Verdict | None:
+def _refuted(judge: Judge, found: Relation, relation: str, given: Option | None) -> Verdict | None:
+    subject = f"({given})" if given else "The claim"
     # A point where the sides differ makes a plainer counterexample than one where they meet.
     for sign in sorted(found.points.keys() - ALLOWED_SIGNS[relation], key=abs, reverse=True):
         witness = found.points[sign]
         message = f"{subject} fails {sides_at(judge.question.statement, witness)}."
         fields = _fields(found)
-        if found.option and found.evidence == "numeric":
+        if found.option and not found.proved:
             message += f" The strongest relation seems to be ({found.option})."
             fields["relation"] = None
         elif found.option and judge.question.kind == "relation":
             message += f" {_account(found)}"
-        return judge.say(
-            "wrong", "certificate", "counterexample", message, witness=witness, **fields
-        )
+        certificate = {"reason": "counterexample", "answer": given, "witness": witness}
+        return judge.shown(certificate, message, witness=witness, **fields)
     return None
+
+
+def _doubted(judge: Judge, found: Relation) -> Verdict | None:
+    return judge.doubting(found.holds, identity=found.option == "C")
 
 
 def _nearly_equal(judge: Judge, found: Relation) -> Verdict:

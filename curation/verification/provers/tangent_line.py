@@ -12,9 +12,9 @@ import sympy as sp
 from curation.statement.codec import to_json
 from curation.statement.expr import ONE, ZERO, Expr, free_variables, number, substitute, total, var
 from curation.statement.model import Statement
+from curation.verification.checker.answers import check_holding
 from curation.verification.checker.errors import Rejected
 from curation.verification.checker.goal import Step
-from curation.verification.checker.replay import check_holding
 from curation.verification.checker.shape import degree
 from curation.verification.checker.symbolic import from_sympy, to_sympy
 from curation.verification.checker.termwise import Sums, entry_name, termwise_goals

@@ -28,7 +28,7 @@ def recognise(x: arb, bits: int) -> Expr | None:
     for degree in (1, 2, 3, 4, 6, 8):
         if relation := _relation([x**k for k in range(degree + 1)], bits):
             factors = [f for f, _ in fmpz_poly(relation).factor()[1]]
-            return _root_near(min(factors, key=lambda f: abs(f(x)).mid()), x)
+            return root_near(min(factors, key=lambda f: abs(f(x)).mid()), x)
     for constant in _TRANSCENDENTAL:
         if (relation := _relation([x, arb(1), ball(constant)], bits)) and relation[0]:
             own, one, other = relation
@@ -56,12 +56,12 @@ def _relation(values: Sequence[arb], bits: int) -> list[int] | None:
     return shortest[:-1] if size * len(values) < 0.6 * (bits - lost) else None
 
 
-def _root_near(poly: fmpz_poly, x: arb) -> Expr | None:
+def root_near(poly: fmpz_poly, x: arb) -> Expr | None:
     coefficients = [int(c) for c in poly.coeffs()]
     if poly.degree() == 1:
         return number(Fraction(-coefficients[0], coefficients[1]))
     inner, stride = poly.deflation()
-    if stride > 1 and (power := _root_near(inner, x**stride)) and has_closed_form(power):
+    if stride > 1 and (power := root_near(inner, x**stride)) and has_closed_form(power):
         size = call("root", call("abs", power), int(stride))
         return tidy(size if x > 0 else -size)
     roots = sorted((z.real for z, _ in poly.complex_roots() if z.imag.is_zero()), key=arb.mid)
@@ -95,7 +95,7 @@ def _in_radicals(coefficients: list[int], x: arb) -> Expr | None:
     )
     inner = fmpz_poly([int(c) for c in centred.all_coeffs()[::-1]])
     if shift and inner.deflation()[1] > 1:
-        pure = _root_near(inner, x - arb(shift.p) / shift.q)
+        pure = root_near(inner, x - arb(shift.p) / shift.q)
         if pure and has_closed_form(pure):
             return tidy(pure + from_sympy(shift))
     return None

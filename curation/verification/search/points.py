@@ -23,6 +23,7 @@ from curation.verification.search.constants import recognise, tidy
 from curation.verification.search.domain import Axis, Domain, Mask
 from curation.verification.search.polish import GOOD_BITS, PRECISION, Polisher, simple_near
 from curation.verification.search.program import Floats, to_float
+from curation.verification.search.solving import root_index, solved_for
 from curation.verification.verdict import Point
 
 _NUMBERS = "1 0 2 1/2 -1 3 1/3 4 1/4 -2 -1/2 3/2 2/3 5 6 3/4 -3 1/5 1/6 8 9 10 1/10 100 1/100"
@@ -127,6 +128,24 @@ class ExactPoints:
                     yield self.on_chart(chart, free)
             if not self.charts and most <= 100:
                 yield from self._by_newton(point, most, wanted)
+                yield from self._by_one_root(at, most, wanted)
+
+    def _by_one_root(self, at: dict[str, float], most: int, wanted: Wanted) -> Iterator[Point]:
+        """With one equation: round all but one coordinate so that their roots are rational."""
+        if len(self.domain.equations) != 1 or self.domain.slacks:
+            return
+        (equation,) = self.domain.equations
+        for last in list(at)[::-1][:2]:
+            pins = {}
+            for name in (name for name in at if name != last):
+                k = root_index(equation, name)
+                root = self._round(name, float(np.sign(at[name]) * abs(at[name]) ** (1 / k)), most)
+                pins[name] = tidy(root**k)
+            if value := solved_for(equation, last, pins, at[last]):
+                point = {name: pins.get(name, value) for name in at}
+                column = np.array([[to_float(x)] for x in point.values()])
+                if self.domain.admits(column)[0] and wanted(column)[0]:
+                    yield point
 
     def _round(self, name: str, x: float, most: int) -> Expr:
         if name in self.angles and most <= 10:
