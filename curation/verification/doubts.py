@@ -15,6 +15,7 @@ import numpy as np
 from flint import arb, ctx
 
 from curation.statement.expr import (
+    RANGED,
     TRIGONOMETRIC,
     Expr,
     call,
@@ -29,10 +30,18 @@ from curation.statement.expr import (
 from curation.statement.ground import GroundingError, Plain, size_parameters
 from curation.statement.model import Statement, Variable
 from curation.verification.checker.balls import ball
+from curation.verification.checker.exact import ALLOWED_SIGNS
 from curation.verification.checker.obligations import gap, with_whole_steps
 from curation.verification.far import longer, patterns
-from curation.verification.instances import Instance, admits_larger, allows, instances
+from curation.verification.instances import (
+    Instance,
+    admits_larger,
+    allows,
+    instances,
+    stated_numbers,
+)
 from curation.verification.phrases import at
+from curation.verification.search.domain import REACH
 from curation.verification.search.program import Program, to_float
 from curation.verification.search.scales import Scales
 from curation.verification.search.survey import relative
@@ -41,6 +50,8 @@ from curation.verification.verdict import Point
 _FEWEST_POINTS = 8
 # Pairs of neighbours, so that a gap that alternates is compared with its like.
 _SIZES = ((2999, 3000), (300, 301), (100, 101), (30, 31), (12, 13), (6, 7))
+# A claim that mentions a number this large may turn at a size that is not reached.
+_SEARCHED_LENGTH, _SUMMED_LENGTH = 100, 1000
 # An angle beyond this has gone round too often for search to follow.
 _MANY_TURNS = 100
 
@@ -54,8 +65,7 @@ class Doubt:
 @lru_cache(maxsize=16)
 def doubt_about(statement: Statement, relation: str) -> Doubt | None:
     """For a claim that is neither proved nor refuted."""
-    checks = (_needs_whole_numbers, _shrinks_with_size, _too_few_points, _never_repeats, _drifts)
-    return next((doubt for check in checks for doubt in check(statement, relation)), None)
+    return next((doubt for check in _CHECKS for doubt in check(statement, relation)), None)
 
 
 def doubt_about_identity(statement: Statement) -> Doubt | None:
@@ -80,7 +90,7 @@ def _over_reals(statement: Statement) -> Iterator[Instance]:
             seen.append(fixed)
             plain = with_whole_steps(Instance(statement, fixed).plain)
             kept = (_apart(h, plain) for h in plain.hypotheses if not _is_arithmetic(h, plain))
-            yield _as_instance(replace(plain, hypotheses=tuple(kept)))
+            yield _as_instance(_with_free_signs(replace(plain, hypotheses=tuple(kept))))
 
 
 def _as_instance(plain: Plain) -> Instance:
@@ -98,6 +108,23 @@ def _alternates(node: Expr) -> bool:
     return node.op == "pow" and (rational_value(node.args[0]) or 0) < 0
 
 
+def _with_free_signs(plain: Plain) -> Plain:
+    """(-1)^n has no value between the integers, so it may take any from -1 to 1."""
+    signs: dict[Expr, Expr] = {}
+
+    def freed(node: Expr) -> Expr:
+        if not (_alternates(node) and free_variables(node)):
+            return node
+        base, exponent = node.args
+        sign = signs.setdefault(exponent, var(f"sign {len(signs)}"))
+        return sign if rational_value(base) == -1 else sign * (-base) ** exponent
+
+    left, right = rewrite(plain.left, freed), rewrite(plain.right, freed)
+    ranges = (compare(sign, *end) for sign in signs.values() for end in ((">=", -1), ("<=", 1)))
+    names = (*plain.variables, *(sign.name for sign in signs.values()))
+    return Plain(names, plain.integers, (*plain.hypotheses, *ranges), left, right)
+
+
 def _apart(condition: Expr, plain: Plain) -> Expr:
     """Different integers differ by 1 or more, which is a matter of size and not of arithmetic."""
     whole = all(x.name in plain.integers or x == number(0) for x in condition.args)
@@ -109,7 +136,14 @@ def _apart(condition: Expr, plain: Plain) -> Expr:
 
 def _seems_false(case: Instance, relation: str) -> bool:
     survey = case.shortfall(relation, thorough=True)
-    if survey.least < 0 or ("=" not in relation and survey.touches_zero_inside()):
+    under = survey.lows.points.T[survey.lows.values < -1e-12]
+    if any(survey.landscape.in_balls(point) < -1e-12 for point in under):
+        return True
+    if "=" not in relation and survey.touches_zero_inside():
+        return True
+    if next(case.checked(survey.points_below(0), 4), ({}, 0))[1] not in ALLOWED_SIGNS[relation] | {
+        0
+    }:
         return True
     return next(Scales(case.points, gap(case.plain, relation)).negative_points(), None) is not None
 
@@ -204,15 +238,40 @@ def _share(case: Instance, relation: str) -> arb:
         return ball(relative(gap(case.plain, relation)))
 
 
+def _outgrows_search(statement: Statement, relation: str) -> Iterator[Doubt]:
+    """Where the sides meet at every size, no gap shrinks, and yet a large size may differ."""
+    last = instances(statement)[-1]
+    heights = (
+        max(x.numerator, x.denominator) for x in stated_numbers(replace(statement, hypotheses=()))
+    )
+    reach = _SEARCHED_LENGTH if statement.sequences else _SUMMED_LENGTH
+    for name in size_parameters(statement) if max(heights, default=0) >= reach else ():
+        if admits_larger(statement, last.fixed) and not _ends_early(statement, name):
+            yield Doubt("too_large", f"its own numbers are beyond the values of {name} tried")
+    # As in Shapiro's inequality, which first fails at n = 14, by one part in a million.
+    long = len(last.plain.variables) > 9 or any(
+        allows(statement, last.fixed | {name: number(n)})
+        for name in size_parameters(statement)
+        for n in (10, 11, 10**6)
+    )
+    if long and any(map(_ties_neighbours, walk(statement.left - statement.right))):
+        yield Doubt("too_large", "its terms tie three neighbours, which long sequences can exploit")
+
+
+def _ties_neighbours(node: Expr) -> bool:
+    if node.op not in RANGED:
+        return False
+    indices = {part.args[0] for part in walk(node.args[2]) if part.op == "entry"}
+    return sum(node.name in free_variables(index) for index in indices) >= 3
+
+
 def _too_few_points(statement: Statement, relation: str) -> Iterator[Doubt]:
     counts = []
     for case in _over_reals(statement):
         landscape = case.shortfall(relation).landscape
         sample = landscape.domain.points(landscape.domain.sample(np.random.default_rng(0), 1500))
         points = np.concatenate([sample, case.points.grid], axis=1)
-        # A power of a negative number has no value between the integers.
-        sides = walk(case.plain.left - case.plain.right)
-        if case.plain.variables and not any(map(_alternates, sides)):
+        if case.plain.variables:
             seen = points[:, np.isfinite(landscape.heights(points))]
             counts.append(np.unique(seen.astype(np.float32), axis=1).shape[1])
     if counts and max(counts) < _FEWEST_POINTS:
@@ -224,6 +283,13 @@ def _drifts(statement: Statement, relation: str) -> Iterator[Doubt]:
         if names := Scales(case.points, gap(case.plain, relation)).drifting():
             why = f"the gap is still shrinking at the most extreme {names} that was tried"
             yield Doubt("gap_still_shrinking", why)
+        sides = walk(case.plain.left - case.plain.right)
+        if not case.points.charts and any(node.op in ("ln", "log") for node in sides):
+            # Only floats can follow this domain, and a logarithm is still moving where they end.
+            survey = case.shortfall(relation, thorough=True)
+            lowest = case.points.domain.logarithms(survey.lows.points[:, :1])
+            if survey.least > 1e-6 and np.abs(lowest).max(initial=0) > REACH * 0.7:
+                yield Doubt("gap_still_shrinking", "the gap is still shrinking where search ends")
 
 
 def _never_repeats(statement: Statement, relation: str) -> Iterator[Doubt]:
@@ -272,3 +338,13 @@ def _with_free_angles(plain: Plain, angles: list[Expr]) -> Plain:
         rewrite(plain.left, freed),
         rewrite(plain.right, freed),
     )
+
+
+_CHECKS = (
+    _needs_whole_numbers,
+    _shrinks_with_size,
+    _outgrows_search,
+    _too_few_points,
+    _never_repeats,
+    _drifts,
+)

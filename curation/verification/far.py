@@ -34,6 +34,7 @@ from curation.verification.instances import (
 from curation.verification.phrases import at
 from curation.verification.search.constants import tidy
 from curation.verification.search.descent import Lows
+from curation.verification.search.dips import at_stationary_points, beside_equality
 from curation.verification.search.patterns import low_patterns
 from curation.verification.search.scales import Scales
 from curation.verification.search.solving import solved_for
@@ -174,8 +175,13 @@ def _far_points(statement: Statement) -> Iterator[Point]:
 def _other_scales(statement: Statement, relation: str, tight: Sequence[Point]) -> Iterator[Point]:
     for case in instances(statement)[:3]:
         here = [point for point in tight if case.fixed.items() <= point.items()]
-        scales = Scales(case.points, gap(case.plain, relation), here)
-        yield from (case.fixed | point for point in islice(scales.negative_points(), 6))
+        margin = gap(case.plain, relation)
+        found = chain(
+            islice(Scales(case.points, margin, here).negative_points(), 6),
+            islice(at_stationary_points(case.shortfall(relation), margin), 4),
+            islice(beside_equality(case.points, margin, here[0]), 4) if here else (),
+        )
+        yield from (case.fixed | point for point in found)
 
 
 def _spelled_simply(value: Expr) -> Expr:

@@ -26,7 +26,7 @@ _WHOLE = (*range(13), 15, 20, 30, 50, 100, 2000, -1, -2, -3)
 # Steps that reach the next admissible size, also past a condition on its remainder.
 _NEXT = (*range(1, 13), 10**6)
 _SCALES = tuple(map(Fraction, ["1", "0", "1/2", "3", "20", "1/20", "1e3", "1e-3", "1e6", "1e-6"]))
-_AROUND = (Fraction(1), Fraction(3), Fraction(1, 3))
+_AROUND = tuple(map(Fraction, ["1", "3", "1/3", "1.001", "0.999"]))
 _REAL = tuple(map(Fraction, ["2", "3/2", "1/3", "5", "3/4", "7/2", "1/5", "12", "-1/2", "-3"]))
 
 
@@ -141,9 +141,11 @@ def other_values(statement: Statement, name: str, answer: Expr) -> list[Expr]:
     sizes = [*_SCALES, *(x * k for x in stated[:4] + stated[4:][-4:] for k in _AROUND)]
     if any(v.integer for v in statement.variables if v.name == name):
         whole = {round(size) for size in sizes} | {12, 13}
-        longest = 13 if name in size_parameters(statement) else 2000
+        if name in size_parameters(statement) and statement.sequences:
+            # Search for the lowest point is not to be trusted among many integers.
+            whole = set() if any(s.integer for s in statement.sequences) else {12, 13}
         counted = name in counted_variables(statement)
-        sizes = [Fraction(n) for n in sorted(whole) if n <= longest or not counted]
+        sizes = [Fraction(n) for n in sorted(whole) if n <= max(_WHOLE) or not counted]
     values = dict.fromkeys(number(size * sign) for size in sizes for sign in (-1, 1))
     return [value for value in values if allows(statement, {name: value})]
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from flint import arb, ctx
 
 from curation.statement.expr import Expr
 from curation.verification.search.domain import REACH, Domain
@@ -35,6 +36,11 @@ class Landscape:
             height = values[0] + 4 * errors[0]
             fine = np.isfinite(height) & (values[1:] > 4 * errors[1:]).all(axis=0)
         return np.where(fine, height, np.inf)
+
+    def in_balls(self, point: Floats) -> float:
+        """A second opinion on one height. Floats can underflow, and then a term is lost."""
+        with ctx.workprec(128):
+            return float(self.program.balls([arb(float(x)) for x in point])[0].upper())
 
     def descend(self, thorough: bool = False, known: float = np.inf) -> Lows:
         """Seeded, so the same landscape always gives the same lows.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -17,7 +18,7 @@ _REACH = 150.0
 
 
 def low_patterns(domain: Domain, objective: Expr, sequences: list[list[str]]) -> Lows:
-    """The patterns that lie in the domain, lowest first. `sequences` names each one's entries."""
+    """The lowest pattern in the domain, if any is. `sequences` names each one's entries."""
     rng, own = np.random.default_rng(0), list(domain.plain.variables)
     u = rng.normal(0, 1.5, (len(own), _COLUMNS))
     for entries in sequences:
@@ -28,9 +29,13 @@ def low_patterns(domain: Domain, objective: Expr, sequences: list[list[str]]) ->
     points = box.points(u)
     points = np.concatenate([points, Program(list(domain.slacks.values()), own).values(points)])
     inside = domain.admits(points) & (np.abs(domain.residuals(points)) < 1e-13).all(axis=0)
-    heights = np.where(inside, Landscape(domain, objective).heights(points), np.inf)
-    order = np.argsort(heights, kind="stable")[: np.isfinite(heights).sum()]
-    return Lows(points[:, order], heights[order])
+    landscape = Landscape(domain, objective)
+    heights = np.where(inside, landscape.heights(points), np.inf)
+    lowest = (k for k in np.argsort(heights, kind="stable")[:8] if np.isfinite(heights[k]))
+    kept = list(
+        islice((k for k in lowest if landscape.in_balls(points[:, k]) < heights[k] + 1e-9), 1)
+    )
+    return Lows(points[:, kept], heights[kept])
 
 
 def _patterns(rng: np.random.Generator, length: int) -> Floats:

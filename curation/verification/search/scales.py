@@ -41,8 +41,9 @@ class Scales:
         self.points, self.domain, self.gap = points, points.domain, gap
         plain = self.domain.plain
         self.tight = [point for point in tight if point.keys() >= set(plain.variables)][:2]
-        self._conditions = [h for h in plain.hypotheses if h.op in ALLOWED_SIGNS]
-        sides = [h.args[0] - h.args[1] for h in self._conditions]
+        nodes = (node for h in plain.hypotheses for node in walk(h))
+        self._comparisons = list(dict.fromkeys(n for n in nodes if n.op in ALLOWED_SIGNS))
+        sides = [h.args[0] - h.args[1] for h in self._comparisons]
         self._program = Program([gap, relative(gap), *sides], self.domain.names)
         self._count = min(700, _WORK // sum(1 for f in (gap, *sides) for _ in walk(f)) + 20)
 
@@ -80,10 +81,9 @@ class Scales:
             ):
                 return None
             gap, share, *sides = self._program.balls(point)
-        for condition, side in zip(self._conditions, sides, strict=True):
-            if not side.is_finite() or (ball_sign(side) or 0) not in ALLOWED_SIGNS[condition.op]:
-                return None
-        return [gap, share] if gap.is_finite() else None
+        values = dict(zip(self._comparisons, sides, strict=True))
+        inside = all(_may_hold(h, values) for h in self.domain.plain.hypotheses)
+        return [gap, share] if inside and gap.is_finite() else None
 
     def _end(self, name: str, side: int, digits: int) -> Expr:
         axis = self.points.axes[name]
@@ -158,6 +158,15 @@ class Scales:
         by_size = {to_float(root): root for root in roots}
         low, high = axis.ends
         return [root for size, root in by_size.items() if low < size < high][:5]
+
+
+def _may_hold(condition: Expr, differences: dict[Expr, arb]) -> bool:
+    """A ball around 0 counts as 0, as it must for an equation."""
+    if condition.op in ("and", "or"):
+        parts = (_may_hold(arg, differences) for arg in condition.args)
+        return all(parts) if condition.op == "and" else any(parts)
+    value = differences[condition]
+    return value.is_finite() and (ball_sign(value) or 0) in ALLOWED_SIGNS[condition.op]
 
 
 def _shrinks_slowly(shares: list[arb]) -> bool:
