@@ -1,9 +1,10 @@
 """How much the verifier proves, whether it agrees with the keys, and how fast it is.
 
-    python benchmarks/verification.py DATA [dev] [train] [extrema] [peers]
+    python benchmarks/verification.py DATA [dev] [train] [extrema] [false] [peers]
 
 DATA holds ineqmath/{dev,train}.json with their keys, and extrema/math.jsonl. Each row is read and
-verified against its own answer, in fresh worker processes on all cores. `peers` runs the dev
+verified against its own answer, in fresh worker processes on all cores. `false` runs the
+model-written claims of false_claims.jsonl, none of which should be confirmed. `peers` runs the dev
 claims through "z3 for 5 s, then triples for 10 s" and through our verifier, in the same way.
 """
 
@@ -79,6 +80,11 @@ def extrema(data):
     summary("all", outcomes, ("wrong", "ill_posed", "undecided"))
 
 
+def false(data):
+    outcomes = run("false claims", by_us, load(Path(__file__).with_name("false_claims.jsonl")))
+    summary("all", outcomes, ("confirmed", "unreadable"))
+
+
 def peers(data):
     claims = [row for row in load(data / "ineqmath/dev_key.jsonl") if row["answer"] != "F"]
     ids = {str(row["data_id"]) for row in claims}
@@ -89,7 +95,7 @@ def peers(data):
 
 
 def main():
-    parts = {part.__name__: part for part in (dev, train, extrema, peers)}
+    parts = {part.__name__: part for part in (dev, train, extrema, false, peers)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")

@@ -102,9 +102,12 @@ def _try_other_values(question: Question, best: Best) -> None:
     def falls_short(values: Point, threshold: Threshold | None) -> bool:
         if threshold is None:
             return False
-        if threshold.constant is not None:
-            return compare_constants(threshold.constant, constant, values) == sign
         expected = sign * to_float(substitute(constant, values))
+        if exact := threshold.constant:
+            # At extreme values, the exact point may be far from the lowest that search saw.
+            misses = (abs(x - threshold.height) for x in (sign * to_float(exact), expected))
+            if next(misses) <= next(misses) + 1e-12:
+                return compare_constants(exact, constant, values) == sign
         return threshold.height - expected > 1e-2 * (1 + abs(expected))
 
     for values in _other_values(statement, best.samples[0][0], constant):

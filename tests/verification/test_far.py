@@ -27,6 +27,17 @@ WHOLE = "Let $n$ be a positive integer."
             "n",
             "30",
         ),
+        (WHOLE + r" Prove that $(n-777)^2+2^{-n}>\frac12$.", "n", "777"),
+        (r"Let $a,b>0$ with $a+b=1$. Prove that $\ln a+\ln b>-200$.", "a", "1/10**100"),
+        (r"Let $x$ be real. Prove that $x^2+1>2e^{-10^{12}(x-0.1234)^2}$.", "x", "617/5000"),
+        (r"Let $x>0$. Prove that $x-1000\ln x\ge 1000-1000\ln 1000+10^{-20}$.", "x", "1000"),
+        (
+            r"Let $n\ge 3$ and let $x_1,\ldots,x_n>0$, with $x_{n+1}=x_1$ and $x_{n+2}=x_2$. "
+            r"Prove that $\sum_{i=1}^{n}\frac{x_i}{x_{i+1}+x_{i+2}}\ge\frac{n}{2}$.",
+            "n",
+            "400",
+        ),
+        (r"Let $x_1,\dots,x_n>0$ with sum 1. Prove that $\prod_{i=1}^n(1+x_i)<2.71$.", "n", "400"),
     ],
 )
 def test_a_late_failure_is_found(text, name, value):

@@ -233,14 +233,19 @@ def _not_sharp(judge: Judge, best: Best, given: Expr) -> Verdict | None:
         certificate = {"reason": "not_sharp", **fields, "claim": holds.stored}
         return judge.shown(certificate, f"{opening} {why}", **found)
 
-    tries = 2  # each can cost a whole search for a proof
+    tries = 3  # each can cost a whole search for a proof
     for values, threshold in best.samples:
         proved = best.constant if best.holds.proved and question.relation in WEAK.values() else None
         if proved and compare_constants(proved, given, values) == _direction(judge):
             fields = _fields(best) | {"witness": None if threshold.moving else threshold.point}
             return shown(proved, values, best.holds, _account(judge, best), **fields)
-        better = _simple_improvement(judge, substitute(given, values), threshold.height)
-        if better and (tries := tries - 1) >= 0:
+        there = substitute(given, values)
+        exact = threshold.constant if values and best.constant is None else None
+        if exact and compare_constants(exact, there, {}) != _direction(judge):
+            exact = None
+        for better in filter(None, (exact, _simple_improvement(judge, there, threshold.height))):
+            if (tries := tries - 1) < 0:
+                return None
             statement = obligations.with_values(settled(question, better), values)
             holds = settle(statement, str(question.relation), [], judge.budget)
             works = f"{describe(better)} also works{f' {at(values)}' if values else ''}."
