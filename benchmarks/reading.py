@@ -1,6 +1,6 @@
 """How much of the public data the reader reads, how faithfully, and how fast.
 
-python benchmarks/reading.py DATA_FOLDER [--refusals] [--audit SEED]
+python -m benchmarks.reading DATA_FOLDER [--refusals] [--edits] [--audit SEED]
 """
 
 from __future__ import annotations
@@ -15,6 +15,7 @@ import re
 import statistics
 import time
 import tracemalloc
+from collections import Counter
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -26,11 +27,12 @@ from curation.statement.expr import Expr
 from curation.statement.ground import ground, size_parameters
 from curation.statement.model import Question
 from curation.statement.prose import question_text
+from tests.reading.edits import outcomes
 
 Row = dict[str, Any]
 Point = Mapping[str, float]
 
-COLLECTIONS = ("ineqmath/dev.json", "ineqmath/train.json", "proofs/*.jsonl", "extrema/math.jsonl")
+COLLECTIONS = ("ineqmath/dev.json", "ineqmath/train.json", "proofs/*.jsonl", "extrema/*.jsonl")
 FORMULA = re.compile(r"\$\$(.+?)\$\$|\$(.+?)\$", re.DOTALL)
 OPERATIONS: dict[str, Callable[..., Any]] = {
     **{name: getattr(math, name) for name in ("sin", "cos", "tan", "sqrt", "floor", "exp")},
@@ -184,13 +186,16 @@ def answer_is_read(row: Row, question: Question) -> bool:
 
 def survey(folder: Path, *, refusals: bool) -> list[tuple[Row, tuple[Question, ...]]]:
     converter, readings = LatexToMathML(), []
-    for pattern in COLLECTIONS:
+    files = (path for pattern in COLLECTIONS for path in sorted(folder.glob(pattern)))
+    for pattern in (str(path.relative_to(folder)) for path in files):
         rows, found, seconds = load(folder, pattern), [], []
+        reasons: Counter[str] = Counter()
         for row in rows:
             started = time.process_time()
             try:
                 found.append((row, read(row["problem"])))
             except Unreadable as refusal:
+                reasons[refusal.reason] += 1
                 if refusals:
                     print(f"  {row_id(row)}: {refusal.reason}: {refusal.message}")
             seconds.append(time.process_time() - started)
@@ -203,6 +208,7 @@ def survey(folder: Path, *, refusals: bool) -> list[tuple[Row, tuple[Question, .
             f" and {sum(typesets(question_text(q), converter) for q in questions)} typeset;"
             f" answers read {sum(answer_is_read(*pair) for pair in answered)}/{len(answered)};"
             f" median {statistics.median(seconds) * 1000:.1f} ms, most {max(seconds) * 1000:.0f} ms"
+            f"; refused {dict(reasons.most_common())}"
         )
         readings += found
     return readings
@@ -220,6 +226,19 @@ def compare_with_key(folder: Path) -> None:
             differing += 1
             print(f"  dev {row_id(row)} differs from the key: {difference}")
     print(f"dev readings that differ from the key: {differing}/{len(rows)}")
+
+
+def edits(rows: list[Row]) -> None:
+    """An added hypothesis or claim, or a changed number, must show in the reading or be refused."""
+    counts: Counter[tuple[str, str]] = Counter()
+    for row in rows:
+        for kind, text, shown in outcomes(row["problem"]):
+            if text:
+                counts[kind, {True: "shown", None: "refused", False: "LOST"}[shown]] += 1
+            if shown is False:
+                print(f"  {row_id(row)}: {' '.join(text.split())}")
+    for (kind, outcome), count in sorted(counts.items()):
+        print(f"{kind} {outcome}: {count:,}")
 
 
 def cost(text: str) -> str:
@@ -259,13 +278,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--refusals", action="store_true", help="say why each row is refused")
-    parser.add_argument("--audit", type=int, metavar="SEED", help="show 50 random readings")
+    parser.add_argument("--edits", action="store_true", help="edit each row, and read it again")
+    parser.add_argument("--audit", type=int, metavar="SEED", help="show 100 random readings")
     options = parser.parse_args()
     readings = survey(options.data, refusals=options.refusals)
     compare_with_key(options.data)
     scaling()
+    if options.edits:
+        edits([row for row, _ in readings])
     if options.audit is not None:
-        for row, questions in random.Random(options.audit).sample(readings, 50):
+        for row, questions in random.Random(options.audit).sample(readings, 100):
             print(f"\n{row_id(row)}: {' '.join(row['problem'].split())}")
             for question in questions:
                 print("  ->", " ".join(question_text(question).split()), *question.assumptions)

@@ -13,6 +13,7 @@ from curation.items.records import Gap, Item, Part, Reading, Study
 from curation.items.study import Studies, salvage, study, worst_first
 from curation.items.understanding import Refusal, understand
 from curation.records import Problem, SetAside
+from curation.statement.codec import to_json
 from curation.statement.prose import question_text
 from curation.verification.verdict import Budget
 from curation.verification.workers import Limits, Stopped, map_limited
@@ -37,9 +38,16 @@ def check(
                     outcome.partial if isinstance(outcome.partial, tuple) else _NOTHING
                 )
                 (studied,) = salvage([job], Stopped(outcome.reason, outcome.message, so_far))
-                yield _result(studied, seconds + limits.seconds * (outcome.reason == "time_limit"))
+                seconds += limits.seconds * (outcome.reason == "time_limit")
+                yield _result(studied, seconds) | _account(job)
             elif isinstance(outcome, dict):
-                yield outcome
+                yield outcome | _account(job)
+
+
+def _account(reading: Reading) -> Result:
+    text = reading.problem.formal or reading.problem.text
+    entries = [{**to_json(e), "text": text[slice(*e.span)]} for e in reading.account]
+    return {"account": entries, "text": text}
 
 
 def _work(job: _Job, checkpoint: Callable[[_Message], None], budget: Budget) -> _Message:
@@ -94,6 +102,8 @@ def _part(problem: Problem, part: Part) -> Result:
             if isinstance(gap, Gap)
         ],
         "read_as": question_text(question),
+        "question": to_json(question),
+        "certificate": verdict.certificate,
     }
 
 
@@ -125,6 +135,7 @@ def _unreadable(loss: Refusal | SetAside) -> Result:
         "witness": None,
         "assumptions": [],
         "items": [],
+        "account": [],
         "span": list(refusal.span) if refusal and refusal.span else None,
         "text": refusal and refusal.text,
         "suggestion": refusal and refusal.suggestion,

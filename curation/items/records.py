@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args
 
 from curation.records import Place, Problem, Split
+from curation.statement.account import Entry
 from curation.statement.expr import Expr
 from curation.statement.model import Answer, Option, Question
 from curation.tagging.records import Profile, Tag
@@ -33,6 +34,8 @@ class Reading:
     # The source's own answer, if it gives one.
     constant: Expr | None = None
     option: Option | None = None
+    # What each clause of the text became.
+    account: tuple[Entry, ...] = ()
 
     @property
     def answer(self) -> Answer | None:

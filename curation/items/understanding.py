@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 
 from curation.errors import our_fault
 from curation.items.records import Reading
-from curation.reading import Unreadable, read, read_answer
+from curation.reading import FullReading, Unreadable, read_answer, read_in_full
 from curation.records import Problem, SetAside, is_placeholder
 from curation.statement.expr import Expr
+from curation.statement.fingerprint import same_formula
 from curation.statement.model import Answer, Question
+
+# "B", "(B)" or "\textbf{(B) } 4", but not "C = 4".
+_CHOICE = re.compile(r"[\s$]*(?:\\[a-z]+\{)*\(?([A-F])(?:\)|\.|(?=[\s$}]*$))[\s$}]*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,15 +41,19 @@ class Refusal:
 def understand(problem: Problem) -> Reading | Refusal:
     text, about = problem.formal or problem.text, ""
     try:
-        reading = Reading(problem, read(text, default_domain=problem.default_domain))
-        if not (problem.answer or "").strip(" .") or is_placeholder(problem.answer or ""):
+        full = read_in_full(text, default_domain=problem.default_domain)
+        reading = Reading(problem, full.questions, account=full.account)
+        if not (stated := _stated_answers(problem, full)):
             return reading
-        text, about = problem.answer or "", "In the answer: "
+        text, about = stated[0], "In the answer: "
         if len(reading.questions) > 1:
             message = f"One answer is given for {len(reading.questions)} parts."
             advice = "Make each part a problem of its own, or leave the answer out."
             return Refusal(problem, "ambiguous_answer", message, text, suggestion=advice)
-        answer = _answer(text, reading.questions[0])
+        answer, *others = (_answer(each, reading.questions[0]) for each in stated)
+        if any(not _is_same(answer, other) for other in others):
+            message = f"Two answers are given: {stated[0]} and {stated[-1]}."
+            return Refusal(problem, "ambiguous_answer", message, text, suggestion="Keep one.")
     except Unreadable as error:
         return Refusal(
             problem, error.reason, about + error.message, text, error.span, error.suggestion
@@ -54,6 +63,23 @@ def understand(problem: Problem) -> Reading | Refusal:
     if isinstance(answer, Expr):
         return replace(reading, constant=answer)
     return replace(reading, option=answer)
+
+
+def _stated_answers(problem: Problem, full: FullReading) -> list[str]:
+    """The source's, with a choice's letter replaced by its value, and then the text's own."""
+    given = problem.answer or ""
+    if not given.strip(" .") or is_placeholder(given):
+        given = ""
+    stated = [given, full.answer]
+    if full.options and (letter := _CHOICE.match(given)):
+        stated[:1] = full.options.get(letter[1], "none"), given[letter.end() :].strip(" .$")
+    return list(filter(None, stated))
+
+
+def _is_same(first: Answer, second: Answer) -> bool:
+    if isinstance(first, Expr) and isinstance(second, Expr):
+        return same_formula(first, second)
+    return first == second
 
 
 def _answer(text: str, question: Question) -> Answer:

@@ -4,26 +4,51 @@ cleaning, lexer      characters -> tokens
 clauses              tokens -> facts, cues and requests (formulas: conditions, terms)
 placing, roles       which facts are given, and which are claimed
 assembly             what each letter is -> questions, in canonical form
+account, audit       what each clause became, and whether anything was lost on the way
 """
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from curation.reading import answers, limits
+from curation.reading import answers, limits, slips
+from curation.reading.account import Use, account
 from curation.reading.assembly import assemble
+from curation.reading.audit import audit
 from curation.reading.canonical import canonical
-from curation.reading.clauses import clauses
+from curation.reading.clauses import parse
 from curation.reading.errors import Unreadable
+from curation.reading.facts import Cue
 from curation.reading.lexer import tokenize
 from curation.reading.roles import tasks
+from curation.reading.segments import with_segments_as_sides
 from curation.reading.tokens import Cursor
 from curation.records import Domain
+from curation.statement.account import Entry
 from curation.statement.model import Answer, Question
 from curation.statement.prose import RELATION_CLOSING, question_text
 
-__all__ = ["Unreadable", "canonical", "meaning", "read", "read_answer", "reads_back"]
+__all__ = [
+    "FullReading",
+    "Unreadable",
+    "canonical",
+    "meaning",
+    "read",
+    "read_answer",
+    "read_in_full",
+    "reads_back",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class FullReading:
+    questions: tuple[Question, ...]
+    account: tuple[Entry, ...]
+    # The values that a multiple choice offers, as typed, by capital letter.
+    options: dict[str, str]
+    # The answer that the text itself gives, as typed.
+    answer: str | None
 
 
 def _cursor(text: str) -> Cursor:
@@ -35,11 +60,38 @@ def _cursor(text: str) -> Cursor:
 
 def read(text: str, *, default_domain: Domain | None = None) -> tuple[Question, ...]:
     """The questions that a problem asks: several for a chain, or for a problem in parts."""
+    return read_in_full(text, default_domain=default_domain).questions
+
+
+def read_in_full(text: str, *, default_domain: Domain | None = None) -> FullReading:
+    """The questions, with the account of what each clause of the text became."""
     # The grammar skips these words too, but that is half of the time that an item takes to read.
-    cursor = _cursor(text.removesuffix(RELATION_CLOSING))
-    items, remarks = clauses(cursor)
-    found = tasks(cursor, items, remarks)
-    return tuple(q for task in found for q in assemble(cursor, task, remarks, default_domain))
+    body = text.removesuffix(RELATION_CLOSING)
+    try:
+        reading = _read(_cursor(body), default_domain)
+    except Unreadable:
+        if (mended := slips.respelled(_cursor(body))) is None:
+            raise
+        reading = _read(mended, default_domain)
+    if body == text:
+        return reading
+    closing = Entry("aside", (len(body) + 2, len(text)), "instruction")
+    return replace(reading, account=(*reading.account, closing))
+
+
+def _read(cursor: Cursor, default_domain: Domain | None) -> FullReading:
+    cursor = with_segments_as_sides(slips.with_subscripts(cursor))
+    items, remarks, clauses = parse(cursor)
+    questions: list[Question] = []
+    uses: list[Use] = []
+    for task in tasks(cursor, items, remarks):
+        asked, used = assemble(cursor, task, remarks, default_domain)
+        questions += asked
+        uses += used
+    audit(cursor, clauses, [*(i for i in items if not isinstance(i, Cue)), *remarks.constants])
+    options = {letter: cursor.text[slice(*span)] for letter, span in remarks.options.items()}
+    answer = remarks.answer and cursor.text[slice(*remarks.answer)]
+    return FullReading(tuple(questions), account(cursor, clauses, uses), options, answer or None)
 
 
 def read_answer(text: str, question: Question) -> Answer:

@@ -5,12 +5,26 @@ from __future__ import annotations
 from graphlib import CycleError, TopologicalSorter
 
 from curation.reading import limits
+from curation.reading.account import Use
 from curation.reading.draft import Draft
 from curation.reading.errors import RESTATE
 from curation.reading.facts import Fact
-from curation.statement.expr import Expr, free_variables, rewrite, substitute, walk
-from curation.statement.indices import at_index
+from curation.statement.bounds import is_constant
+from curation.statement.expr import (
+    BINDERS,
+    PERMUTED,
+    Expr,
+    free_variables,
+    rewrite,
+    substitute,
+    var,
+    walk,
+    written_out,
+)
+from curation.statement.indices import at_index, extreme_entries, value_at
 from curation.statement.model import Definition
+
+_ORDERS = ("<", "<=", ">", ">=")
 
 
 def _equations(draft: Draft) -> list[tuple[Fact, Expr]]:
@@ -20,7 +34,8 @@ def _equations(draft: Draft) -> list[tuple[Fact, Expr]]:
     return [(fact, c) for fact, c in given + opening if c.op == "="]
 
 
-def _remove(fact: Fact, equation: Expr) -> None:
+def _remove(draft: Draft, fact: Fact, equation: Expr) -> None:
+    draft.spent.append(Use(fact.span, "definition"))
     fact.conditions = [c for c in fact.conditions if c is not equation]
     fact.subjects = [s for s in fact.subjects if fact.triangle or s not in equation.args]
 
@@ -32,7 +47,7 @@ def write_out_functions(draft: Draft) -> None:
         found = next((pair for pair in _equations(draft) if _defines(pair[1], declared)), None)
         if found is None:
             break
-        _remove(*found)
+        _remove(draft, *found)
         _write_out(draft, *found[1].args)
     for node in draft.nodes():
         if node.op == "apply" or (node.style == "called" and node.name not in declared):
@@ -64,15 +79,17 @@ def _write_out(draft: Draft, head: Expr, value: Expr) -> None:
             draft.counters |= {n for n in free_variables(node) if not n.startswith("#")}
             result = at_index(value, head.args[0].name, node.args[0])
         else:
-            names = (parameter.name for parameter in head.args)
-            result = substitute(value, dict(zip(names, node.args, strict=True)))
+            result = _applied(draft, head, value, node.args)
         limits.check_size(result, span)
         return result
 
     if head.op == "entry":
         _check_one_formula(draft, head)
+        _check_used_in_range(draft, head)
+    else:
+        _note_enclosing_sums(draft, head, value)
 
-    def written_out(formula: Expr) -> Expr:
+    def without_function(formula: Expr) -> Expr:
         formula = rewrite(formula, applied)
         limits.check_size(formula, span)
         for node in walk(formula):
@@ -83,7 +100,7 @@ def _write_out(draft: Draft, head: Expr, value: Expr) -> None:
     for fact in draft.facts:
         if any(subject.name == head.name and subject.op == head.op for subject in fact.subjects):
             fact.subjects, fact.simple = [], False
-    draft.edit(written_out)
+    draft.edit(without_function)
     # The range of the defining index says nothing once that index is gone.
     index = head.args[0].name
     ranges = [p for p in draft.given if p.fact.simple and head.args[0] in p.fact.subjects]
@@ -91,6 +108,69 @@ def _write_out(draft: Draft, head: Expr, value: Expr) -> None:
     used = [c for fact in (*(p.fact for p in others), *draft.claims) for c in fact.conditions]
     if head.op == "entry" and not any(index in free_variables(c) for c in used):
         draft.given = others
+        draft.spent += [Use(placed.fact.span, "definition") for placed in ranges]
+
+
+def _has_cycle(formula: Expr) -> bool:
+    return any(node.op in PERMUTED for node in walk(formula))
+
+
+def _applied(draft: Draft, head: Expr, value: Expr, arguments: tuple[Expr, ...]) -> Expr:
+    """The function's value. No argument may start to move under a cyclic sum inside it."""
+    names = [parameter.name for parameter in head.args]
+    if not _has_cycle(value):
+        return substitute(value, dict(zip(names, arguments, strict=True)))
+    if len(names) == 1:
+        # Which letters move is not known yet, so the argument waits under a name of its own.
+        waiting = f"#argument{len(draft.arguments)}"
+        draft.arguments[waiting] = substitute(arguments[0], draft.arguments)
+        return substitute(value, {names[0]: var(waiting)})
+
+    def over_parameters(node: Expr) -> Expr:
+        if node.op not in PERMUTED:
+            return node
+        if not free_variables(node) <= set(names) or draft.remarks.moving:
+            problem = "has a sum that may run over its arguments, or over other letters"
+            raise draft.refuse("ambiguous", draft.span_of_letter(head.name), problem, RESTATE)
+        symmetric = node.op.startswith("sym") or draft.remarks.bare_sums == "sym"
+        if symmetric and len(names) > limits.MOST_SYMMETRIC_LETTERS:
+            span = draft.span_of_letter(head.name)
+            raise limits.too_large("length of a symmetric sum", limits.MOST_SYMMETRIC_LETTERS, span)
+        op = "sym" + node.op[3:] if symmetric and node.style == "bare" else node.op
+        return written_out(Expr(op, (node.args[0], *head.args)))
+
+    if arguments == head.args and free_variables(value) <= set(names) == draft.declared():
+        return value
+    return substitute(rewrite(value, over_parameters), dict(zip(names, arguments, strict=True)))
+
+
+def _note_enclosing_sums(draft: Draft, head: Expr, value: Expr) -> None:
+    def applies(node: Expr) -> bool:
+        return any((part.op, part.name) == ("apply", head.name) for part in walk(node))
+
+    sums = [node for node in draft.nodes() if node.op in PERMUTED | BINDERS and applies(node)]
+    if sums and _has_cycle(value):
+        problem = "holds a cyclic sum, and is itself applied under a sum"
+        raise draft.refuse("unsupported", draft.span_of_letter(head.name), problem, RESTATE)
+    if any(node.op in PERMUTED for node in sums):
+        still = {parameter.name: var(f"#{parameter.name}") for parameter in head.args}
+        draft.under_cycles.append((head.name, substitute(value, still)))
+
+
+def _check_used_in_range(draft: Draft, head: Expr) -> None:
+    """A formula for 1 <= i <= 4 says nothing of the fifth entry."""
+    index = head.args[0]
+    if index.name in draft.claimed_letters():
+        return  # Its range is that of the claim too.
+    ranges = [c for f in draft.facts if f.simple and index in f.subjects for c in f.conditions]
+    large = dict.fromkeys(draft.letters(), 60)
+    for formula in draft.formulas():
+        for entry, place in extreme_entries(formula, large):
+            at = large | {index.name: int(place)}
+            gaps = [(c.op, value_at(c.args[0] - c.args[-1], at)) for c in ranges if c.op in _ORDERS]
+            if entry.name == head.name and any(g and (g < 0) != (op[0] == "<") for op, g in gaps):
+                problem = "is used outside the range on which it is defined"
+                raise draft.refuse("garbled", draft.span_of_letter(head.name), problem, RESTATE)
 
 
 def _check_one_formula(draft: Draft, head: Expr) -> None:
@@ -102,7 +182,8 @@ def _check_one_formula(draft: Draft, head: Expr) -> None:
 
 def find_definitions(draft: Draft, taken: set[str]) -> None:
     """An equation defines the letter on its left, if nothing else introduces that letter."""
-    declared = draft.declared() | taken
+    # The a of "a = a_1 + ... + a_n" is not the sequence.
+    declared = draft.declared() - draft.sequences.keys() | taken
     values: dict[str, tuple[Fact, Expr]] = {}
     for fact, equation in _equations(draft):
         head, value = equation.args
@@ -110,7 +191,11 @@ def find_definitions(draft: Draft, taken: set[str]) -> None:
         if head.op != "var" or name in declared | draft.counters | free_variables(value):
             continue
         # Where nothing is declared, "a = b + c" is more likely a condition.
-        usual = bool(declared) or name[0].isupper() or name in ("p", "q", "r", "s", "t")
+        usual = (
+            bool(declared or draft.declared())
+            or name[0].isupper()
+            or name in ("p", "q", "r", "s", "t")
+        )
         if usual and name not in values and name != draft.constant:
             values[name] = fact, equation
     needs = {n: sorted(free_variables(e.args[1]) & values.keys()) for n, (_, e) in values.items()}
@@ -120,5 +205,11 @@ def find_definitions(draft: Draft, taken: set[str]) -> None:
         return
     for name in order:
         fact, equation = values[name]
-        _remove(fact, equation)
+        _remove(draft, fact, equation)
         draft.definitions.append(Definition(name, equation.args[1]))
+    for name in order:
+        fact, equation = values[name]
+        named = fact.label or fact in draft.claims
+        if is_constant(equation.args[1]) and not named and name not in draft.letters():
+            problem = "gives a value to a letter that nothing else uses"
+            raise draft.refuse("garbled", fact.span, problem, "Use the letter, or drop it.")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from curation.reading.conditions import formula
 from curation.reading.facts import Ask, Fact, Item, related
 from curation.reading.nouns import describe, description
@@ -23,6 +25,7 @@ _LARGEST = Phrase(
 )
 _SMALLEST = Phrase("smallest | least | lowest | minimum | minimal | min [.] | minimize | minimise")
 _BEST = Phrase("best | optimal | sharpest")
+_THAT_IS = Phrase("(best | optimal | sharpest) [possible] ('(' | ,) [that is [,]] [the]")
 _VALUE_OF = Phrase(
     "[possible] [value(s)] [possible] [of | for | (attained | taken) by] [the] [following]"
 )
@@ -33,6 +36,7 @@ _ON = Phrase("(on | in | over) [the] [closed | open] [interval | segment]")
 _THAT = Phrase("that | which | can")
 _CAN_TAKE = Phrase("[can | may] (take [on] | attain | have | assume | achieve) | takes | attains")
 _HAS_EXTREME = Phrase("[,] has [a] (minimum | maximum)")
+_VALUE = Phrase("value")
 _VALUE_BLANK = Phrase("[value] of blank")
 
 
@@ -50,8 +54,11 @@ def ask(terms: Terms) -> list[Item]:
     has_article = cursor.accept(_THE)
     commands = cursor.token.text.endswith(("mize", "mise"))
     senses: list[Sense] = []
+    explained = cursor.accept(_THAT_IS)
     if (has_verb or has_article or commands) and (sense := _sense(terms)):
         senses.append(sense)
+        if explained and cursor.token.key in (")", ","):
+            cursor.advance()
         mark = cursor.position
         if cursor.accept(_BOTH) and (other := _sense(terms)) not in (None, sense):
             senses += [other] if other else []
@@ -63,6 +70,8 @@ def ask(terms: Terms) -> list[Item]:
     cursor.accept(_VALUE_OF)
     taken_by = cursor.accept(_THAT)
     items = _target(terms, tuple(senses), start)
+    if commands:
+        items = [replace(i, command=True) if isinstance(i, Ask) else i for i in items]
     if not cursor.accept(_CAN_TAKE) and taken_by:
         items = []
     if items and (has_verb or commands or _ends_in_blank(terms)):
@@ -97,10 +106,12 @@ def _ask_after_target(terms: Terms) -> list[Item]:
     mark = cursor.position
     if cursor.accept(_BOTH) and (other := _sense(terms)):
         senses.append(other)
+        cursor.accept(_VALUE)
     else:
         cursor.position = mark
+    mark = cursor.position
     if not (cursor.accept(_VALUE_BLANK) or _ends_in_blank(terms)):
-        cursor.position = mark if len(senses) == 1 else cursor.position
+        cursor.position = mark
     *definitions, found = items
     assert isinstance(found, Ask)
     request = Ask(
@@ -123,7 +134,9 @@ def _target(terms: Terms, senses: tuple[Sense, ...], start: int) -> list[Item]:
         # "The minimum of P = x + y": the name is only a label, unless it is used elsewhere.
         cursor.advance()
         name, target = target, terms.sum()
-        items.append(Fact(cursor.span(mark), [related(name, "=", target)], declares=True))
+        items.append(
+            Fact(cursor.span(mark), [related(name, "=", target)], declares=True, label=True)
+        )
     elif target.op == "var" and cursor.at("<", "<=", ">", ">=", "∈"):
         cursor.position = mark
         about = formula(terms, most=1)

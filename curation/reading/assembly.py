@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import combinations
 
 from curation.reading import limits, sizes, variables
 from curation.reading.abbreviations import find_definitions, write_out_functions
+from curation.reading.account import Use
 from curation.reading.canonical import canonical
+from curation.reading.complex_numbers import split_complex_numbers
 from curation.reading.cycles import settle_cycles
 from curation.reading.draft import Draft
+from curation.reading.endless import cut_endless_sequences
 from curation.reading.errors import RESTATE
 from curation.reading.facts import BLANK, Ask, Fact, Remarks
 from curation.reading.placing import Task
 from curation.reading.sequences import settle_sequences
 from curation.reading.tokens import Cursor
-from curation.reading.triangles import settle_triangle
+from curation.reading.triangles import settle_triangle, triangle_parts
 from curation.records import Domain
 from curation.statement.expr import (
     BINDERS,
@@ -29,27 +33,34 @@ from curation.statement.expr import (
 from curation.statement.model import Question, Sense, Statement, Variable
 
 _INEQUALITIES = ("<", "<=", ">", ">=")
+_MOST_ALTERNATIVES = 5
 
 
 def assemble(
     cursor: Cursor, task: Task, remarks: Remarks, default: Domain | None
-) -> list[Question]:
+) -> tuple[list[Question], list[Use]]:
+    """The task's questions, and what its words became."""
     draft = Draft.of(cursor, task, replace(remarks))
     if task.ask:
         _add_request(draft, task.ask)
+        draft.spent += [Use(ask.span, "claim") for ask in (task.ask, *task.repeated)]
     for fact in draft.facts + draft.claims:
         for formula in fact.conditions:
             limits.check_size(formula, fact.span)
+    _join_alternative_claims(draft)
     write_out_functions(draft)
+    cut_endless_sequences(draft, asks_value=task.ask is not None)
     settle_sequences(draft)
     variables.check_quantifiers(draft)
     variables.note_redeclarations(draft)
-    find_definitions(draft, {n for f in draft.facts for note in f.triangle for n in note.names})
+    find_definitions(draft, triangle_parts(draft))
     settle_triangle(draft, {definition.name for definition in draft.definitions})
     if "e" not in {definition.name for definition in draft.definitions}:
         variables.settle_e(draft)
     names = variables.unknowns(draft)
     implied = settle_cycles(draft, [name for name in names if name not in draft.counters])
+    if split_complex_numbers(draft):
+        names, implied = variables.unknowns(draft), []
     whole = variables.integers(draft, names)
     variables.check_declared(draft, names, has_default=default is not None)
     names += implied
@@ -74,7 +85,8 @@ def assemble(
     domain = replace(domain, hypotheses=(*domain.hypotheses, *sizes.lower_bounds(draft, domain)))
     questions = [q for link in links for q in _questions(draft, domain, link, task.ask, fixed)]
     notes = tuple(draft.assumptions)
-    return [canonical(replace(q, assumptions=notes, assumed_real=assumed_real)) for q in questions]
+    questions = [replace(q, assumptions=notes, assumed_real=assumed_real) for q in questions]
+    return list(map(canonical, questions)), draft.uses()
 
 
 def _add_request(draft: Draft, ask: Ask) -> None:
@@ -90,6 +102,25 @@ def _add_request(draft: Draft, ask: Ask) -> None:
         draft.claims = [Fact(ask.span, [Expr("extremum", (ask.target,))])]
 
 
+def _join_alternative_claims(draft: Draft) -> None:
+    """At least two of f, g, h are above C exactly if the middle one is."""
+    if (some := draft.remarks.at_least) is None:
+        return
+    count, span = some
+    links = [link for fact in draft.claims for link in fact.conditions]
+    alike = len({(link.op, link.args[-1]) for link in links}) == 1 and links[0].op in _INEQUALITIES
+    claimed = all(fact.span > span for fact in draft.claims)
+    claimed &= all(fact.simple for fact in draft.facts if fact.span > span)
+    if not (alike and claimed and count < len(links) <= _MOST_ALTERNATIVES):
+        problem = "is read only before a few claims with one sign and one right side"
+        raise draft.refuse("unsupported", span, problem, RESTATE)
+    best, worst = ("max", "min") if links[0].op[0] == ">" else ("min", "max")
+    groups = combinations([link.args[0] for link in links], count)
+    side = call(best, *(call(worst, *group) if count > 1 else group[0] for group in groups))
+    whole = draft.claims[0].span[0], draft.claims[-1].span[1]
+    draft.claims = [Fact(whole, [links[0].with_args((side, links[0].args[1]))])]
+
+
 def _settle_square_brackets(draft: Draft, whole: set[str]) -> None:
     whole = whole | {sequence.name for sequence in draft.sequences.values() if sequence.integer}
 
@@ -100,6 +131,10 @@ def _settle_square_brackets(draft: Draft, whole: set[str]) -> None:
         ops = {part.op for arg in fraction.args for part in walk(arg)}
         polynomial = ops <= {"num", "var", "entry", "add", "neg", "mul", "pow"}
         if not (polynomial and variables.names_in([fraction]) <= whole):
+            if node.style == "idle":
+                span, advice = draft.span_of(node.__eq__), r"Drop them, or use \lfloor \rfloor."
+                problem = "has square brackets that group nothing, and may be the integer part"
+                raise draft.refuse("ambiguous", span, problem, advice)
             return fraction
         draft.assume("Square brackets around a fraction of integers are its integer part.")
         return call("floor", fraction)

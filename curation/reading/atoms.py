@@ -6,7 +6,16 @@ from curation.reading import limits
 from curation.reading.operators import big_operator, extreme
 from curation.reading.symbols import FUNCTIONS
 from curation.reading.terms import BIG_OPERATORS, AtomRule, Terms
-from curation.statement.expr import PI, TRIGONOMETRIC, Expr, call, number, product, rational_value
+from curation.statement.expr import (
+    PI,
+    RELATIONS,
+    TRIGONOMETRIC,
+    Expr,
+    call,
+    number,
+    product,
+    rational_value,
+)
 from curation.statement.latex import latex
 
 _CLOSING = {"(": ")", "[": "]", "{": "}", "\\{": "\\}", "⌊": "⌋", "⌈": "⌉"}
@@ -21,18 +30,37 @@ def _bracket(terms: Terms) -> Expr:
     cursor.expect(_CLOSING[opening])
     if opening in ("⌊", "⌈"):
         return call("floor" if opening == "⌊" else "ceil", inner)
+    if opening in terms.declared_brackets:
+        return call("floor", inner) if opening == "[" else inner - call("floor", inner)
     nested = any(key in ("(", "[") for key in cursor.keys[start + 1 : cursor.position])
     needless = inner.op in ("var", "entry", "root") or (inner.op == "mul" and not nested)
+    idle = opening == "[" and _stands_alone(terms, start)
+    needless |= idle and inner.op != "div"
     if (opening == "[" and needless) or (opening == "\\{" and not nested):
         part = "integer" if opening == "[" else "fractional"
         problem = f"may be a bracket or the {part} part"
         raise cursor.refuse("ambiguous", start, problem, r"Use round brackets, or \lfloor \rfloor.")
     if opening == "[" and inner.op == "div":
-        return Expr("square_bracket", (inner,))
+        return Expr("square_bracket", (inner,), style="idle" if idle else "")
     if opening == "{" and inner.op in ("add", "neg") and _braces_hide_a_sum(terms, start):
         problem = "is grouped by braces that do not show in print"
         raise cursor.refuse("ambiguous", start, problem, "Use round brackets, or drop the braces.")
     return inner
+
+
+def _stands_alone(terms: Terms, start: int) -> bool:
+    """Whether the bracket just read is a whole term, and so groups nothing."""
+    cursor, opening = terms.cursor, terms.cursor.tokens[start]
+    before = cursor.tokens[start - 1]
+    opens = before.kind in ("word", "end", "part") or before.key in (
+        *RELATIONS,
+        "blank",
+        "+",
+        ",",
+        ":",
+    )
+    opens |= opening.apart and before.kind != "symbol"
+    return opens and not (cursor.at("^", "*", "/", "!") or terms.multiplies())
 
 
 def _braces_hide_a_sum(terms: Terms, start: int) -> bool:
@@ -127,6 +155,10 @@ def _function(terms: Terms) -> Expr:
     if name == "lg":
         name, base = "log", number(10)
     value = call(name, argument) if base is None else call(name, argument, base)
+    if name in ("sinh", "cosh", "tanh"):
+        up, down = call("exp", argument), call("exp", -argument)
+        odd, even = up - down, up + down
+        value = {"sinh": odd / 2, "cosh": even / 2, "tanh": odd / even}[name]
     if power is None:
         return value
     limits.check_exponent(power, cursor.span(start))
@@ -161,6 +193,19 @@ def _function_argument(terms: Terms, name: str, start: int) -> Expr:
     return product(factors)
 
 
+def _complex_part(terms: Terms) -> Expr:
+    """A conjugate, or a real or imaginary part. None is left once the numbers are split in two."""
+    cursor = terms.cursor
+    op = cursor.advance().text
+    if op != "overline":
+        return call(op, terms.atom())
+    named = cursor.token.kind == "letter"
+    inner = terms.name() if named else terms.argument()
+    if cursor.at("_") and inner.op == "var":
+        inner = terms.subscripted(inner.name)
+    return call("conjugate", inner)
+
+
 def _pi(terms: Terms) -> Expr:
     terms.cursor.advance()
     return PI
@@ -175,5 +220,6 @@ RULES: dict[str, AtomRule] = {
     **dict.fromkeys(FUNCTIONS, _function),
     **dict.fromkeys(BIG_OPERATORS, big_operator),
     **dict.fromkeys(["min", "max"], extreme),
+    **dict.fromkeys(["overline", "re", "im"], _complex_part),
     "pi": _pi,
 }

@@ -117,7 +117,7 @@ def _ordered(statement: Statement) -> tuple[Expr, ...]:
         if not any(_implies(other, bound) for other in kept if other.name == bound.name):
             kept = [k for k in kept if k.name != bound.name or not _implies(bound, k)] + [bound]
     kept.sort(key=lambda b: (name_order(b.name), _RELATION_ORDER.index(b.relation), latex(b.value)))
-    others = sorted(dict.fromkeys(others), key=lambda h: h.op in ("all", "or"))
+    others = sorted(dict.fromkeys(others), key=lambda h: h.op in ("all", "or") or bool(h.style))
     return (*(bounds[bound] for bound in kept), *others)
 
 

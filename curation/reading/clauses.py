@@ -5,17 +5,30 @@ A new wording is one more alternative in a phrase, or one more rule in `_Clauses
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from difflib import get_close_matches
 from itertools import pairwise, takewhile
 
-from curation.reading import asides, geometry, limits
+from curation.reading import asides, geometry, labels, limits
 from curation.reading.asks import ask
 from curation.reading.atoms import RULES
+from curation.reading.choices import offered_values
 from curation.reading.conditions import SEPARATOR, formula, term_list
-from curation.reading.cues import FINITE_VERBS, longest_cue
+from curation.reading.cues import longest_cue
 from curation.reading.declarations import declaration
 from curation.reading.errors import RESTATE, Unreadable
-from curation.reading.facts import Cue, CueKind, Fact, Item, Remarks, is_name
+from curation.reading.facts import (
+    BLANK,
+    Ask,
+    Clause,
+    ClauseKind,
+    Cue,
+    CueKind,
+    Fact,
+    Item,
+    Remarks,
+)
+from curation.reading.notation import notation
 from curation.reading.nouns import describe, description
 from curation.reading.phrases import VOCABULARY, Phrase
 from curation.reading.terms import Terms
@@ -26,37 +39,33 @@ _EITHER, _OR = Phrase("either"), Phrase("[,] or")
 _MOREOVER = Phrase("moreover | furthermore | in addition | additionally")
 _VERBS = frozenset({"prove", "show", "then", "find", "determine"})
 _USUAL_NOTATION = Phrase("(with | in | using) [the] (usual | standard) notation(s)")
-_ARE_GIVEN = Phrase("(is | are) given")
+_ARE_GIVEN = Phrase("(is | are) given | are | may be")
 _FUNCTION = Phrase("[a | the] function")
+_ANSWER_IS = Phrase(
+    "(show | prove) that (it | the answer) (is | equals) | the [final] answer is [:]"
+)
+_COMPARE = Phrase("[we] compare")
+_WITH = Phrase("and | with | to")
+_IN_SIZE = Phrase(", size")
+_EXCEPT = Phrase("except [for | when | if] | unless | excluding")
+_EXCEPTED = Phrase("excepted")
+_THE_ANGLE = Phrase("[the] angle [at]")
+_SUCH = Phrase("such | admissible | permissible | possible")
+_RESPECTIVELY = Phrase("respectively")
 _EXISTS = Phrase("there (exists | is)")
 _VARIES = Phrase("as")
 _RANGES_OVER = Phrase("(varies | vary | range(s)) over")
-_SUMS = Phrase(
-    """[the | all [the] | each | every] [cyclic | symmetric]
-        (sum(s) [and product(s)] | product(s) | summation(s))
-        ((is | are) [taken] [cyclic | cyclical | cyclically | symmetric] | run(s) [cyclically])"""
-)
-_SIGN_MEANS = Phrase(
-    "(sum | prod) (denotes | is | means | be) (a | the) (cyclic | symmetric) (sum | product)"
-)
-_OVER = Phrase("over [all [the] permutations of] | in | with respect to")
-_IN_STEP = Phrase("[,] (and | together) in step over")
-_WRAPS = Phrase(
-    "[the | all] (indices | subscripts) [are] [taken | considered | read]"
-    " (modulo | mod | cyclic | cyclically)"
-)
-_DEPENDS = Phrase("[which] (may depend | depending [only]) on | in terms of | as a function of")
-_INDEPENDENT = Phrase("[which is] independent of | not depending on")
 
 
-def clauses(cursor: Cursor) -> tuple[list[Item], Remarks]:
-    reader = _Clauses(cursor)
+def parse(cursor: Cursor) -> tuple[list[Item], Remarks, list[Clause]]:
+    reader, clauses = _Clauses(cursor), []
     while cursor.token.kind != "end":
         start = cursor.position
         if len(reader.items) > limits.MOST_CLAUSES:
             raise limits.too_large("number of clauses", limits.MOST_CLAUSES, cursor.span())
-        for rule in reader.rules:
+        for kind, rule in reader.rules:
             if rule():
+                clauses.append(Clause(range(start, cursor.position), kind))
                 break
             cursor.position = start
         else:
@@ -66,7 +75,7 @@ def clauses(cursor: Cursor) -> tuple[list[Item], Remarks]:
         cursor.position = terms.decimals[0]
         terms.number()
         raise terms.dot_or_decimal(terms.decimals[0])
-    return reader.items, reader.remarks
+    return reader.items, reader.remarks, clauses
 
 
 class _Clauses:
@@ -75,52 +84,140 @@ class _Clauses:
         self.terms = Terms(cursor, RULES)
         self.items: list[Item] = []
         self.remarks = Remarks()
-        self.rules = (
-            self.skippable,
-            self.notation,
-            self.request,
-            self.existence,
-            self.cue,
-            self.triangle,
-            self.alternatives,
-            self.dotted_conditions,
-            self.declaration,
-        )
+        self.rules: list[tuple[ClauseKind, Callable[[], bool]]] = [
+            ("options", self.options),
+            ("label", self.label),
+            ("method", lambda: labels.method(cursor, after_verb=self._last_cue() == "prove")),
+            ("link", self.filler),
+            ("remark", self.remark),
+            ("hint", lambda: bool(self.items) and self._rider(asides.hint)),
+            ("equality", lambda: self._rider(asides.equality_rider)),
+            ("equality", lambda: self.remarks.answer is None and self._equality_case()),
+            ("options", lambda: self._rider(asides.relation_options)),
+            ("instruction", lambda: self._rider(asides.instruction)),
+            ("notation", self.notation),
+            ("answer", self.answer),
+            ("statement", self.comparison),
+            ("statement", self.exception),
+            ("statement", self.request),
+            ("statement", self.existence),
+            ("label", self.formula_number),
+            ("link", self.cue),
+            ("statement", self.triangle),
+            ("statement", self.alternatives),
+            ("statement", self.dotted_conditions),
+            ("statement", self.declaration),
+        ]
 
     def _add(self, kind: CueKind, start: int) -> bool:
-        self.items.append(Cue(kind, self.cursor.span(start)))
+        words = tuple(self.cursor.keys[start : self.cursor.position])
+        self.items.append(Cue(kind, self.cursor.span(start), words))
         return True
 
     def _last_cue(self) -> CueKind | None:
         return self.items[-1].kind if self.items and isinstance(self.items[-1], Cue) else None
 
-    def skippable(self) -> bool:
+    def _rider(self, rule: Callable[[Cursor], bool]) -> bool:
+        start = self.cursor.position
+        return rule(self.cursor) and self._add("comma", start)
+
+    def _opens_sentence(self) -> bool:
+        return not self.items or self._last_cue() in ("stop", "part")
+
+    def options(self) -> bool:
+        if found := offered_values(self.terms, self.items):
+            self.remarks.options = found
+        return bool(found)
+
+    def label(self) -> bool:
+        token = self.cursor.token
+        closes = token.key in ("(", "[") and token.apart
+        return (self._opens_sentence() or closes) and labels.label(self.cursor)
+
+    def remark(self) -> bool:
+        after_sentence = self._opens_sentence() or self.cursor.token.apart
+        return bool(self.items) and labels.remark(self.cursor, after_sentence=after_sentence)
+
+    def _equality_case(self) -> bool:
+        asked = any(isinstance(item, Ask) for item in self.items)
+        return not asked and "equality" in self.terms.words and asides.equality_case(self.cursor)
+
+    def answer(self) -> bool:
+        """As in "Find the minimum. Show that it is 4"."""
+        cursor = self.cursor
+        if self.remarks.answer or not (self._opens_sentence() and cursor.accept(_ANSWER_IS)):
+            return False
+        ask = next((item for item in self.items if isinstance(item, Ask)), None)
+        if ask is None or not self.terms.starts_term():
+            return False
+        start = cursor.position
+        if self.terms.sum() == ask.target and cursor.take("="):
+            self.terms.sum()
+        self.remarks.answer = cursor.span(start)
+        cursor.assume(f"{cursor.quote(self.remarks.answer)} is the author's answer.")
+        cursor.take(".")
+        return cursor.token.kind == "end"
+
+    def comparison(self) -> bool:
+        """As in "compare A and B"."""
         cursor, start = self.cursor, self.cursor.position
-        opens = not self.items or self._last_cue() in ("stop", "part")
-        closes = cursor.token.key in ("(", "[") and cursor.token.apart
-        if (opens or closes) and asides.label(cursor):
-            return True
-        if asides.method(cursor, after_verb=self._last_cue() == "prove"):
-            return True
-        if self.items and isinstance(self.items[-1], Fact) and self.items[-1].declares:
+        if not (cursor.accept(_COMPARE) and self.terms.starts_term()):
+            return False
+        left = self.terms.sum()
+        if not (cursor.take("blank") or cursor.accept(_WITH)) or not self.terms.starts_term():
+            return False
+        link = Expr(BLANK, (left, self.terms.sum()))
+        cursor.accept(_IN_SIZE)
+        self._add("then", start)
+        self.items.append(Fact(cursor.span(start), [link]))
+        return True
+
+    def exception(self) -> bool:
+        """As in "except for n = 3" and "unless x = y"."""
+        cursor, start = self.cursor, self.cursor.position
+        if not (cursor.accept(_EXCEPT) and self.terms.starts_term()):
+            return False
+        equations = formula(self.terms).conditions
+        cursor.accept(_EXCEPTED)
+        if len(equations) != 1 or equations[0].op != "=" or cursor.token.key in ("and", "or"):
+            return False
+        if cursor.at(",") and cursor.peek().kind == "digit":
+            return False
+        self._add("where", start)
+        differing = [Expr("!=", equations[0].args)]
+        self.items.append(Fact(cursor.span(start), differing, declares=True, restated=equations))
+        return True
+
+    def filler(self) -> bool:
+        cursor, start = self.cursor, self.cursor.position
+        last = next((item for item in reversed(self.items) if isinstance(item, Fact)), None)
+        if last and last is self.items[-1] and last.declares:
             if cursor.accept(_ARE_GIVEN) and cursor.at(".", ","):
                 return True
             cursor.position = start
         if cursor.accept(_FUNCTION) and cursor.token.text in self.terms.functions:
             return True
         cursor.position = start
-        if self.items and asides.postscript(cursor, after_sentence=opens or cursor.token.apart):
-            return True
+        if self.terms.about_triangle and cursor.accept(_THE_ANGLE):
+            return cursor.token.kind == "letter" and cursor.peek().key not in (",", "and")
+        if self._last_cue() == "for all" and cursor.accept(_SUCH):
+            return cursor.token.kind == "letter"
+        # Anywhere else it pairs two lists, which only a rule that reads both lists can do.
+        if cursor.accept(_RESPECTIVELY):
+            return bool(last and last.triangle)
         # Only before the verb is it certain that more is given, and not claimed.
         if cursor.accept(_MOREOVER):
             verb = next((k for k, key in enumerate(cursor.keys) if key in _VERBS), 0)
-            return verb > start
-        if self.terms.about_triangle and cursor.accept(_USUAL_NOTATION):
-            return True
-        riders = (asides.equality_rider, asides.relation_rider, asides.definedness_rider)
-        if any(rider(cursor) for rider in riders):
-            return self._add("comma", start)
-        return False
+            return verb > start or self._last_cue() in ("if", "let")
+        return self.terms.about_triangle and cursor.accept(_USUAL_NOTATION)
+
+    def formula_number(self) -> bool:
+        """A formula's number, or a part's."""
+        cursor, start = self.cursor, self.cursor.position
+        if cursor.keys[start : start + 3] != ["(", "", ")"] or cursor.peek().kind != "digit":
+            return False
+        cursor.position += 3
+        return cursor.tokens[start].apart and self._add("part", start)
 
     def cue(self) -> bool:
         cursor, start = self.cursor, self.cursor.position
@@ -131,9 +228,6 @@ class _Clauses:
                 "part" if token.kind == "part" else "where" if token.key == "(" else "comma"
             )
             return self._add(kind, start)
-        if token.key == "(" and cursor.peek().kind == "digit" and cursor.peek(2).key == ")":
-            cursor.position += 3  # A formula's number, or a part's.
-            return token.apart and self._add("part", start)
         if token.kind not in ("word", "symbol"):
             return False
         end, kind = longest_cue(cursor.keys, start)
@@ -144,9 +238,7 @@ class _Clauses:
             return False
         cursor.position = end
         always = kind == "holds" and "always" in cursor.keys[start:end]
-        finite = cursor.keys[start] in FINITE_VERBS
-        self.items.append(Cue("always" if always else kind, cursor.span(start), finite))
-        return True
+        return self._add("always" if always else kind, start)
 
     def _late_that(self) -> bool:
         """As in "it is known about x and y that", and "prove for all x > 0 that"."""
@@ -245,6 +337,7 @@ class _Clauses:
             ]
         node = run.node("all")
         last.conditions = [node.with_args((run.first, run.last, part)) for part in run.body.args]
+        last.span = earlier[-run.before].span[0], last.span[1]
         self.items[-2 * run.before :] = [last]
         return True
 
@@ -264,35 +357,14 @@ class _Clauses:
         return self._add("comma", start)
 
     def notation(self) -> bool:
-        cursor, start, remarks = self.cursor, self.cursor.position, self.remarks
-        if cursor.accept(_SUMS) or cursor.accept(_SIGN_MEANS):
-            words = " ".join(cursor.keys[start : cursor.position])
-            if "cyclic" not in words and "symmetric" not in words:
-                return False
-            remarks.bare_sums = "cyc" if "cyclic" in words else "sym"
-            more = cursor.accept(_OVER)
-            while more and self.terms.starts_term():
-                remarks.moving.append(tuple(self._names(start)))
-                more = cursor.accept(_IN_STEP)
-        elif cursor.accept(_WRAPS):
-            remarks.wraps = True
-            if cursor.peek(-1).text.startswith("mod"):
-                remarks.modulus = self.terms.sum()
-        elif cursor.accept(_DEPENDS) and self.terms.starts_term():
-            remarks.depends_on += map(geometry.name_of, self._names(start))
-        elif cursor.accept(_INDEPENDENT) and self.terms.starts_term():
-            remarks.independent_of += map(geometry.name_of, self._names(start))
-        else:
+        start, at_least = self.cursor.position, self.remarks.at_least
+        if not notation(self.terms, self.remarks):
             return False
+        if self.remarks.at_least != at_least:
+            return self._add("then", start)
         if self._last_cue() == "where":
             self.items.pop()
         return True
-
-    def _names(self, start: int) -> list[Expr]:
-        names = term_list(self.terms)
-        if not all(is_name(name) and name.op != "each" for name in names):
-            raise self.cursor.refuse("unsupported", start, "should list letters", RESTATE)
-        return names
 
 
 def _not_understood(cursor: Cursor) -> Unreadable:

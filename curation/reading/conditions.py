@@ -11,19 +11,31 @@ from itertools import pairwise
 from curation.reading.ellipsis import DOTS
 from curation.reading.facts import BLANK, Fact, is_name, related
 from curation.reading.nouns import counts
+from curation.reading.operators import FIRST, LAST
 from curation.reading.phrases import Phrase
-from curation.reading.sets import NumberSet, enumeration, number_set, power_of_set, starts_set
+from curation.reading.sets import (
+    NumberSet,
+    enumeration,
+    number_set,
+    outside,
+    power_of_set,
+    starts_set,
+)
 from curation.reading.terms import Terms
 from curation.statement.bounds import is_constant
-from curation.statement.expr import RELATIONS, Expr, free_variables, var
+from curation.statement.expr import RELATIONS, Expr, free_variables, number, var
 from curation.statement.indices import at_index, shifted
 
 SEPARATOR = Phrase(", | ; | [,] and")
 _COMMA = Phrase(", | ;")
 _MEMBER = Phrase("∈ | [is | are | be | lie(s) | lying] in")
+_OUTSIDE = Phrase("∉ | [is | are | be | lie(s) | lying] (outside [of] | not in) [the interval]")
 _SINGULAR = Phrase("is | be (a | an) | a | an")
 _TUPLE_IN = (["∈"], ["in"])
 _LONGEST_TUPLE = 60
+_LIST_BRACKETS = {"(": ")", "\\{": "\\}", "⟨": "⟩"}
+_IN_A_LIST = frozenset({"", "_", "{", "}", ",", "dots"})
+_TO_INFINITY = Phrase("^ (infinity | { [+] infinity })")
 _RISING = ("<", "<=")
 
 
@@ -37,9 +49,20 @@ def formula(terms: Terms, *, most: int | None = None) -> Fact:
     terms.related = False
     if _at_tuple(terms):
         return _tuple(terms)
+    if _at_subset(terms):
+        cursor.advance()
+        heads = terms.listed("\\}")
+        cursor.advance()
+        return _membership(terms, heads, number_set(terms), start)
     heads = term_list(terms, most)
     mark = cursor.position
-    if cursor.accept(_MEMBER) and (starts_set(terms) or cursor.peek(-1).key == "∈"):
+    if cursor.accept(_OUTSIDE) and starts_set(terms):
+        conditions = outside(terms).conditions
+        found = [condition for head in heads for condition in conditions(head)]
+        return Fact(cursor.span(start), found, heads, simple=all(map(is_name, heads)))
+    cursor.position = mark
+    paired = len(heads) > 1 and "respectively" in terms.words and not cursor.at("∈")
+    if not paired and cursor.accept(_MEMBER) and (starts_set(terms) or cursor.peek(-1).key == "∈"):
         return _membership(terms, heads, number_set(terms), start)
     cursor.position = mark
     if not at_relation(terms):
@@ -47,6 +70,13 @@ def formula(terms: Terms, *, most: int | None = None) -> Fact:
     if all(head.op == "var" for head in heads) and (values := _listed_values(terms, start)):
         return _membership(terms, heads, values, start)
     return _chain(terms, heads, start)
+
+
+def _at_subset(terms: Terms) -> bool:
+    keys = terms.cursor.keys[terms.cursor.position : terms.cursor.position + _LONGEST_TUPLE]
+    return keys[0] == "\\{" and next(
+        (pair for pair in pairwise(keys) if pair[0] == "\\}"), None
+    ) == ("\\}", "subset")
 
 
 def _at_tuple(terms: Terms) -> bool:
@@ -73,6 +103,8 @@ def _tuple(terms: Terms) -> Fact:
 
 def term_list(terms: Terms, most: int | None = None) -> list[Expr]:
     cursor, start = terms.cursor, terms.cursor.position
+    if whole := _bracketed_lists(terms):
+        return whole
     items = [terms.sum()]
     seen, names_only = set(items), is_name(items[0])
     while len(items) != most:
@@ -85,7 +117,9 @@ def term_list(terms: Terms, most: int | None = None) -> list[Expr]:
             break
         item = terms.sum() if terms.starts_term() else None
         # "For all x, y, x + y > 0" and "for all x, y, x > y - 1": the formula starts here.
-        if item is None or (names_only and (not is_name(item) or item in seen)):
+        # So does the "n > 1" after "x_1, ..., x_n".
+        is_length = DOTS in items and items[-1].args[:1] == (item,) and at_relation(terms)
+        if item is None or is_length or (names_only and (not is_name(item) or item in seen)):
             cursor.position = mark
             break
         items.append(item)
@@ -93,8 +127,70 @@ def term_list(terms: Terms, most: int | None = None) -> list[Expr]:
     return _with_runs(terms, items, start)
 
 
+def starts_list(terms: Terms) -> bool:
+    return terms.starts_term() or terms.cursor.at("⟨")
+
+
+def _bracketed_lists(terms: Terms) -> list[Expr]:
+    """As in "(a_1, ..., a_n) and (b_1, ..., b_n)", and the sequence "{a_n}"."""
+    cursor, items = terms.cursor, list[Expr]()
+    while True:
+        mark = cursor.position
+        found = _bracketed_list(terms) if not items or cursor.accept(SEPARATOR) else []
+        # "(a, b) = 1" is about a common divisor.
+        if (
+            not found
+            or at_relation(terms)
+            or cursor.at("+", "-", "*", "/", "^")
+            or terms.multiplies()
+        ):
+            cursor.position = mark
+            return items
+        items += found
+
+
+def _bracketed_list(terms: Terms) -> list[Expr]:
+    cursor = terms.cursor
+    closing = _LIST_BRACKETS.get(cursor.token.key)
+    keys = cursor.keys[cursor.position + 1 : cursor.position + _LONGEST_TUPLE]
+    if cursor.token.kind != "symbol" or closing not in keys or cursor.peek().kind != "letter":
+        return []
+    inside = keys[: keys.index(closing)]
+    is_sequence = "_" in inside and {"sequence", "sequences", "series"} & terms.words
+    if not set(inside) <= _IN_A_LIST or not ("," in inside or is_sequence):
+        return []
+    cursor.advance()
+    items = terms.listed(closing)
+    if len(items) > 1 or items[0].op == "each":
+        return items if all(map(is_name, items)) else []
+    if items[0].op != "entry" or items[0].args[0].op != "var":
+        return []
+    first = FIRST
+    if cursor.keys[cursor.position : cursor.position + 3] == ["_", "{", ""]:
+        cursor.position += 3
+        if not cursor.take(">=", "="):
+            return []
+        first = terms.enclosed()
+        cursor.expect("}")
+        cursor.accept(_TO_INFINITY)
+    return [_endless(terms, items[0].name, first)]
+
+
+def _endless(terms: Terms, name: str, first: Expr) -> Expr:
+    index = terms.new_index()
+    return Expr("each", (first, LAST, Expr("entry", (index,), name)), index.name)
+
+
 def _with_runs(terms: Terms, items: list[Expr], start: int) -> list[Expr]:
     if items[-1] == DOTS:
+        head = items[0]
+        if head.op == "entry" and head.args[0].name.isdigit() and len(items) > 2:
+            first = int(head.args[0].name)
+            shown = items[: items.index(DOTS)]
+            counted = [head.with_args([number(first + k)]) for k in range(len(shown))]
+            if shown == counted and all(i == DOTS or i.name == head.name for i in items):
+                terms.cursor.take(",")
+                return [_endless(terms, head.name, head.args[0])]
         advice = "Give it a last term, as in a_1, ..., a_n."
         raise terms.cursor.refuse("unsupported", start, "is a list without an end", advice)
     return terms.collapse(items, "each", start)
@@ -103,12 +199,14 @@ def _with_runs(terms: Terms, items: list[Expr], start: int) -> list[Expr]:
 def _membership(terms: Terms, heads: list[Expr], found: NumberSet, start: int) -> Fact:
     conditions = [condition for head in heads for condition in found.conditions(head)]
     named = all(map(is_name, heads))
-    if found.integer and not named:
-        advice = "Only a variable can be required to be an integer."
-        raise terms.cursor.refuse("unsupported", start, "asks a formula to be whole", advice)
+    if (found.integer or found.complex) and not named:
+        advice = "Only a variable can be required to be an integer, or complex."
+        raise terms.cursor.refuse(
+            "unsupported", start, "says what kind of number a formula is", advice
+        )
     span = terms.cursor.span(start)
-    real = named and not found.integer
-    return Fact(span, conditions, heads, named, named, found.integer, real)
+    real = named and not (found.integer or found.complex)
+    return Fact(span, conditions, heads, named, named, found.integer, real, found.complex)
 
 
 def _listed_values(terms: Terms, start: int) -> NumberSet | None:

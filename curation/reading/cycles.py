@@ -8,7 +8,18 @@ from curation.reading import limits
 from curation.reading.draft import Draft
 from curation.reading.errors import Unreadable
 from curation.reading.geometry import TRIPLES, name_of
-from curation.statement.expr import PERMUTED, Expr, free_variables, var, walk
+from curation.reading.sampling import NoValue, Sampler
+from curation.statement.expr import (
+    PERMUTED,
+    Expr,
+    free_variables,
+    moves,
+    rewrite,
+    substitute,
+    var,
+    walk,
+    written_out,
+)
 from curation.statement.model import Triangle
 
 _ALPHABETS = (
@@ -56,7 +67,36 @@ def settle_cycles(draft: Draft, variables: list[str]) -> list[str]:
         return Expr(op, (node.args[0], *map(var, moving)), size)
 
     draft.rewrite(filled)
-    return [] if draft.triangle else [name for name in moving if name not in variables]
+    _check_abbreviations(draft, moving)
+    arguments, draft.arguments = draft.arguments, {}
+    draft.edit(lambda formula: substitute(formula, arguments))
+    known = {*variables, *(definition.name for definition in draft.definitions)}
+    return [] if draft.triangle else [name for name in moving if name not in known]
+
+
+def _check_abbreviations(draft: Draft, moving: list[str]) -> None:
+    """Under Σ, t = a/b may keep its value or turn with a and b. For a + b + c both are one."""
+    values: dict[str, Expr] = {}
+    for definition in draft.definitions:
+        values[definition.name] = substitute(definition.value, values)
+    for cycle in (node for node in draft.nodes() if node.op in PERMUTED):
+        inside = sorted(free_variables(cycle) & values.keys() - set(moving))
+        for name, value in [*((name, values[name]) for name in inside), *draft.under_cycles]:
+            if not _keeps_its_value(substitute(value, values), cycle):
+                problem = "may keep its value under the sum, or change as the letters move"
+                advice = "Write its formula under the sum, or write the sum out."
+                raise draft.refuse("ambiguous", draft.span_of_letter(name), problem, advice)
+
+
+def _keeps_its_value(value: Expr, cycle: Expr) -> bool:
+    def spelled(formula: Expr) -> Expr:
+        return rewrite(formula, lambda node: written_out(node) if node.op in PERMUTED else node)
+
+    sampler, plain = Sampler(), spelled(value)
+    try:
+        return len({sampler.value(substitute(plain, m), {}, None) for m in moves(cycle)}) == 1
+    except NoValue:
+        return False
 
 
 def _check_scope(draft: Draft, lists: list[set[str]]) -> None:
@@ -91,8 +131,11 @@ def _unclear(draft: Draft) -> Unreadable:
 
 def _by_convention(draft: Draft, variables: list[str], used: frozenset[str]) -> list[_Letters]:
     lists = _triangle_lists(draft.triangle) if draft.triangle else []
+    defined = [definition.name for definition in draft.definitions]
     lists += [run for run in _runs(variables) if len(run) > 1]
-    declared = draft.declared()
+    # With x = b + c, y = c + a and z = a + b, the sum of a/x moves both lists.
+    lists += [run for run in _runs(defined) if len(run) > 2 and _turn_together(draft, run, lists)]
+    declared = draft.declared() | set(defined)
     for usual in _USUAL:
         # Σ ab names only two of its three letters.
         undeclared = used & set(usual) and not declared & set(usual) and not draft.triangle
@@ -110,6 +153,23 @@ def _by_convention(draft: Draft, variables: list[str], used: frozenset[str]) -> 
         if len(names) == 3 and len(names & moving) == 2:
             raise _unclear(draft)
     return touched
+
+
+def _turn_together(draft: Draft, names: _Letters, lists: list[_Letters]) -> bool:
+    """Whether each abbreviation becomes the next when the variables move on by one."""
+    values = {definition.name: definition.value for definition in draft.definitions}
+    if any(node.op in PERMUTED for name in names for node in walk(values[name])):
+        return False
+    turn = {old: var(new) for run in lists for old, new in pairwise([*run, run[0]])}
+    sampler = Sampler()
+    try:
+        return all(
+            sampler.value(substitute(values[old], turn), {}, None)
+            == sampler.value(values[new], {}, None)
+            for old, new in pairwise([*names, names[0]])
+        )
+    except NoValue:
+        return False
 
 
 def _triangle_lists(triangle: Triangle) -> list[_Letters]:

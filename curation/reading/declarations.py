@@ -3,11 +3,22 @@
 from __future__ import annotations
 
 from curation.reading import geometry
-from curation.reading.conditions import SEPARATOR, at_relation, formula, term_list
-from curation.reading.facts import EVERY_LETTER, Cue, Fact, Item, is_name, related
-from curation.reading.nouns import TERMS, Description, aggregated_as, describe, description, several
+from curation.reading.conditions import SEPARATOR, at_relation, formula, starts_list, term_list
+from curation.reading.constructions import construction, named_permutation
+from curation.reading.facts import EVERY_LETTER, Cue, Fact, Item, is_name
+from curation.reading.nouns import (
+    TERMS,
+    Description,
+    aggregated_as,
+    counts,
+    describe,
+    description,
+    several,
+)
 from curation.reading.phrases import Phrase
-from curation.reading.predicates import one_of, predicate
+from curation.reading.predicates import SOME, bounds_on, one_of, predicate
+from curation.reading.respective import respectively
+from curation.reading.roots import real_roots
 from curation.reading.terms import Terms
 from curation.statement.expr import Expr
 
@@ -17,12 +28,15 @@ _AND_MORE = Phrase(
     " [(all | each | both) [of (which | them)]] [are | is | be | being] [all | also | both]"
 )
 _EVERYTHING = Phrase("all [of] [the] (variables | letters | numbers | unknowns) (are | be)")
-_ONE_OF = Phrase("at least one of [the] [following] [numbers | expressions] [:]")
+_ONE_OF = Phrase("[at least] one of [the] [following] [numbers | expressions] [:]")
+_NONE_OF = Phrase("(none | neither) of")
+_DENIED = {"<": ">=", ">": "<=", "=": "!="}
 _IS = Phrase("[,] is")
 _TUPLE = Phrase("[a | any | all | every | each] [ordered] (pair(s) | triple(s) | quadruple(s))")
 _OF = Phrase("of")
 _THE_VARIABLES = Phrase("[of] [all] the variables")
 _TOTAL_OF = Phrase(f"the (sum | product) of [[the] ({' | '.join(TERMS)}) of]")
+_OWN_VERB = Phrase("exceed(s) | equals | (does | do) not exceed | never exceeds | add up to")
 _NEXT_DESCRIPTION = Phrase("is | be (a | an) | a | an")
 
 
@@ -32,16 +46,19 @@ def declaration(terms: Terms, earlier: list[Item]) -> list[Fact]:
         facts = [Fact(cursor.span(start))]
         describe(terms, facts[0], found, [EVERY_LETTER])
         return facts
-    for rule in (_at_least_one_of, _total_of):
+    for rule in (_at_least_one_of, _none_of, _total_of, real_roots):
         cursor.position = start
         if facts := rule(terms):
             return facts
+    cursor.position = start
+    if facts := named_permutation(terms, earlier):
+        return facts
     cursor.position = start
     if found := description(terms):
         facts = _described_first(terms, found, earlier)
     elif cursor.accept(_TUPLE):
         facts = _tuple_of(terms, start)
-    elif terms.starts_term():
+    elif starts_list(terms):
         facts = _named_first(terms, earlier)
     else:
         return []
@@ -65,6 +82,24 @@ def _at_least_one_of(terms: Terms) -> list[Fact]:
     return [Fact(cursor.span(start), conditions)] if conditions else []
 
 
+def _none_of(terms: Terms) -> list[Fact]:
+    """As in "none of the real numbers x, y, z is negative"."""
+    cursor, start = terms.cursor, terms.cursor.position
+    if not cursor.accept(_NONE_OF):
+        return []
+    found, fact = description(terms), Fact(cursor.span(), declares=True)
+    if not (found and terms.starts_term()):
+        return []
+    describe(terms, fact, found, term_list(terms))
+    cursor.accept(_IS)
+    denied = bounds_on(terms, fact.subjects, start) or []
+    if not denied or len(denied) != len(fact.subjects) or any(c.op not in _DENIED for c in denied):
+        return []
+    fact.conditions += [Expr(_DENIED[condition.op], condition.args) for condition in denied]
+    fact.span, fact.restated = cursor.span(start), denied
+    return [fact]
+
+
 def _total_of(terms: Terms) -> list[Fact]:
     """As in "the sum of the squares of the positive numbers a, b, c is 3"."""
     cursor, start = terms.cursor, terms.cursor.position
@@ -72,18 +107,19 @@ def _total_of(terms: Terms) -> list[Fact]:
         return []
     words = cursor.keys[start : cursor.position]
     found = description(terms)
-    if not (found and terms.starts_term()):
+    if not terms.starts_term():
         return []
-    named = Fact(cursor.span(start), declares=True)
-    describe(terms, named, found, term_list(terms))
-    whole = aggregated_as(words, several(terms, named.subjects, start))
-    fact = Fact(cursor.span(start), declares=True)
-    has_copula = cursor.accept(_IS)
-    if not predicate(terms, fact, [whole]):
-        if not (has_copula and terms.starts_term()):
-            return []
-        fact.conditions.append(related(whole, "=", terms.sum()))
-    return [named, fact]
+    subjects, facts = term_list(terms), []
+    if found:
+        facts.append(Fact(cursor.span(start), declares=True))
+        describe(terms, facts[0], found, subjects)
+    whole = aggregated_as(words, several(terms, subjects, start))
+    if not (cursor.accept(_IS) or cursor.token.kind == "word"):
+        return []
+    conditions = bounds_on(terms, [whole], start)
+    return (
+        [*facts, Fact(cursor.span(start), conditions, declares=bool(found))] if conditions else []
+    )
 
 
 def _tuple_of(terms: Terms, start: int) -> list[Fact]:
@@ -103,7 +139,7 @@ def _tuple_of(terms: Terms, start: int) -> list[Fact]:
 def _described_first(terms: Terms, found: Description, earlier: list[Item]) -> list[Fact]:
     """As in "positive reals a, b" and "an integer n > 1"."""
     cursor = terms.cursor
-    if not terms.starts_term() or (cursor.token.kind == "symbol" and not cursor.at("-", "frac")):
+    if not starts_list(terms) or (cursor.token.kind == "symbol" and not _opens_names(terms)):
         cue = earlier[-1].kind if earlier and isinstance(earlier[-1], Cue) else None
         if not (cue in ("for", "for all") and found.plural):
             return []
@@ -142,6 +178,15 @@ def _described_first(terms: Terms, found: Description, earlier: list[Item]) -> l
     return facts
 
 
+def _opens_names(terms: Terms) -> bool:
+    cursor, start = terms.cursor, terms.cursor.position
+    if not cursor.at("(", "\\{", "⟨"):
+        return cursor.at("-", "frac")
+    names = term_list(terms)
+    cursor.position = start
+    return all(map(is_name, names))
+
+
 def _check_all_whole(terms: Terms, found: Description, subjects: list[Expr]) -> None:
     """In "integers n > 1 and x > 0", x is as likely to be real."""
     counting = [subject.op == "var" and subject.name in "ijklmnpqr" for subject in subjects]
@@ -177,10 +222,33 @@ def _list_length(terms: Terms, found: Description) -> int | None:
 
 def _named_first(terms: Terms, earlier: list[Item]) -> list[Fact]:
     """As in "a, b > 0", "a, b are positive" and "a, b, c be the sides of a triangle"."""
-    cursor, start = terms.cursor, terms.cursor.position
+    start = terms.cursor.position
     fact = formula(terms)
-    mark = cursor.position
+    if length := _inserted_length(terms, fact):
+        return [length, *_with_description(terms, fact, earlier, start)]
+    return _with_description(terms, fact, earlier, start)
+
+
+def _inserted_length(terms: Terms, fact: Fact) -> Fact | None:
+    """The "n > 2" of "x_1, ..., x_n, n > 2, be positive", which may stand in brackets."""
+    cursor, mark = terms.cursor, terms.cursor.position
+    lasts = [subject.args[1] for subject in fact.subjects if subject.op == "each"]
+    if lasts and cursor.token.key in (",", "(") and cursor.peek().kind == "letter":
+        cursor.advance()
+        length = formula(terms, most=1)
+        closed = cursor.keys[mark] == "," or cursor.advance().key == ")"
+        if closed and length.conditions and length.subjects == lasts[:1] and cursor.sees(_COPULA):
+            length.declares = True
+            return length
+    cursor.position = mark
+    return None
+
+
+def _with_description(terms: Terms, fact: Fact, earlier: list[Item], start: int) -> list[Fact]:
+    cursor, mark = terms.cursor, terms.cursor.position
     has_copula = cursor.accept(_COPULA)
+    if has_copula and construction(terms, fact, earlier):
+        return [fact]
     if terms.about_triangle and (has_copula or cursor.token.key != "with") and fact.subjects:
         could_name = has_copula or cursor.token.key in ("form", "can", "the", "its", "sides")
         if could_name and (notes := geometry.named_parts(terms, fact.subjects)):
@@ -188,11 +256,15 @@ def _named_first(terms: Terms, earlier: list[Item]) -> list[Fact]:
             if fact.subjects[0].op == "mul":
                 fact.subjects = []  # "Let ABC be a triangle" names no angle.
             return [fact]
+    if paired := respectively(terms, fact):
+        return paired
     facts = [fact]
     count = _count(terms) if has_copula else None
     if found := description(terms):
         if terms.starts_term() and not has_copula:
             return _counted(terms, fact, found, mark, earlier)
+        if fact.conditions and (joined := _with_earlier_chains(fact, earlier, count)):
+            fact.subjects = joined
         if count:
             found.count = count.subjects[0]
             facts = [count, fact] if count.conditions else facts
@@ -206,9 +278,32 @@ def _named_first(terms: Terms, earlier: list[Item]) -> list[Fact]:
             subjects = _with_earlier_subjects(subjects, earlier)
         describe(terms, fact, found, subjects)
         fact.declares |= found.noun
-    elif count or not (has_copula and predicate(terms, fact, fact.subjects)):
+    elif count or not _said_of(terms, fact, has_copula=has_copula):
         cursor.position = mark
     return facts
+
+
+def _said_of(terms: Terms, fact: Fact, *, has_copula: bool) -> bool:
+    cursor, start = terms.cursor, terms.cursor.position
+    if not (has_copula or cursor.sees(SOME) or cursor.sees(_OWN_VERB)):
+        return False
+    if fact.simple or fact.conditions or cursor.sees(SOME) or cursor.token.kind != "word":
+        return predicate(terms, fact, fact.subjects)
+    # "a + b is at least 1 and at most 2"
+    if (conditions := bounds_on(terms, fact.subjects, start)) is None:
+        cursor.position = start
+        return predicate(terms, fact, fact.subjects)
+    fact.conditions += conditions
+    return True
+
+
+def _with_earlier_chains(fact: Fact, earlier: list[Item], count: Fact | None) -> list[Expr]:
+    """In "x_1 > ... > x_n, y_1 > ... > y_n are 2n reals", the count shows that both are meant."""
+    before = earlier[-2] if len(earlier) > 1 else None
+    if not (count and isinstance(before, Fact) and before.simple and not before.typed):
+        return []
+    both = before.subjects + fact.subjects
+    return both if counts(count.subjects[0], both) else []
 
 
 def _count(terms: Terms) -> Fact | None:
@@ -266,8 +361,12 @@ def _further_descriptions(terms: Terms, facts: list[Fact], earlier: list[Item]) 
         together = subjects
     while True:
         mark = cursor.position
+        if cursor.keys[mark : mark + 2] in ([",", "with"], [",", "whose"]):
+            cursor.advance()
         if not predicate(terms, fact, together if cursor.token.key == "with" else subjects):
-            cursor.accept(_AND_MORE)
+            cursor.position = mark
+            if not (any(s.op == "each" for s in subjects) and cursor.accept(_OF)):
+                cursor.accept(_AND_MORE)
             plural = {"are", "all", "each", "both", "they"} & set(
                 cursor.keys[mark : cursor.position]
             )

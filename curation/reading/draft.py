@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
+from curation.reading.account import Use
 from curation.reading.errors import Reason, Span, Unreadable
-from curation.reading.facts import Fact, Remarks, stem
+from curation.reading.facts import SHAPES, Fact, Remarks, stem
 from curation.reading.placing import Placed, Task, refusal
 from curation.reading.tokens import Cursor
 from curation.statement.expr import Expr, free_variables, rewrite, var, walk
@@ -27,6 +28,13 @@ class Draft:
     triangle: Triangle | None = None
     # Letters that can only be whole, since they count something.
     counters: set[str] = field(default_factory=set)
+    # The sequence that goes on for ever, and whose extent is thus already chosen.
+    endless: str | None = None
+    # Words that have done their work and left the facts: definitions, and the ranges of indices.
+    spent: list[Use] = field(default_factory=list)
+    # Functions that are applied under a cyclic sum, and arguments that wait to go into one.
+    under_cycles: list[tuple[str, Expr]] = field(default_factory=list)
+    arguments: dict[str, Expr] = field(default_factory=dict)
 
     @classmethod
     def of(cls, cursor: Cursor, task: Task, remarks: Remarks) -> Draft:
@@ -47,6 +55,7 @@ class Draft:
         for fact in self.claims:
             yield from fact.conditions
         yield from (definition.value for definition in self.definitions)
+        yield from self.arguments.values()
 
     def nodes(self) -> Iterator[Expr]:
         return (node for formula in self.formulas() for node in walk(formula))
@@ -66,6 +75,7 @@ class Draft:
             fact.conditions = list(map(change, fact.conditions))
             fact.subjects = list(map(change, fact.subjects))
         self.definitions = [Definition(d.name, change(d.value)) for d in self.definitions]
+        self.arguments = {name: change(value) for name, value in self.arguments.items()}
 
     def rewrite(self, rule: Callable[[Expr], Expr]) -> None:
         self.edit(lambda formula: rewrite(formula, rule))
@@ -73,6 +83,19 @@ class Draft:
     def add(self, *conditions: Expr) -> None:
         fact = Fact((0, 0), list(conditions))
         self.given.append(Placed(fact, "given", None, None, None, False, False, -1))
+
+    def uses(self) -> list[Use]:
+        """What the text's words became. A fact that has lost all that it said is not among them."""
+        uses = [*self.spent, *(Use(fact.span, "claim") for fact in self.claims)]
+        for fact in self.facts:
+            only_names = {note.role for note in fact.triangle}.isdisjoint(
+                (*SHAPES, "any", "sides", "legs", "hypotenuse")
+            )
+            if fact.conditions or (fact.subjects and not fact.triangle) or fact.typed:
+                uses.append(Use(fact.span, "hypothesis"))
+            elif fact.triangle:
+                uses.append(Use(fact.span, "definition" if only_names else "hypothesis"))
+        return uses
 
     def assume(self, sentence: str) -> None:
         if sentence not in self.assumptions:

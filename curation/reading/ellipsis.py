@@ -62,6 +62,9 @@ def find_progression(
     if not before or not after:
         return None
     before, after = before[-_MOST_NEIGHBOURS:], after[:_MOST_NEIGHBOURS]
+    last = after[0].args
+    if after[0].op == "mul" and len(last) > 2 and last[0].op == "num" and _ends_at(last):
+        after = [product([product(last[:2]), *last[2:]]), *after[1:]]
     fitter = _Fitter(before, after, index, sampler)
     fits = [
         fit
@@ -81,6 +84,12 @@ def find_progression(
     if len({fitter.meaning(fit) for fit in fits if fit.wraps == best.wraps}) > 1:
         return None
     return None if _has_misfit(best, before, after) else best
+
+
+def _ends_at(factors: tuple[Expr, ...]) -> bool:
+    """Whether the first two are the subscript of a later one, as in 2n x_{2n}."""
+    entries = (node for factor in factors[2:] for node in walk(factor) if node.op == "entry")
+    return any(entry.args[0] == product(factors[:2]) for entry in entries)
 
 
 def alternating(run: Progression, first: list[bool], last: list[bool]) -> Expr | None:

@@ -13,6 +13,7 @@ from curation.statement.model import Sense
 BLANK = "?"
 # The subject of "all variables are positive".
 EVERY_LETTER = Expr("var", name="*")
+SHAPES = ("acute", "right", "obtuse", "non_obtuse")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,10 +40,15 @@ class Fact:
     typed: bool = False
     integer: bool = False
     real: bool = False
+    complex: bool = False
     fixed: bool = False
+    # It only gives a name to what is asked about, as in "the minimum of P = x + y".
+    label: bool = False
     # It has a noun, as in "positive reals", so it cannot be a claim.
     declares: bool = False
     triangle: list[TriangleNote] = field(default_factory=list)
+    # Formulas of the text that its conditions say in another way.
+    restated: list[Expr] = field(default_factory=list)
 
     @property
     def is_bare(self) -> bool:
@@ -75,8 +81,7 @@ class Cue:
 
     kind: CueKind
     span: Span
-    # It is "satisfies", which can be a claim's own verb, unlike "satisfying" or "that satisfies".
-    finite: bool = False
+    words: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,9 +94,22 @@ class Ask:
     called_constant: bool = False
     # What the request says about the target, as in "the largest positive number C".
     description: Fact | None = None
+    # It says "minimize", so whatever follows constrains the target.
+    command: bool = False
 
 
 Item = Fact | Cue | Ask
+# Why words are no part of the statement.
+AsideKind = Literal["label", "method", "remark", "equality", "hint", "options", "instruction"]
+ClauseKind = Literal["link", "notation", "statement", "answer", AsideKind]
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    """The tokens that one rule took. A link only joins clauses, and states nothing."""
+
+    tokens: range
+    kind: ClauseKind
 
 
 @dataclass(slots=True)
@@ -108,6 +126,12 @@ class Remarks:
     # Letters on which the answer may depend, and those on which it may not.
     depends_on: list[str] = field(default_factory=list)
     independent_of: list[str] = field(default_factory=list)
+    # The values offered for a multiple choice, by capital letter.
+    options: dict[str, Span] = field(default_factory=dict)
+    # The answer that the text itself gives, as in "Show that it is 4".
+    answer: Span | None = None
+    # How many of the claims are said to hold, and where it is said.
+    at_least: tuple[int, Span] | None = None
 
 
 def is_name(expr: Expr) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from curation.reading.conditions import SEPARATOR, term_list
+from curation.reading.conditions import SEPARATOR, formula, term_list
 from curation.reading.errors import RESTATE
 from curation.reading.facts import Fact, TriangleNote, is_name, related
 from curation.reading.phrases import Phrase
@@ -20,6 +20,8 @@ _ROLES = {
     role: Phrase(f"[the | its | whose] [three] {_LENGTHS} ({words})")
     for role, words in {
         "sides": "[opposite] (side(s) [length(s)] | sidelengths | edges)",
+        "legs": "[two] (legs | catheti)",
+        "hypotenuse": "hypotenuse",
         "angles": "[opposite | interior | internal] angle(s)",
         "median": "median(s)",
         "altitude": "altitude(s) | height(s)",
@@ -33,6 +35,8 @@ _ROLES = {
     }.items()
 }
 TRIPLES = ("sides", "angles", "median", "altitude", "bisector", "exradius")
+# How many letters each role takes, if not one.
+SIZES = {**dict.fromkeys((*TRIPLES, "vertices"), 3), "legs": 2}
 _OF = Phrase("of | in")
 _FACING = Phrase("(to | opposite [to]) [the] [side(s) | angle(s)]")
 _RESPECTIVELY = Phrase("[,] respectively")
@@ -111,7 +115,7 @@ def named_parts(terms: Terms, subjects: list[Expr]) -> list[TriangleNote]:
     while (role := _role(terms)) is not None:
         roles.append(role)
         mark = cursor.position
-        if sum(3 if r in TRIPLES else 1 for r in roles) >= len(subjects):
+        if sum(SIZES.get(r, 1) for r in roles) >= len(subjects):
             break
         cursor.accept(SEPARATOR)
     cursor.position = mark
@@ -130,7 +134,7 @@ def named_parts(terms: Terms, subjects: list[Expr]) -> list[TriangleNote]:
     notes += _of_triangle(terms)
     cursor.accept(_RESPECTIVELY)
     for role in roles:
-        size = 1 if role not in TRIPLES else len(names) if len(roles) == 1 else 3
+        size = len(names) if role in TRIPLES and len(roles) == 1 else SIZES.get(role, 1)
         notes.append(TriangleNote(role, names[:size], facing))
         names = names[size:]
     if names:
@@ -151,6 +155,8 @@ def triangle_clause(terms: Terms) -> Fact | None:
         return None
     if unit:
         return _measuring(terms, role, ONE, start)
+    if both := _two_roles(terms, role, start):
+        return both
     notes = _of_triangle(terms)
     facing: tuple[str, ...] = ()
     if role == "sides" and cursor.accept(_FACING) and terms.starts_term():
@@ -159,16 +165,35 @@ def triangle_clause(terms: Terms) -> Fact | None:
     if not terms.starts_term():
         cursor.position = start
         return None
-    subjects = term_list(terms, 3 if role in TRIPLES else 1)
-    if role not in TRIPLES and is_constant(subjects[0]):
+    said = formula(terms, most=SIZES.get(role, 1))
+    subjects = said.subjects
+    if role not in SIZES and said.is_bare and is_constant(subjects[0]):
         fact = _measuring(terms, role, subjects[0], start)
     else:
+        # "Inradius r = 1" and "sides a <= b <= c" both name and compare.
+        subjects = subjects if role in SIZES else subjects[:1]
         note = TriangleNote(role, _names(terms, subjects, start), facing)
-        fact = Fact(cursor.span(start), subjects=subjects, triangle=[note], declares=True)
+        fact = Fact(cursor.span(start), said.conditions, subjects, triangle=[note], declares=True)
     fact.triangle = [*notes, *fact.triangle, *_of_triangle(terms)]
     cursor.accept(_RESPECTIVELY)
     fact.span = cursor.span(start)
     return fact
+
+
+def _two_roles(terms: Terms, first: str, start: int) -> Fact | None:
+    """The rest of "the circumradius and inradius are R and r"."""
+    cursor, mark = terms.cursor, terms.cursor.position
+    second = _role(terms) if first not in SIZES and cursor.accept(SEPARATOR) else None
+    notes = _of_triangle(terms)
+    if second and second not in SIZES and cursor.accept(_IS) and terms.starts_term():
+        subjects = term_list(terms, 2)
+        if len(subjects) == 2:
+            names = _names(terms, subjects, start)
+            notes += [TriangleNote(first, names[:1]), TriangleNote(second, names[1:])]
+            cursor.accept(_RESPECTIVELY)
+            return Fact(cursor.span(start), subjects=subjects, triangle=notes, declares=True)
+    cursor.position = mark
+    return None
 
 
 def _measuring(terms: Terms, role: str, value: Expr, start: int) -> Fact:

@@ -17,6 +17,7 @@ from curation.statement.latex import GREEK
 _PIECE = re.compile(
     r"""(?P<space>\s+|\\\s)
     | (?P<delimiter>\$\$?|\\[()\[\]])
+    | (?P<system>(?:\\left\s?)?\\\{(?=\s*\\begin\s?\{(?:array|aligned|matrix|gathered)\}))
     | (?P<environment>\\(?:begin|end)\s?\{(?P<name>[A-Za-z]+)\*?\})
     | (?P<blank>(?:\\?_){3,}|\\underline\{(?:\\q?quad|\\[ ,;]|\s|\\hspace\{\w+\}){0,20}\})
     | (?P<command>\\(?:left|right|[bB]ig[lr])\s?(?:\||\\[lr]?vert)|\\(?:left|right)\.
@@ -31,7 +32,7 @@ _PIECE = re.compile(
 _ARGUMENT = re.compile(r"\*?\s?\{(?:[^{}]|\{[^{}]{0,200}\}){0,200}\}")
 _OPTION = re.compile(r"\s?\[[^\[\]]{0,60}\]")
 _OPENING = re.compile(r"\*?\s{0,4}\{")
-_SET_NAME = re.compile(r"\s?\{\s?([RNZ])\s?\}|\s([RNZ])|\s?\{([RNZ])(?=[\^_])")
+_SET_NAME = re.compile(r"\s?\{\s?([RNZC])\s?\}|\s([RNZC])|\s?\{([RNZC])(?=[\^_])")
 _PART = re.compile(r"\((?:[a-fA-F1-9*]|[ivx]{1,4}|[IVX]{1,3})\)|(?:[a-f1-9]|i{1,3}|iv)\)|\([ⅠⅡⅢ]\)")
 _BULLET = re.compile(r"(?:[1-9]\.|[-*•])(?= +[^\s\d])")
 _PART_OPENERS = frozenset("(abcdefi123456789-*•")
@@ -74,6 +75,8 @@ class _Lexer:
                     self.apart |= "\n" in piece and not self.math and not self.open_brackets
                 case "delimiter":
                     self._switch(not self.math if piece[0] == "$" else piece[1] in "([")
+                case "system":
+                    self._opens_system(start, end)
                 case "environment":
                     self._environment(match)
                 case "blank":
@@ -122,6 +125,11 @@ class _Lexer:
         self._emit("part", f"({match[0].strip('().').lower()})", start, match.end())
         return True
 
+    def _opens_system(self, start: int, end: int) -> None:
+        """After a relation, rows in a brace are a definition by cases, which no rule reads."""
+        if self.tokens and self.tokens[-1].key in RELATIONS and not self.apart:
+            self._emit("symbol", r"\cases", start, end)
+
     def _environment(self, match: re.Match[str]) -> None:
         opens, name = match[0].startswith(r"\begin"), match["name"]
         if name in symbols.PROSE_ENVIRONMENTS:
@@ -130,6 +138,8 @@ class _Lexer:
         elif name not in symbols.MATH_ENVIRONMENTS:
             self._emit("symbol", match[0], *match.span())
         elif opens:
+            if name.endswith("cases"):
+                self._opens_system(*match.span())
             self._skip(_ARGUMENT if name in ("array", "alignat") else _NOTHING)
             # Only an environment that itself opened the maths closes it.
             self.environments += bool(self.environments) or not self.math
@@ -170,6 +180,10 @@ class _Lexer:
             self._emit("part", "(-)", start, self.position)
         elif piece in (r"\angle", "∠") and _ONE_VERTEX.match(self.text, end) and self.has_triangle:
             pass  # The angle at A is called A.
+        elif piece in (r"\angle", "∠") and self.has_triangle and (three := self._skip(_VERTICES)):
+            self._emit("letter", three[1], start, self.position)
+        elif piece == "{" and self._is_spacing():
+            self.position += 1
         elif piece == "[" and self.math and _NOTHING_FOLLOWS.match(self.text, end):
             self._emit("symbol", OPEN_END, start, end)
         elif piece == r"\startitemize":
@@ -179,6 +193,16 @@ class _Lexer:
             if text in ("(", "[", ")", "]") and not self.math:
                 self.open_brackets = max(0, self.open_brackets + (1 if text in "([" else -1))
             self._emit("symbol", text, start, end)
+
+    def _is_spacing(self) -> bool:
+        r"""An empty group beside a sign, as in \ge{}&."""
+        if not self.text.startswith("}", self.position):
+            return False
+        after_sign = bool(self.tokens) and self.tokens[-1].key in (*RELATIONS, "+", "-")
+        opens_formula = self.apart and self.text[self.position + 1 : self.position + 2] not in "^_"
+        return (
+            after_sign or opens_formula or bool(_SIGN_FOLLOWS.match(self.text, self.position + 1))
+        )
 
     def _font(self, piece: str, start: int) -> bool:
         if piece in symbols.SET_FONTS or piece == r"\mathrm":
@@ -225,8 +249,10 @@ class _Lexer:
 
 
 _ONE_VERTEX = re.compile(r"\s?[A-Z](?!\s?[A-Z])")
+_VERTICES = re.compile(r"\s?[A-Z]\s?([A-Z])\s?[A-Z](?![A-Za-z_])")
+_SIGN_FOLLOWS = re.compile(r"[\s&]*(?:[-+=<>]|\\[lg]e)")
 _NOTHING_FOLLOWS = re.compile(r"\s?[.,;]?\s?(?:\$|\\[)\]])")
-_OPERATOR_NAME = re.compile(r"\{(c?tg)\}")
+_OPERATOR_NAME = re.compile(r"\s?\{(c?tg|Re|Im)\}")
 # The commonest symbols, which no rule changes.
 _PLAIN_SYMBOLS = frozenset("+-^=,.:<>")
 _NOTHING = re.compile(r"(?!)")

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from curation.reading import limits
 from curation.reading.errors import RESTATE, Unreadable
 from curation.reading.facts import Fact, is_name, related
+from curation.reading.operators import LAST
 from curation.reading.phrases import Phrase
 from curation.reading.sets import NATURALS_START_AT_ONE
 from curation.reading.terms import Terms
-from curation.statement.expr import ONE, PI, ZERO, Expr, call, number, product, total
+from curation.statement.expr import ONE, PI, ZERO, Expr, call, number, product, total, var
 from curation.statement.indices import affine, at_index, combine, shifted
 
 COUNTS = dict(
@@ -28,7 +29,7 @@ _COUNT = Phrase(" | ".join(COUNTS))
 _ARTICLE = Phrase("a | an | one")
 _DETERMINER = Phrase(
     "the | any | all | every | each | some | both | arbitrary | arbitrarily (chosen | taken)"
-    "| [finite] (pair(s) | triple(s) | sequence(s) | list(s) | choice(s) | value(s)) of"
+    "| finite | infinite | [finite] (pair(s) | triple(s) | list(s) | choice(s) | value(s)) of"
 )
 _FIXED = Phrase("given | fixed")
 SIGNS = [
@@ -46,6 +47,16 @@ _NATURAL = Phrase("natural(s)")
 _NOUN = Phrase("number(s) | constant(s) | variable(s) | parameter(s) | quantities | value(s)")
 _VALUES_OF = Phrase("value(s) of")
 _ACUTE = Phrase("acute angle(s)")
+_COMPLEX = Phrase("complex")
+_PARITY = Phrase("odd | even")
+_SEQUENCE = Phrase("(sequence(s) | series) [of]")
+_ANGLE = Phrase("angle(s)")
+_ORDERS = [
+    (Phrase("(nondecreasing | non decreasing) [monotonous | monotonic]"), "<="),
+    (Phrase("(nonincreasing | non increasing) [monotonous | monotonic]"), ">="),
+    (Phrase("strictly increasing"), "<"),
+    (Phrase("strictly decreasing"), ">"),
+]
 _NOT_ALL = Phrase("not all (zero | equal)")
 
 
@@ -55,6 +66,10 @@ class Description:
     bounds: list[tuple[str, Expr]] = field(default_factory=list)
     integer: bool = False
     real: bool = False
+    complex: bool = False
+    parity: str = ""
+    # How each number compares with the next.
+    order: str = ""
     distinct: bool = False
     fixed: bool = False
     noun: bool = False
@@ -96,7 +111,7 @@ def _determiner(terms: Terms, found: Description) -> bool:
         found.fixed = True
     elif cursor.accept(_DETERMINER):
         if cursor.peek(-1).text == "of":
-            # "Two sequences of" counts sequences, and "a pair of" is plural.
+            # "Two lists of" counts lists, and "a pair of" is plural.
             found.count, found.article = None, False
     else:
         return False
@@ -108,6 +123,10 @@ def _describing_word(terms: Terms, found: Description) -> bool:
     for phrase, relation in SIGNS:
         if cursor.accept(phrase):
             found.bounds.append((relation, ZERO))
+            return True
+    for phrase, relation in _ORDERS:
+        if cursor.accept(phrase):
+            found.order = relation
             return True
     if not cursor.sees(_DIFFERENT_FROM) and cursor.accept(_DISTINCT):
         found.distinct = True
@@ -123,7 +142,18 @@ def _describing_word(terms: Terms, found: Description) -> bool:
             cursor.assume(NATURALS_START_AT_ONE)
     elif cursor.accept(_INTEGER):
         found.integer = found.noun = True
-    elif found.noun and cursor.accept(_VALUES_OF):
+    elif cursor.accept(_COMPLEX):
+        found.complex = found.noun = True
+    elif not found.parity and cursor.accept(_PARITY):
+        found.integer, found.parity = True, cursor.peek(-1).text
+    elif cursor.accept(_SEQUENCE):
+        # "Two sequences of" counts sequences, and "a sequence" is of several numbers.
+        found.count, found.article, found.plural = None, False, True
+        found.noun |= cursor.peek(-1).text != "of"
+    elif not terms.about_triangle and cursor.accept(_ANGLE):
+        found.noun = found.real = True
+    elif (found.noun or found.bounds) and cursor.accept(_VALUES_OF):
+        found.noun = True
         found.plural |= cursor.peek(-2).text == "values"
     elif cursor.accept(_REAL) or cursor.accept(_NOUN):
         found.noun = True
@@ -140,24 +170,48 @@ def describe(terms: Terms, fact: Fact, found: Description, subjects: list[Expr])
     cursor = terms.cursor
     named = all(map(is_name, subjects))
     # "Let a b c be positive numbers" has lost its commas, and is not about their product.
-    if not subjects or (not named and (found.integer or (found.plural and len(subjects) == 1))):
+    kind = found.integer or found.complex
+    if not subjects or (not named and (kind or (found.plural and len(subjects) == 1))):
         problem = "describes something other than a variable"
         raise cursor.refuse("unsupported", found.start, problem, RESTATE)
     if found.count is not None and not counts(found.count, subjects):
         problem = "does not list as many numbers as it says"
         raise cursor.refuse("garbled", found.start, problem, "Correct the count or the list.")
     fact.conditions += [related(s, sign, bound) for s in subjects for sign, bound in found.bounds]
+    if {relation[0] for relation, bound in found.bounds if bound == ZERO} >= {"<", ">"}:
+        problem = "gives two signs, and may mean either of them or one for each letter"
+        raise cursor.refuse("ambiguous", found.start, problem, "Describe each letter in turn.")
+    if found.parity:
+        fact.conditions += [_with_parity(subject, found.parity) for subject in subjects]
+    if found.order:
+        fact.conditions += _ordered(several(terms, subjects, found.start), found.order)
     if found.distinct:
         fact.conditions += for_pairs(terms, subjects, found.start, lambda a, b: related(a, "!=", b))
     if found.not_all:
         rule = not_all_zero if found.not_all == "zero" else not_all_equal
         fact.conditions += rule(terms, several(terms, subjects, found.start), fact)
     fact.subjects = subjects
-    fact.typed |= named and bool(found.noun or found.bounds)
+    fact.typed |= named and bool(found.noun or found.bounds or found.parity)
+    fact.complex |= found.complex
     fact.real |= named and found.real
     fact.simple = named
     fact.integer |= found.integer
     fact.fixed |= found.fixed
+
+
+def _with_parity(subject: Expr, parity: str) -> Expr:
+    if subject.op == "each":
+        return Expr("all", (*subject.args[:2], _with_parity(subject.args[2], parity)), subject.name)
+    return Expr("=", ((-ONE) ** subject, -ONE if parity == "odd" else ONE), style=parity)
+
+
+def _ordered(subjects: list[Expr], relation: str) -> list[Expr]:
+    run = subjects[0]
+    if run.op != "each":
+        return [related(a, relation, b) for a, b in pairwise(subjects)]
+    first, last, entry = run.args
+    step = related(entry, relation, at_index(entry, run.name, var(run.name) + 1))
+    return [Expr("all", (first, last if last == LAST else shifted(last, -1), step), run.name)]
 
 
 def counts(count: Expr, subjects: list[Expr]) -> bool:

@@ -126,7 +126,7 @@ def extreme(terms: Terms) -> Expr:
     if opening is None:
         raise cursor.refuse("unsupported", start, "is not followed by a list", RESTATE)
     cursor.advance()
-    wrapped = opening == "{" and cursor.take("\\{")
+    wrapped = opening == "{" and _holds_list(terms) and cursor.take("\\{", "(")
     closing = {"(": ")", "\\{": "\\}", "{": "}", "[": "]"}[wrapped or opening]
     if not ranges and (separator := _set_builder_bar(terms, closing)):
         # The bar would otherwise open an absolute value.
@@ -143,6 +143,16 @@ def extreme(terms: Terms) -> Expr:
     if ranges or (len(items) == 1 and items[0].op != f"{op}_over"):
         raise _odd_range(terms, start)
     return items[0] if len(items) == 1 else Expr(op, tuple(items))
+
+
+def _holds_list(terms: Terms) -> bool:
+    """Whether the bracket here closes just before a brace, unlike the first of {(a+b)^2, c}."""
+    keys, depth = terms.cursor.keys, 0
+    for place in range(terms.cursor.position, len(keys) - 1):
+        depth += (keys[place] in ("(", "\\{")) - (keys[place] in (")", "\\}"))
+        if not depth:
+            return keys[place + 1] == "}" and place > terms.cursor.position
+    return False
 
 
 def _set_builder_bar(terms: Terms, closing: str) -> int | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Literal
 
+from curation.reading.cues import FINITE_VERBS
 from curation.reading.errors import Reason, Span, Unreadable
 from curation.reading.facts import GIVING, Ask, CueKind, Fact, Item
 from curation.reading.tokens import Cursor
@@ -32,6 +33,11 @@ class Placed:
     premise: bool = False
     # It is the object of a finite "satisfies".
     satisfied: bool = False
+    # The words of the opener, and where it stands, which tells one clause from the next.
+    opening: tuple[str, ...] = ()
+    clause: int = -1
+    # What came just before the opener: "and", ",", ";", "." or nothing.
+    lead: str = ""
 
 
 @dataclass(slots=True)
@@ -44,6 +50,8 @@ class Task:
     constant: str | None = None
     assumptions: list[str] = field(default_factory=list)
     asks_for_proof: bool = False
+    # The same request, made again.
+    repeated: list[Ask] = field(default_factory=list)
 
     @property
     def given(self) -> list[Placed]:
@@ -64,10 +72,13 @@ def place_facts(items: list[Item]) -> list[Placed]:
     outer: CueKind | None = None
     joiner: CueKind | None = None
     verb = asked = finite = False
-    sentence = 0
+    sentence, clause = 0, -1
+    opening: tuple[str, ...] = ()
+    lead = mark = ""
     for item in items:
         if isinstance(item, Ask):
             asked, opener, outer, joiner = True, None, None, None
+            opening, clause, lead, mark = (), item.span[0], "", ""
         elif isinstance(item, Fact):
             firm = joiner == opener or (
                 joiner == "and" and placed[-1:] and placed[-1].role == "given"
@@ -78,7 +89,9 @@ def place_facts(items: list[Item]) -> list[Placed]:
             elif (opener in GIVING and firm) or item.declares or item.is_bare:
                 role = "given"
             placed.append(Placed(item, role, opener, outer, joiner, verb, asked, sentence))
-            placed[-1].satisfied, joiner, finite = finite, None, False
+            last = placed[-1]
+            last.satisfied, last.opening, last.clause, last.lead = finite, opening, clause, lead
+            joiner, finite, mark = None, False, ""
         elif item.kind in ("holds", "always"):
             for last in placed[-1:]:
                 last.holds, last.always = True, item.kind == "always"
@@ -94,14 +107,18 @@ def place_facts(items: list[Item]) -> list[Placed]:
             # "Prove the following inequality." still awaits its formula.
             if joiner != opener or opener not in ("prove", "then"):
                 opener = outer = joiner = None
+                opening, clause, lead, mark = (), item.span[0], ".", "."
         elif item.kind in ("and", "comma"):
             if joiner is None or joiner == "comma":
                 joiner = item.kind
+            if mark in ("", ","):
+                mark = "and" if item.kind == "and" else ";" if item.words == (";",) else ","
         elif item.kind == "then" and joiner == opener and opener in GIVING and not asked:
             pass  # "Such that the following inequality holds" gives a hypothesis.
         else:
             outer = opener if joiner == opener else None
             opener = joiner = item.kind
             verb |= item.kind in ("prove", "then")
-            finite = item.finite
+            finite = bool(item.words) and item.words[0] in FINITE_VERBS
+            opening, clause, lead = item.words, item.span[0], mark
     return placed

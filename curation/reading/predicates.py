@@ -11,6 +11,7 @@ from curation.reading.nouns import (
     TERMS,
     aggregated,
     aggregated_as,
+    describe,
     description,
     for_pairs,
     not_all_equal,
@@ -22,7 +23,7 @@ from curation.reading.nouns import (
 from curation.reading.phrases import Phrase
 from curation.reading.sets import number_set, starts_set
 from curation.reading.terms import Terms
-from curation.statement.expr import ZERO, Expr, call, number
+from curation.statement.expr import PI, ZERO, Expr, call, number
 from curation.statement.triangle import rotations
 
 _NOT = "(not | no | never | (cannot | can not | can never) be)"
@@ -40,8 +41,13 @@ _COMPARISONS = [
         ),
         "<=",
     ),
-    (Phrase("[strictly] (greater | larger | bigger | more) than | exceed(s) | exceeding"), ">"),
-    (Phrase("[strictly] (less | smaller) than"), "<"),
+    (
+        Phrase(
+            "[strictly] ((greater | larger | bigger | more) than | above) | exceed(s) | exceeding"
+        ),
+        ">",
+    ),
+    (Phrase("[strictly] ((less | smaller) than | below)"), "<"),
     (Phrase("(distinct | different) from | other than | not equal to"), "!="),
     (Phrase("equal(s) [to]"), "="),
 ]
@@ -50,7 +56,7 @@ _WORD_NUMBER = Phrase(" | ".join(_WORD_NUMBERS))
 _COUNTED = Phrase("of | is | are | being | not | greater | less | equal")
 _IN = Phrase(
     "[lie(s) | lying | chosen | taken] (in | from | within | on | (belong(s) | belonging) to)"
-    " [the] [closed | open] [interval | range | segment | set]"
+    " [the] [closed | open] [interval(s) | range | segment | set]"
 )
 _BETWEEN = Phrase("[lie(s) | lying] [strictly] between")
 _INCLUSIVE = Phrase("[, | '('] (inclusive | inclusively) [')']")
@@ -60,22 +66,30 @@ _AGGREGATE = Phrase(
     f"""(with | whose | having | have | their) [a | the] (sum | product) [of {_POWERS}] {_IS}
     | of (sum | product) [equal to]
     | the (sum | product) of (which | (whose | their) {_POWERS}) {_IS}
-    | [whose {_POWERS}] ((add | adding) up to | (sum | summing) [up] to)"""
+    | [whose {_POWERS}] ((add(s) | adding) up to | (sum | summing) [up] to)"""
 )
-_ZERO = Phrase("[equal to] zero")
-_NO_TWO = Phrase("(no two | at most one) [of (which | them | whom)] (are | is) [simultaneously]")
-_NONE = Phrase("(none | neither) [of (which | them)] (are | is)")
+_BARE_AGGREGATE = Phrase(f"[a | the] (sum | product) [of {_POWERS}] [is | equal(s) [to]]")
+_AND_ALSO = Phrase("(, | [,] (and | but | yet)) [is] [also]")
+_ZERO = Phrase("[equal to] (zero | zeros | zeroes) [at the same time | simultaneously]")
+_NO_TWO = Phrase(
+    "(no two | at most one) [of (which | them | whom)] [are | is | being] [simultaneously | both]"
+)
+_NONE = Phrase("(none | neither) [of (which | them)] [are | is | being]")
 _NONE_OF = Phrase("(none | neither) of (which | them) [are | is]")
 _OPPOSITE = {">": "<=", "<": ">=", "=": "!="}
 _NOT_ALL_OF = Phrase("not (all | both) [of (which | them)] [are] [simultaneously]")
 _EQUAL = Phrase("equal | the same")
 _EXTREME = Phrase(
-    "the (largest | greatest | maximum | smallest | least | minimum) (of | among) [the numbers]"
+    "the (largest | greatest | maximum | smallest | least | minimum) (of | among) [the [numbers]]"
 )
 _SAME_SIGN = Phrase("(of | with | have | having) the same sign")
 _OPPOSITE_SIGNS = Phrase("(of | with | have | having) (opposite | different) sign(s)")
-_SIZE = Phrase("(of | with | have | having | whose) (absolute value(s) | modulus) [is | are]")
-_SOME = Phrase("at least one [of (which | them)] (is | being)")
+_SIZE = Phrase(
+    "(of | with | have | has | having | whose) (absolute value(s) | modulus | moduli) [is | are]"
+)
+SOME = Phrase("[,] at least one [of (which | them)] (is | being)")
+_ANGLE = Phrase("[a | an] (acute | obtuse | right) [angle(s)]")
+_NEXT_TO_TRIANGLE = Phrase("[angled] triangle(s) | angled")
 _TRIANGLE_INEQUALITY = Phrase("(satisfy | satisfying) the triangle (inequality | inequalities)")
 
 
@@ -86,7 +100,12 @@ def predicate(terms: Terms, fact: Fact, subjects: list[Expr]) -> bool:
         if (conditions := rule(terms, fact, subjects)) is not None:
             if not subjects:
                 raise unclear_subjects(terms, start)
+            end = cursor.position
             fact.conditions += conditions
+            if rule in _ON_OTHERS and cursor.accept(_AND_ALSO):
+                if _comparison(terms, fact, subjects) is not None:
+                    raise unclear_subjects(terms, start)
+                cursor.position = end
             return True
         cursor.position = start
     return False
@@ -114,6 +133,7 @@ def _interval(terms: Terms, fact: Fact, subjects: list[Expr]) -> list[Expr] | No
         return None
     found = number_set(terms)
     fact.integer |= found.integer
+    fact.complex |= found.complex
     fact.typed |= fact.simple
     return [condition for subject in subjects for condition in found.conditions(subject)]
 
@@ -134,17 +154,45 @@ def _between(terms: Terms, _: Fact, subjects: list[Expr]) -> list[Expr] | None:
 
 def _aggregate(terms: Terms, _: Fact, subjects: list[Expr]) -> list[Expr] | None:
     cursor, start = terms.cursor, terms.cursor.position
-    if not cursor.accept(_AGGREGATE):
+    # "With sum 3 and product 1"
+    follows = cursor.peek(-1).key in ("and", "with", "having")
+    if not (cursor.accept(_AGGREGATE) or (follows and cursor.accept(_BARE_AGGREGATE))):
         return None
+    if any(token.kind == "symbol" for token in cursor.tokens[start : cursor.position]):
+        return None  # A sum sign, and not the word.
     words = cursor.keys[start : cursor.position]
-    value: Expr | None = ZERO
-    if not (relation := next((r for p, r in SIGNS if cursor.accept(p)), None)):
-        relation = next((r for p, r in _COMPARISONS if cursor.accept(p)), "=")
+    return bounds_on(terms, [aggregated_as(words, several(terms, subjects, start))], start)
+
+
+def bounds_on(terms: Terms, formulas: list[Expr], start: int) -> list[Expr] | None:
+    """As in "3", "positive" and "at least 1 but less than 2", said of formulas, not of letters."""
+    cursor, conditions = terms.cursor, _bound(terms, formulas)
+    if conditions is None:
         cursor.take("=")
-        value = _value(terms)
-    if value is None:
-        return None
-    return [related(aggregated_as(words, several(terms, subjects, start)), relation, value)]
+        if (value := _value(terms)) is None:
+            return None
+        conditions = [related(formula, "=", value) for formula in formulas]
+    while True:
+        mark = cursor.position
+        more = None if not cursor.accept(_AND_ALSO) else _comparison(terms, Fact((0, 0)), formulas)
+        if more is None:
+            cursor.position = mark
+            return conditions
+        if any(condition.op == "=" for condition in conditions):
+            raise unclear_subjects(terms, start)
+        conditions += more
+
+
+def _bound(terms: Terms, formulas: list[Expr]) -> list[Expr] | None:
+    cursor, start = terms.cursor, terms.cursor.position
+    if relation := next((r for phrase, r in SIGNS if cursor.accept(phrase)), None):
+        return [related(formula, relation, ZERO) for formula in formulas]
+    for rule in (_comparison, _interval, _between):
+        scratch = Fact((0, 0))
+        if (conditions := rule(terms, scratch, formulas)) is not None and not scratch.integer:
+            return conditions
+        cursor.position = start
+    return None
 
 
 def _none_beyond(terms: Terms, _: Fact, subjects: list[Expr]) -> list[Expr] | None:
@@ -184,12 +232,18 @@ def _zeros(terms: Terms, fact: Fact, subjects: list[Expr]) -> list[Expr] | None:
     return None
 
 
-def _extreme(terms: Terms, _: Fact, subjects: list[Expr]) -> list[Expr] | None:
+def _extreme(terms: Terms, fact: Fact, subjects: list[Expr]) -> list[Expr] | None:
     cursor, start = terms.cursor, terms.cursor.position
-    if len(subjects) != 1 or not cursor.accept(_EXTREME) or not terms.starts_term():
+    if len(subjects) != 1 or not cursor.accept(_EXTREME):
         return None
+    found = description(terms)
+    if not terms.starts_term():
+        return None
+    numbers = several(terms, term_list(terms), start)
+    if found:
+        describe(terms, fact, found, numbers)
     op = "max" if cursor.keys[start + 1] in ("largest", "greatest", "maximum") else "min"
-    return [related(subjects[0], "=", aggregated(op, several(terms, term_list(terms), start)))]
+    return [related(subjects[0], "=", aggregated(op, numbers))]
 
 
 def _triangular(terms: Terms, _: Fact, subjects: list[Expr]) -> list[Expr] | None:
@@ -215,18 +269,31 @@ def _opposite_signs(terms: Terms, _: Fact, subjects: list[Expr]) -> list[Expr] |
     return [related(subjects[0] * subjects[1], "<", ZERO)]
 
 
-def _size(terms: Terms, fact: Fact, subjects: list[Expr]) -> list[Expr] | None:
+def _size(terms: Terms, _: Fact, subjects: list[Expr]) -> list[Expr] | None:
+    start = terms.cursor.position
     if not terms.cursor.accept(_SIZE):
         return None
     sizes = [
         s.with_args((*s.args[:2], call("abs", s.args[2]))) if s.op == "each" else call("abs", s)
         for s in subjects
     ]
-    return _comparison(terms, fact, sizes)
+    return bounds_on(terms, sizes, start)
+
+
+def _kind_of_angle(terms: Terms, _: Fact, subjects: list[Expr]) -> list[Expr] | None:
+    cursor, start = terms.cursor, terms.cursor.position
+    if not cursor.accept(_ANGLE) or cursor.sees(_NEXT_TO_TRIANGLE) or terms.starts_term():
+        return None
+    if any(subject.op == "mul" for subject in subjects):
+        return None  # "ABC is acute"
+    words = cursor.keys[start : cursor.position]
+    ends = [("=", PI / 2)] if "right" in words else [(">", ZERO), ("<", PI / 2)]
+    ends = [(">", PI / 2), ("<", PI)] if "obtuse" in words else ends
+    return [related(subject, relation, end) for subject in subjects for relation, end in ends]
 
 
 def _at_least_one(terms: Terms, _: Fact, subjects: list[Expr]) -> list[Expr] | None:
-    return one_of(terms, subjects) if terms.cursor.accept(_SOME) else None
+    return one_of(terms, subjects) if terms.cursor.accept(SOME) else None
 
 
 def one_of(terms: Terms, subjects: list[Expr]) -> list[Expr] | None:
@@ -245,5 +312,7 @@ def one_of(terms: Terms, subjects: list[Expr]) -> list[Expr] | None:
 
 _RULES = (
     *(_zeros, _none_beyond, _at_least_one, _comparison, _interval, _between, _aggregate),
-    *(_extreme, _triangular, _same_sign, _opposite_signs, _size),
+    *(_extreme, _triangular, _same_sign, _opposite_signs, _size, _kind_of_angle),
 )
+# After these, "and less than 2" may be about the numbers, or about one of them.
+_ON_OTHERS = (_at_least_one, _none_beyond)

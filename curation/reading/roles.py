@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from itertools import pairwise
 
 from curation.reading import limits
+from curation.reading.doubts import are_settled, check_roles, is_inequality
 from curation.reading.errors import Unreadable
-from curation.reading.facts import BLANK, GIVING, Ask, Cue, Fact, Item, Remarks
+from curation.reading.facts import BLANK, GIVING, Ask, Cue, CueKind, Item, Remarks
 from curation.reading.placing import Placed, Task, place_facts, refusal
+from curation.reading.ranges import join_ranges
 from curation.reading.tokens import Cursor
 from curation.statement.bounds import is_constant
 from curation.statement.expr import Expr, free_variables, walk
@@ -32,11 +33,29 @@ def tasks(cursor: Cursor, items: list[Item], remarks: Remarks) -> list[Task]:
     while len(rest) > 1 and not _has_verb(preamble + rest[0]) and any(map(_has_verb, rest[1:])):
         preamble = [*preamble, comma, *rest.pop(0)]
     if len(rest) < 2 or _is_complete(preamble):
+        _check_no_cases(cursor, preamble, rest)
         joined = [item for part in parts for item in (*part, comma)]
         return [_task(cursor, joined, remarks)]
     found = [_task(cursor, preamble + part, remarks) for part in rest]
     _share_closing_conditions(found)
     return found
+
+
+def _check_no_cases(cursor: Cursor, preamble: list[Item], parts: list[list[Item]]) -> None:
+    """In "prove A if (i) B; (ii) C", the claim may be made under each condition in turn."""
+    last = next((i for i in reversed(preamble) if not _is_cue(i, "comma")), None)
+    if (
+        len(parts) > 1
+        and _is_cue(last, "if", "for", "for all")
+        and not _is_cue(parts[-2][-1], "and")
+    ):
+        span = parts[0][0].span[0], parts[-1][-1].span[1]
+        problem = "may be separate cases, or conditions that hold together"
+        raise refusal(cursor, "ambiguous", span, problem, 'Join them with "and", or with "or".')
+
+
+def _is_cue(item: Item | None, *kinds: CueKind) -> bool:
+    return isinstance(item, Cue) and item.kind in kinds
 
 
 def _has_verb(items: list[Item]) -> bool:
@@ -71,6 +90,7 @@ def _task(cursor: Cursor, items: list[Item], remarks: Remarks) -> Task:
             advice = "Mark the parts (a), (b), or make them separate problems."
             raise refusal(cursor, "unsupported", other.span, "is a second request", advice)
     task.ask = asks[0] if asks else None
+    task.repeated = asks[1:]
     task.asks_for_proof = any(isinstance(item, Cue) and item.kind == "prove" for item in items)
     for fact in remarks.constants:
         if task.ask is None or [task.ask.target] != fact.subjects:
@@ -84,7 +104,8 @@ def _task(cursor: Cursor, items: list[Item], remarks: Remarks) -> Task:
             placed.role = "claim"
     else:
         _settle_proof(cursor, task)
-    _check(cursor, task)
+    join_ranges(cursor, task)
+    check_roles(cursor, task)
     return task
 
 
@@ -125,10 +146,13 @@ def _settle_request(cursor: Cursor, task: Task, ask: Ask, remarks: Remarks) -> N
     bounded = {s.name for p in task.facts if p.fact.simple for s in p.fact.subjects}
     kindred &= not (letter == "c" and names - {"c"} <= bounded)
     implied = bool(compared) and compared[-1].after_ask and not declared and not kindred
+    # "Such that" says what the constant must achieve. "Subject to" and "if" only constrain it.
+    constrained = ask.command or any({"subject", "under"} & set(p.opening) for p in compared)
+    implied &= not constrained and all(p.opener not in ("if", "let") for p in compared)
     if compared and len(others) > 1 and (universal or implied):
         task.constant = letter
         claimed = compared if not declared or not ask.called_constant else compared[-1:]
-        _check_constant_is_claimed(cursor, task, claimed)
+        _check_constant_is_claimed(cursor, task, claimed, listed=bool(remarks.at_least))
         for placed in claimed:
             placed.role = "claim"
         if not universal:
@@ -137,6 +161,7 @@ def _settle_request(cursor: Cursor, task: Task, ask: Ask, remarks: Remarks) -> N
     if (
         compared
         and len(others) > 1
+        and not constrained
         and not any(ask.target in p.fact.subjects and p.fact.simple for p in task.facts)
     ):
         problem = "does not say whether the inequality must hold for all values or for some"
@@ -152,11 +177,13 @@ def _settle_request(cursor: Cursor, task: Task, ask: Ask, remarks: Remarks) -> N
             placed.role = "given"
 
 
-def _check_constant_is_claimed(cursor: Cursor, task: Task, compared: list[Placed]) -> None:
+def _check_constant_is_claimed(
+    cursor: Cursor, task: Task, compared: list[Placed], *, listed: bool
+) -> None:
     """In "the least k such that A for all x > k", the constant is in a hypothesis."""
     first, place = compared[0], task.facts.index(compared[0])
     rivals = [p for p in task.facts if p not in compared and not p.fact.simple]
-    rivals = [p for p in rivals if _is_inequality(p.fact) and p.sentence == first.sentence]
+    rivals = [p for p in rivals if is_inequality(p.fact) and p.sentence == first.sentence]
     in_condition = first.role != "claim" and any(
         p.role == "claim" or (p.joiner == "where" and first.role == "given" and p.after_ask)
         if task.facts.index(p) < place
@@ -164,8 +191,9 @@ def _check_constant_is_claimed(cursor: Cursor, task: Task, compared: list[Placed
         for p in rivals
     )
     in_condition |= first.fact.simple and first.joiner in ("for", "for all")
+    joiners = ("and", None, "comma") if listed else ("and", None)
     apart = any(
-        later.joiner not in ("and", None) or later.opener != earlier.opener
+        later.joiner not in joiners or later.opener != earlier.opener
         for earlier, later in pairwise(compared)
     )
     if in_condition or apart:
@@ -174,32 +202,30 @@ def _check_constant_is_claimed(cursor: Cursor, task: Task, compared: list[Placed
         raise refusal(cursor, "unsupported", first.fact.span, problem, advice)
 
 
-def _is_inequality(fact: Fact) -> bool:
-    return any(condition.op in ("<", "<=", ">", ">=") for condition in fact.conditions)
-
-
-def _letters(facts: Iterable[Placed]) -> set[str]:
-    return {name for p in facts for c in p.fact.conditions for name in free_variables(c)}
-
-
-def _are_settled(placed: Placed, claim: Placed, task: Task) -> bool:
-    """Whether the conditions on its letters were already given before the claim."""
-    letters = _letters([placed])
-    return bool(letters) and letters <= _letters(task.facts[: task.facts.index(claim)])
+def _without_earlier_givens(task: Task, claims: list[Placed]) -> list[Placed]:
+    """In "for some numbers we have a + b = 1. Prove that ...", the equation is given."""
+    asked = next((placed for placed in claims if placed.opener == "prove"), None)
+    for placed in claims if asked else ():
+        told = placed.opening[:2] in (("we", "have"), ("it", "holds")) and not placed.outer
+        premised = any(p.opener == "if" and p.sentence == placed.sentence for p in task.facts)
+        if asked and told and placed.sentence < asked.sentence and not premised:
+            placed.role = "claim" if is_inequality(placed.fact) else "given"
+    return [placed for placed in claims if placed.role == "claim"]
 
 
 def _settle_proof(cursor: Cursor, task: Task) -> None:
     claims = [placed for placed in task.facts if placed.role == "claim"]
+    claims = _without_earlier_givens(task, claims)
     if claims and not claims[0].fact.simple:
         for placed in claims[1:]:
             # "Prove that f(x) > 0, x > 1."
             earlier = task.facts[task.facts.index(placed) - 1]
-            condition = placed.fact.simple or not _is_inequality(placed.fact)
+            condition = placed.fact.simple or not is_inequality(placed.fact)
             if placed.joiner in ("prove", "then"):
                 continue
             if (condition and placed.joiner in ("comma", None)) or earlier.role == "given":
-                alike = not (_is_inequality(placed.fact) or _is_inequality(claims[0].fact))
-                if earlier.role == "claim" and (alike or _are_settled(placed, claims[0], task)):
+                alike = not (is_inequality(placed.fact) or is_inequality(claims[0].fact))
+                if earlier.role == "claim" and (alike or are_settled(placed, claims[0], task)):
                     problem = "may be a condition or a second claim"
                     advice = 'Put "where" or "and" before it.'
                     raise refusal(cursor, "ambiguous", placed.fact.span, problem, advice)
@@ -215,7 +241,7 @@ def _settle_proof(cursor: Cursor, task: Task) -> None:
         return
     has_verb = any(placed.after_verb for placed in task.facts)
     loose = [p for p in task.facts if p.role == "loose" and p.after_verb == has_verb]
-    loose = [p for p in loose if _is_inequality(p.fact) and not p.fact.typed]
+    loose = [p for p in loose if is_inequality(p.fact) and not p.fact.typed]
     candidates = [p for p in loose if not p.fact.simple] or (loose if has_verb else [])
     if not has_verb:
         # "Let a > 0, ab > 1." is a problem that was cut short, unless the formula stands apart.
@@ -230,6 +256,10 @@ def _settle_proof(cursor: Cursor, task: Task) -> None:
         first and task.facts[first].joiner in (None, "and") and task.facts[first - 1] in candidates
     ):
         first -= 1
+    for later in task.facts[last + 1 :]:
+        if later.joiner not in (None, "and") or later not in candidates:
+            break
+        last += 1
     for placed in task.facts[first : last + 1]:
         placed.role = "claim"
     for placed in candidates:
@@ -248,112 +278,5 @@ def _is_said_of_every(cursor: Cursor, clause: list[Placed]) -> bool:
         (subject.opener, subject.sentence) == ("prove", last.sentence)
         and all(p.opener == "where" and p.role == "given" and not p.satisfied for p in between)
         and last.satisfied
-        and _is_inequality(last.fact)
+        and is_inequality(last.fact)
     )
-
-
-def _may_be_another_claim(placed: Placed, following: Placed | None, *, after_claim: bool) -> bool:
-    """The B of "prove A for x > 0 and B for x < 0", or of "prove that for x > 0, B, and ..."."""
-    fact = placed.fact
-    if not following or fact.simple or not _is_inequality(fact) or placed.joiner in GIVING:
-        return False
-    indexed = any(node.op == "entry" for c in fact.conditions for node in walk(c))
-    opens = following.joiner in ("for", "for all", "if") and not (indexed and following.fact.simple)
-    return opens and (after_claim or (placed.role == "loose" and placed.after_verb))
-
-
-def _is_stranded(placed: Placed, following: Placed | None) -> bool:
-    """The x of "let x,, y be positive" or of "for x, x + y > 0, ...", which may share a bound."""
-    if not placed.fact.is_bare or not following or following.role == "claim":
-        return False
-    restated = following.fact.simple and set(placed.fact.subjects) & set(following.fact.subjects)
-    same_clause = (following.opener, following.sentence) == (placed.opener, placed.sentence)
-    return same_clause and following.joiner in ("comma", None) and not restated
-
-
-def _check(cursor: Cursor, task: Task) -> None:
-    claimed = [k for k, placed in enumerate(task.facts) if placed.role == "claim"]
-    for k, placed in enumerate(task.facts):
-        fact = placed.fact
-        introduced = placed.opener in GIVING and placed.joiner in (placed.opener, "and")
-        if fact.is_bare and not (fact.simple and (introduced or fact.fixed)):
-            problem = "is not compared with anything"
-            raise refusal(cursor, "bad_formula", fact.span, problem, "Complete it, or drop it.")
-        if placed.role != "claim":
-            _check_given(cursor, task, k, claimed)
-        elif (
-            fact.integer
-            or not fact.conditions
-            or (not task.ask and not _is_inequality(fact) and _is_unasked_equation(placed, task))
-        ):
-            raise _not_an_inequality(cursor, fact)
-        elif placed.joiner == "then" and k - 1 in claimed and _follows_proof(task, k):
-            problem = "may be claimed, or be the hypothesis of what follows"
-            advice = 'Write "if ..., then ...", or mark the parts (a), (b).'
-            raise refusal(cursor, "ambiguous", task.facts[k - 1].fact.span, problem, advice)
-        elif placed.joiner == "prove":
-            # "We have A. Prove B."
-            first = task.facts[claimed[0]]
-            if first.opener == "then" and not first.outer:
-                problem, advice = "may be given or claimed", 'Start it with "Suppose that".'
-                raise refusal(cursor, "ambiguous", first.fact.span, problem, advice)
-
-
-def _follows_proof(task: Task, place: int) -> bool:
-    earlier, placed = task.facts[place - 1 : place + 1]
-    return earlier.opener == "prove" and earlier.sentence == placed.sentence
-
-
-def _is_unasked_equation(placed: Placed, task: Task) -> bool:
-    """Beside a claimed inequality, or with no word of proof, an equation may be a condition."""
-    if any(condition.op != "=" for condition in placed.fact.conditions):
-        return False
-    # "Show that x = 1 satisfies ..." claims something else.
-    left, earlier = placed.fact.conditions[0].args[0], task.facts[: task.facts.index(placed)]
-    known = _letters(earlier) | {s.name for p in earlier for s in p.fact.subjects}
-    if left.op == "var" and left.name not in known:
-        return True
-    return not task.asks_for_proof or any(map(_is_inequality, task.claims))
-
-
-def _not_an_inequality(cursor: Cursor, fact: Fact) -> Unreadable:
-    return refusal(cursor, "no_claim", fact.span, "is not an inequality", "Claim an inequality.")
-
-
-def _check_given(cursor: Cursor, task: Task, place: int, claimed: list[int]) -> None:
-    placed = task.facts[place]
-    following = task.facts[place + 1] if place + 1 < len(task.facts) else None
-    fact, span = placed.fact, placed.fact.span
-    after_claim = bool(claimed) and place > claimed[0]
-    in_parts = "Mark the parts (a), (b)."
-    if _may_be_another_claim(placed, following, after_claim=after_claim):
-        problem = "may be a condition, or another claim with conditions of its own"
-        raise refusal(cursor, "ambiguous", span, problem, in_parts)
-    if after_claim and place < claimed[-1]:
-        problem = "stands between two claims, and may be meant for one or for both"
-        raise refusal(cursor, "ambiguous", span, problem, in_parts)
-    if placed.joiner == "if" and after_claim and len(claimed) > 1 and claimed[0] > 0:
-        problem = "may be meant for the last claim or for all of them"
-        raise refusal(cursor, "ambiguous", span, problem, in_parts)
-    substantial = _is_inequality(fact) and not fact.simple
-    if placed.premise and following and following.premise and substantial:
-        problem = "may be a claim of its own, or part of what implies the next"
-        raise refusal(cursor, "ambiguous", span, problem, 'Write "if ..., then ...".')
-    if placed.always and _letters([placed]) - _letters(task.facts[k] for k in claimed):
-        problem = "is a condition that must itself hold for all values of a letter"
-        advice = "Only conditions on the variables of the claim can be read."
-        raise refusal(cursor, "unsupported", span, problem, advice)
-    # "Prove that x is an integer", "prove that x > 0 and y is an integer".
-    joined = placed.joiner == placed.opener or (after_claim and placed.joiner == "and")
-    if placed.opener in ("prove", "then") and joined and fact.declares and not task.ask:
-        raise _not_an_inequality(cursor, fact)
-    opens_sentence = placed.role == "loose" and placed.opener is None and not fact.simple
-    if opens_sentence and after_claim and placed.sentence > task.facts[claimed[-1]].sentence:
-        problem = "may be given or claimed"
-        raise refusal(cursor, "ambiguous", span, problem, 'Start it with "where".')
-    if _is_stranded(placed, following):
-        problem = "may share the condition that follows it"
-        raise refusal(cursor, "ambiguous", span, problem, 'Mend the list, or put "with" after it.')
-    if placed.opener == "for some" and (placed.after_verb or not fact.integer):
-        advice = "Only a claim about all values can be read."
-        raise refusal(cursor, "unsupported", span, "is said only of some values", advice)

@@ -1,6 +1,6 @@
 """Values of terms at two fixed points, modulo a prime, for telling whether two terms are one.
 
-This only chooses between readings of an ellipsis. It decides nothing about any claim.
+This only chooses between readings of a text. It decides nothing about any claim.
 """
 
 from __future__ import annotations
@@ -16,6 +16,8 @@ from curation.statement.indices import affine
 
 _PRIME = (1 << 61) - 1
 _MOST_STEPS = 400_000
+# These stay below the other letters, so that x_i + ... + x_n runs upwards.
+_INDICES = {"i": (7, 8), "j": (9, 11), "k": (11, 13)}
 
 
 class NoValue(Exception):
@@ -48,8 +50,10 @@ class Sampler:
     def _letter(self, name: str, places: Mapping[str, int]) -> int:
         if name in places:
             return places[name]
+        if name in _INDICES:
+            return _INDICES[name][self._point]
         rank = self._letters.setdefault(name, len(self._letters))
-        return 11 + 2 * rank if self._point == 0 else 14 + 3 * rank
+        return 17 + 2 * rank if self._point == 0 else 20 + 3 * rank
 
     def _whole(self, expr: Expr, places: Mapping[str, int]) -> int | None:
         if (form := affine(expr)) is None:
@@ -97,11 +101,13 @@ def _apply(op: str, values: list[int]) -> int:
             if exponent > _PRIME // 2 and not base:
                 raise NoValue
             return pow(base, exponent - _PRIME * (exponent > _PRIME // 2), _PRIME)
+        case "abs", [value]:
+            return _scrambled(op, min(value, _PRIME - value))
         case "root", [radicand, index] if 1 in (radicand, index):
             return radicand
         case "factorial", [value] if value < 200:
             return math.factorial(value) % _PRIME
-    return _scrambled(op, *values)
+    return _scrambled(op, *(sorted(values) if op in ("min", "max") else values))
 
 
 def _scrambled(*parts: object) -> int:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import count
 
 from curation.reading import limits
+from curation.reading.account import Use
 from curation.reading.draft import Draft
 from curation.reading.errors import RESTATE, Span, Unreadable
 from curation.reading.facts import Fact, stem
@@ -13,6 +15,7 @@ from curation.statement.expr import (
     BINDERS,
     MIRRORED,
     PERMUTED,
+    RANGED,
     Expr,
     free_variables,
     number,
@@ -143,6 +146,7 @@ def _quantify(draft: Draft, indices: set[str]) -> None:
             clusters.setdefault(start, []).extend(fact.conditions)
             ranges.add(k)
     ranges_come_first = bool(clusters and uses) and min(clusters) < uses[0]
+    applied = {k for k in ranges if not facts[k].conditions}
     for k in uses:
         fact = facts[k]
         own = sorted(_subscript_letters(fact.conditions + fact.subjects) & indices)
@@ -152,6 +156,8 @@ def _quantify(draft: Draft, indices: set[str]) -> None:
         chosen = earlier[-1:] if (ranges_come_first and earlier) or not later else later[:1]
         conditions = clusters[chosen[0]] if chosen and not bare_follows else []
         _quantify_fact(draft, fact, own, conditions, indices)
+        applied |= {r for r in ranges if set(facts[r].conditions) <= set(conditions)}
+    draft.spent += [Use(facts[k].span, "hypothesis") for k in sorted(ranges & applied)]
     draft.given = [placed for k, placed in enumerate(draft.given) if k not in ranges]
 
 
@@ -262,6 +268,10 @@ def _find_extents(draft: Draft) -> None:
                 used.setdefault(entry.name, []).append((node.args[0], node.args[2].args[1]))
     for name in sorted({node.name for node in draft.nodes() if node.op == "entry"}):
         span = draft.span_of_letter(name)
+        integer = any(f.integer and name in map(stem, f.subjects) for f in draft.facts)
+        if name == draft.endless:
+            draft.sequences[name] = replace(draft.sequences[name], integer=integer)
+            continue
         extents = typed.get(name) or declared.get(name) or used.get(name)
         hull = extents and _hull(extents)
         if not hull:
@@ -269,13 +279,19 @@ def _find_extents(draft: Draft) -> None:
                 "garbled", span, "is a sequence whose length is not clear", _GIVE_RANGE
             )
         first, last = hull
+        first -= _has_own_condition(draft, Expr("entry", (number(first - 1),), name))
         if (affine(last) or {}).get("", 0) > limits.LONGEST_SEQUENCE:
             raise limits.too_large("length of a sequence", limits.LONGEST_SEQUENCE, span)
         if name not in declared:
             draft.assume(f"The sequence {name} has just the entries that the formulas run over.")
-        integer = any(f.integer and name in map(stem, f.subjects) for f in draft.facts)
         draft.sequences[name] = Sequence(name, first, last, integer)
     _check_lists(draft)
+
+
+def _has_own_condition(draft: Draft, entry: Expr) -> bool:
+    """As the x_0 of "x_0 = 0 and x_1, ..., x_n > 0" has."""
+    conditions = (c for fact in draft.facts for c in fact.conditions if c.op in MIRRORED)
+    return any(c.args[0] == entry and not entries(c.args[1]) for c in conditions)
 
 
 def _hull(extents: list[_Extent]) -> tuple[int, Expr] | None:
@@ -296,9 +312,14 @@ def _check_lists(draft: Draft) -> None:
         for name in sorted({single.name for single in singles} - runs):
             sequence = draft.sequences[name]
             listed = {single.args[0] for single in singles if single.name == name}
-            whole = sequence.last == number(sequence.first + len(listed) - 1)
+            places = range(sequence.first, sequence.first + len(listed))
+            whole = sequence.last == number(places[-1]) and listed == set(map(number, places))
             ordering = any(all(arg.op == "entry" for arg in c.args) for c in fact.conditions)
-            if not whole and (fact.integer or (len(listed) > 1 and not ordering)):
+            if (
+                not whole
+                and name != draft.endless
+                and (fact.integer or (len(listed) > 1 and not ordering))
+            ):
                 problem = "lists only some entries of a sequence"
                 raise draft.refuse("garbled", fact.span, problem, "Add the dots: x_1, ..., x_n.")
 
@@ -318,8 +339,20 @@ def _with_ends(draft: Draft, node: Expr) -> Expr:
     first, last = (shifted(rewrite(end, lambda n: ends.get(n, n)), 0) for end in (first, last))
     steps = {(affine(entry.args[0]) or {}).get("", 0) for entry in entries(body)}
     if node.op == "all" and steps - {0} and not draft.remarks.wraps:
-        raise _odd_range(draft, draft.span_of(lambda other: other.name == node.name))
+        if found[0].name != draft.endless and _may_go_around(draft):
+            raise _odd_range(draft, draft.span_of(lambda other: other.name == node.name))
+        # It holds wherever all its entries are in the sequence.
+        first = shifted(first, -min(steps)) if node.args[0] == FIRST else first
+        last = shifted(last, -max(steps)) if node.args[1] == LAST else last
     return node.with_args((first, last, body))
+
+
+def _may_go_around(draft: Draft) -> bool:
+    """Whether anything else in the text pairs an entry with another, as a cycle would."""
+    formulas = [c for fact in draft.facts + draft.claims for c in fact.conditions]
+    ranged = (node for formula in formulas for node in walk(formula) if node.op in RANGED)
+    wrapping = (c for c in formulas if c.op == "=" and {a.op for a in c.args} == {"entry"})
+    return any(wrapping) or any(len({e.args[0] for e in entries(n)}) > 1 for n in ranged)
 
 
 def _take_wrap_equations(draft: Draft) -> None:
@@ -337,5 +370,6 @@ def _take_wrap_equations(draft: Draft) -> None:
     for fact in draft.facts:
         if wrapping := list(filter(says_wrap, fact.conditions)):
             draft.remarks.wraps = True
+            draft.spent.append(Use(fact.span, "definition"))
             fact.conditions = [c for c in fact.conditions if c not in wrapping]
             fact.subjects = []

@@ -10,7 +10,7 @@ from curation.reading.facts import related
 from curation.reading.phrases import Phrase
 from curation.reading.terms import Terms
 from curation.reading.tokens import OPEN_END
-from curation.statement.expr import ONE, ZERO, Expr
+from curation.statement.expr import ONE, ZERO, Expr, call
 from curation.statement.indices import affine, shifted
 
 NATURALS_START_AT_ONE = "Natural numbers start at 1."
@@ -22,18 +22,23 @@ class NumberSet:
     integer: bool = False
     # A finite set of values that are not consecutive.
     values: list[Expr] = field(default_factory=list)
+    # The intervals of a union.
+    pieces: list[NumberSet] = field(default_factory=list)
+    complex: bool = False
 
     def conditions(self, subject: Expr) -> list[Expr]:
         found = [related(subject, relation, bound) for relation, bound in self.bounds]
-        if self.values:
-            inner = subject.args[2] if subject.op == "each" else subject
-            choice = Expr("or", tuple(related(inner, "=", value) for value in self.values))
-            choice = choice if len(self.values) > 1 else choice.args[0]
+        inner = subject.args[2] if subject.op == "each" else subject
+        options = [[related(inner, "=", value)] for value in self.values]
+        if options := options + [piece.conditions(inner) for piece in self.pieces]:
+            choice = Expr("or", tuple(o[0] if len(o) == 1 else call("and", *o) for o in options))
+            choice = choice if len(options) > 1 else choice.args[0]
             each = subject.op == "each"
             found.append(Expr("all", (*subject.args[:2], choice), subject.name) if each else choice)
         return found
 
 
+_BEYOND = {">": "<=", ">=": "<", "<": ">=", "<=": ">"}
 _INFINITY = Phrase("[+ | -] infinity | [+ | -] (inf | oo)")
 _MARKS = {
     "": [],
@@ -54,7 +59,7 @@ _MARKS = {
 
 def starts_set(terms: Terms) -> bool:
     token = terms.cursor.token
-    return token.text in ("R", "N", "Z", "(", "[", "]", "\\{", "{") and token.kind != "word"
+    return token.text in ("R", "N", "Z", "C", "(", "[", "]", "\\{", "{") and token.kind != "word"
 
 
 def number_set(terms: Terms) -> NumberSet:
@@ -63,7 +68,12 @@ def number_set(terms: Terms) -> NumberSet:
         cursor.advance()
         raise cursor.refuse("unsupported", start, "is not a set that is understood", RESTATE)
     if cursor.at("(", "[", "]"):
-        found = _interval(terms)
+        pieces = [_interval(terms)]
+        while cursor.take("union") and cursor.at("(", "[", "]"):
+            pieces.append(_interval(terms))
+        found = pieces[0] if len(pieces) == 1 else NumberSet(pieces=pieces)
+        if cursor.peek(-1).key == "union" or not all(p.bounds for p in found.pieces):
+            raise cursor.refuse("unsupported", start, "is not a set that is understood", RESTATE)
     elif opening := cursor.take("\\{", "{"):
         found = enumeration(terms, [terms.enclosed()], start)
         cursor.expect("}" if opening == "{" else "\\}")
@@ -73,6 +83,16 @@ def number_set(terms: Terms) -> NumberSet:
         cursor.position += 2
         found.bounds += [("!=", value) for value in terms.listed("\\}")]
     return found
+
+
+def outside(terms: Terms) -> NumberSet:
+    """All that an interval, or a list of values, leaves out."""
+    start, found = terms.cursor.position, number_set(terms)
+    if found.values and not found.bounds:
+        return NumberSet([("!=", value) for value in found.values])
+    if found.integer or not 0 < len(found.bounds) <= 2 or {r for r, _ in found.bounds} - {*_BEYOND}:
+        raise terms.cursor.refuse("unsupported", start, "is not an interval", RESTATE)
+    return NumberSet(pieces=[NumberSet([(_BEYOND[r], end)]) for r, end in found.bounds])
 
 
 def power_of_set(terms: Terms) -> tuple[NumberSet, Expr | None]:
@@ -123,12 +143,12 @@ def _named_set(terms: Terms, *, powers: bool = False) -> NumberSet:
         marks += cursor.advance().text
     if name == "N" and marks == "0":
         marks = ">=0"
-    if marks not in _MARKS:
+    if marks not in _MARKS or (name == "C" and marks not in ("", "*")):
         raise cursor.refuse("unsupported", start, "is not a set that is understood", RESTATE)
     if name == "N" and not marks:
         cursor.assume(NATURALS_START_AT_ONE)
     bounds = [(">", ZERO)] if name == "N" and marks in ("", "*") else _MARKS[marks]
-    return NumberSet(list(bounds), integer=name != "R")
+    return NumberSet(list(bounds), integer=name in "NZ", complex=name == "C")
 
 
 def enumeration(terms: Terms, values: list[Expr], start: int) -> NumberSet:

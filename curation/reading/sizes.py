@@ -85,7 +85,10 @@ def check_subscripts(draft: Draft, statement: Statement) -> None:
     for step in (1, -1):
         sizes = _large_sizes(statement, step)
         for entry, places in overshoots(statement, sizes):
-            if places > _LARGEST_LEAST_SIZE or not _may_wrap(draft, entry):
+            fixed = draft.remarks.wraps and not any(
+                free_variables(s.last) for s in statement.sequences
+            )
+            if not fixed and (places > _LARGEST_LEAST_SIZE or not _may_wrap(draft, entry)):
                 problem = "has a subscript past the end of its sequence"
                 raise draft.refuse("garbled", draft.span_of_letter(entry.name), problem, advice)
     _check_whole_length_is_used(draft, statement, advice)
@@ -134,6 +137,10 @@ def _check_whole_length_is_used(draft: Draft, statement: Statement, advice: str)
             reached.setdefault(entry.name, []).append(int(index))
     for sequence in statement.sequences:
         indices = reached.get(sequence.name, [])
-        if indices and max(indices) < (value_at(sequence.last, sizes) or 0):
+        if (
+            indices
+            and sequence.name != draft.endless
+            and max(indices) < (value_at(sequence.last, sizes) or 0)
+        ):
             problem = "is declared with more entries than the formulas use"
             raise draft.refuse("garbled", draft.span_of_letter(sequence.name), problem, advice)

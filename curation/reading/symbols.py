@@ -57,7 +57,15 @@ SYMBOLS = _table(
         "R": r"\R \RR \Reals ℝ",
         "N": r"\N \NN ℕ",
         "Z": r"\Z \ZZ ℤ",
-        "overline": r"\overline",
+        "C": r"\C \CC ℂ",
+        "subset": r"\subset \subseteq ⊂ ⊆",
+        "union": r"\cup ∪",
+        "∉": r"\notin",
+        "⟨": r"\langle",
+        "⟩": r"\rangle",
+        "overline": r"\overline \bar",
+        "re": r"\Re \Real",
+        "im": r"\Im \Imag",
         "boxed": r"\boxed \fbox",
         "blank": r"\square \Box \bigcirc □ ◯",
         "tan": r"\tg",
@@ -66,6 +74,7 @@ SYMBOLS = _table(
     }
 )
 FUNCTIONS = TRIGONOMETRIC | {"ln", "lg", "log", "exp", "arcsin", "arccos", "arctan"}
+FUNCTIONS |= {"sinh", "cosh", "tanh"}
 SYMBOLS |= {f"\\{name}": name for name in FUNCTIONS | {"min", "max"}}
 # Names that mean the same without their backslash, as in a terminal.
 PLAIN_NAMES = FUNCTIONS | {"sqrt", "cbrt", "root", "abs", "floor", "ceil", "min", "max", "binom"}
@@ -104,6 +113,6 @@ MATH_FONTS = frozenset({r"\mathrm", r"\operatorname", r"\mathit", r"\mathop", r"
 SET_FONTS = frozenset({r"\mathbb", r"\mathbf", r"\Bbb", r"\mathds", r"\boldsymbol", r"\bm"})
 MATH_ENVIRONMENTS = frozenset(
     {"align", "aligned", "alignat", "equation", "gather", "gathered", "multline", "eqnarray"}
-    | {"split", "displaymath", "math", "flalign", "array", "cases"}
+    | {"split", "displaymath", "math", "flalign", "array", "cases", "dcases", "matrix"}
 )
 PROSE_ENVIRONMENTS = frozenset({"enumerate", "itemize", "center", "quote", "compactenum"})

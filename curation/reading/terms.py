@@ -8,10 +8,13 @@ atom     = number | name | bracket | anything that a rule in atoms.py or operato
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from itertools import takewhile
 
 from curation.reading import limits
+from curation.reading.brackets import declared_brackets
 from curation.reading.ellipsis import DOTS, Progression, find_progression, fresh_index
 from curation.reading.errors import Unreadable
 from curation.reading.runs import with_runs
@@ -30,6 +33,7 @@ from curation.statement.expr import (
 )
 
 BIG_OPERATORS = ("sum", "prod", "cycsum", "symsum", "cycprod")
+_PLAIN_C = re.compile(r"C\}?_(?:\w|\{[^{}]*\})(?!\s*\^)")
 AtomRule = Callable[["Terms"], Expr]
 
 
@@ -40,6 +44,7 @@ class Terms:
         self.functions = _defined_functions(cursor)
         self.words = {token.text for token in cursor.tokens}
         self.about_triangle = bool(self.words & {"triangle", "triangles", "Delta"})
+        self.declared_brackets = declared_brackets(cursor)
         self.sampler = Sampler()
         self.depth = self.brackets = self.open_bars = self.indices = 0
         # Whether the chain being read has passed a relation.
@@ -112,12 +117,13 @@ class Terms:
     def progression(self, before: list[Expr], after: list[Expr], start: int) -> Progression:
         if any(n.op == "num" and "." in n.name for t in before[-2:] + after[:1] for n in walk(t)):
             raise self.dot_or_decimal(start)
-        after = after[: after.index(DOTS)] if DOTS in after else after
         self.sampler.span = self.cursor.span(start)
-        found = find_progression(before, after, self.new_index().name, self.sampler)
-        if found is None:
-            raise self.no_pattern(start)
-        return found
+        index, own = self.new_index().name, list(takewhile(DOTS.__ne__, after))
+        # Where more dots follow, the last terms before them may open that run.
+        for length in range(len(own), 0, -1)[:3] if DOTS in after else [len(own)]:
+            if found := find_progression(before, own[:length], index, self.sampler):
+                return found
+        raise self.no_pattern(start)
 
     def no_pattern(self, start: int) -> Unreadable:
         problem = "has terms around its dots that do not fit one pattern"
@@ -178,6 +184,9 @@ class Terms:
             return False
         if following.spaced and not dot.spaced and not self.brackets:
             return False
+        if cursor.peek(-1).kind == following.kind == "digit" and not self.dot_products:
+            cursor.position += 2
+            raise self.dot_or_decimal(cursor.position - 3)
         cursor.advance()
         if not (self.starts_factor() or cursor.at("dots")):
             cursor.position -= 1
@@ -335,13 +344,21 @@ class Terms:
         while cursor.at("'") and not cursor.token.apart:
             name += cursor.advance().text
         if cursor.at("_"):
-            return self.subscripted(name)
+            entry = self.subscripted(name)
+            if name == "C" and not self._lists_c() and cursor.take("^"):
+                cursor.assume("C with a subscript and a superscript is a binomial coefficient.")
+                return call("binom", entry.args[0], self.script())
+            return entry
         if name in self.functions and cursor.take("("):
             arguments = self.listed(")")
             return Expr("apply", tuple(arguments), name)
         if name in "fg" and cursor.at("(") and not cursor.token.apart:
             return replace(var(name), style="called")
         return var(name)
+
+    def _lists_c(self) -> bool:
+        """Whether some C has a subscript alone, and is thus one of several numbers."""
+        return bool(_PLAIN_C.search(self.cursor.text))
 
     def subscripted(self, name: str) -> Expr:
         self.cursor.expect("_")

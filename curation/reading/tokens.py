@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -77,6 +79,19 @@ class Cursor:
         if end is not None:
             self.position = end
         return end is not None
+
+    @contextmanager
+    def ending_at(self, place: int) -> Iterator[None]:
+        """Meanwhile no rule reads the token at this place, or past it."""
+        token, key = self.tokens[place], self.keys[place]
+        self.tokens[place], self.keys[place] = (
+            Token("end", "<end>", token.start, token.end),
+            "<end>",
+        )
+        try:
+            yield
+        finally:
+            self.tokens[place], self.keys[place] = token, key
 
     def assume(self, sentence: str) -> None:
         if sentence not in self.assumptions:

@@ -5,14 +5,25 @@ from __future__ import annotations
 from itertools import pairwise
 from typing import Any, cast
 
+from curation.reading.account import Use
 from curation.reading.draft import Draft
 from curation.reading.errors import RESTATE, Unreadable
-from curation.reading.facts import TriangleNote
-from curation.reading.geometry import TRIPLES
-from curation.statement.expr import TRIGONOMETRIC, Expr, free_variables, substitute, total, var
+from curation.reading.facts import SHAPES, TriangleNote
+from curation.reading.geometry import SIZES
+from curation.reading.placing import Placed
+from curation.statement.bounds import is_constant
+from curation.statement.expr import (
+    TRIGONOMETRIC,
+    Expr,
+    compare,
+    free_variables,
+    substitute,
+    total,
+    var,
+    walk,
+)
 from curation.statement.model import Measure, Role, Triangle
 
-_SHAPES = ("acute", "right", "obtuse", "non_obtuse")
 _USUAL_LETTERS: dict[str, Role] = {
     "R": "circumradius",
     "r": "inradius",
@@ -30,20 +41,79 @@ _USUAL_STEMS: dict[str, Role] = {
 }
 
 
+_DEFINING = frozenset({"let", "define", "set", "put", "denote", "write", "where", "here"})
+
+
+def triangle_parts(draft: Draft) -> set[str]:
+    """The letters that belong to the triangle, so that an equation cannot define them."""
+    notes = [note for fact in draft.facts for note in fact.triangle]
+    if not notes:
+        return set()
+    named = {note.role: note.names for note in notes if note.names}
+    angles = named.get("angles") or (*named.get("vertices", "ABC"), "alpha", "beta", "gamma")
+    sides = named.get("sides") or tuple(v.lower() for v in named.get("vertices", "ABC"))
+    usual = {letter for letter, role in _USUAL_LETTERS.items() if role not in named}
+    usual |= {
+        f"{s}_{side}" for s, role in _USUAL_STEMS.items() for side in sides if role not in named
+    }
+    parts = {name for role, names in named.items() if role != "vertices" for name in names}
+    # The others are as often the name of a formula, as in S = a^2 + b^2 + c^2.
+    parts |= {*sides, *usual} - {"S", "s", "p"}
+    for placed in draft.given:
+        for head, value in (c.args for c in placed.fact.conditions if c.op == "="):
+            if head.op != "var" or head.name in parts or placed.fact.label:
+                continue
+            if (head.name in angles and _is_angle(value, angles)) or (
+                head.name in usual and _restricts(draft, placed, head.name, value, sides)
+            ):
+                parts.add(head.name)
+    return parts
+
+
+def _is_angle(value: Expr, angles: tuple[str, ...]) -> bool:
+    plain = not any(node.op in TRIGONOMETRIC for node in walk(value))
+    return plain and free_variables(value) <= set(angles)
+
+
+def _restricts(
+    draft: Draft, placed: Placed, name: str, value: Expr, sides: tuple[str, ...]
+) -> bool:
+    """Whether S = ... says something of the area, and does not merely name a formula."""
+    if is_constant(value):
+        return True
+    if name != "S" and free_variables(value) == set(sides):
+        return False
+    others = [fact for fact in draft.facts + draft.claims if fact is not placed.fact]
+    if not any(name in free_variables(c) for fact in others for c in fact.conditions):
+        return True  # Nobody names a formula that is never used.
+    if not _DEFINING.isdisjoint(placed.opening):
+        return False
+    problem = f"may define {name}, or be a condition on the triangle's {_USUAL_LETTERS[name]}"
+    advice = f'Write "Let {name} = ...", or say what {name} is.'
+    raise draft.refuse("ambiguous", placed.fact.span, problem, advice)
+
+
 def settle_triangle(draft: Draft, defined: set[str]) -> None:
     notes = [note for fact in draft.facts for note in fact.triangle]
     if not notes:
         return
+    for fact in draft.facts:
+        # "BC = a" has become a = a.
+        if naming := [c for c in fact.conditions if c.op == "=" and c.args[0] == c.args[1]]:
+            fact.conditions, fact.subjects = [c for c in fact.conditions if c not in naming], []
+            draft.spent.append(Use(fact.span, "definition"))
     named: dict[str, tuple[str, ...]] = {}
     for note in notes:
         if note.names and named.setdefault(note.role, note.names) != note.names:
             raise _refuse(draft, "speaks of more than one triangle, or names a part twice")
-        if note.names and len(note.names) != (3 if note.role in (*TRIPLES, "vertices") else 1):
+        if note.names and len(note.names) != SIZES.get(note.role, 1):
             raise _refuse(draft, "does not name all three of a triangle's like parts")
-    shapes = {note.role for note in notes if note.role in _SHAPES}
-    if len(shapes) > 1 or not any(note.role in (*_SHAPES, "any") for note in notes):
+    shapes = {note.role for note in notes if note.role in SHAPES}
+    if len(shapes) > 1 or not any(note.role in (*SHAPES, "any") for note in notes):
         raise _refuse(draft, "does not speak of one triangle")
     vertices = named.pop("vertices", ())
+    if "hypotenuse" in named or "legs" in named:
+        _place_right_angle(draft, named, shapes)
     _free_the_constant(
         draft, named.get("angles", vertices or ("A", "B", "C")), named="angles" in named
     )
@@ -67,6 +137,21 @@ def settle_triangle(draft: Draft, defined: set[str]) -> None:
         raise _refuse(draft, "uses one letter for two things")
     shape = cast(Any, shapes.pop() if shapes else "any")
     draft.triangle = Triangle(sides, angles, tuple(measures), shape)
+
+
+def _place_right_angle(draft: Draft, named: dict[str, tuple[str, ...]], shapes: set[str]) -> None:
+    legs, longest = named.pop("legs", ()), named.pop("hypotenuse", ())
+    sides = named.setdefault("sides", tuple(sorted(legs + longest)))
+    legs = legs or tuple(side for side in sides if side not in longest)
+    longest = longest or tuple(side for side in sides if side not in legs)
+    if (
+        sorted(legs + longest) != sorted(sides)
+        or (len(legs), len(longest)) != (2, 1)
+        or shapes - {"right"}
+    ):
+        raise _refuse(draft, "does not name both legs and the hypotenuse of a right triangle")
+    shapes.clear()
+    draft.add(compare(total(var(leg) ** 2 for leg in legs), "=", var(longest[0]) ** 2))
 
 
 def _refuse(draft: Draft, problem: str) -> Unreadable:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import product
+
 from curation.reading import limits
 from curation.reading.draft import Draft
 from curation.reading.facts import EVERY_LETTER, Fact, stem
@@ -80,6 +82,9 @@ def check_declared(draft: Draft, variables: list[str], *, has_default: bool) -> 
         for side in condition.args
         if condition.op == "=" and side.op == "var"
     }
+    # In "find the maximum in terms of a and b", the other letters are those that vary.
+    if draft.remarks.depends_on and declared <= set(draft.remarks.depends_on) <= claimed:
+        return
     unused = declared - claimed - assumed - draft.counters - triangle_letters(draft)
     by_noun = any(fact.typed or fact.triangle for fact in draft.facts)
     for name in [*variables, *draft.sequences]:
@@ -103,6 +108,8 @@ def check_quantifiers(draft: Draft) -> None:
             continue
         clause = [p for p in draft.given[k : k + 60] if _same_clause(p, placed)]
         covered = {stem(s) for p in clause if p.fact.simple for s in p.fact.subjects}
+        if not placed.lead and len(own := names_in(placed.fact.conditions)) == 1:
+            covered |= own  # "For |x| <= 1"
         neighbours = [
             p for p in draft.given[max(k - 1, 0) : k] if _same_clause(p, placed, any_opener=True)
         ]
@@ -222,6 +229,7 @@ def _bound(draft: Draft, name: str, relation: str, value: Expr) -> Expr:
 
 def note_redeclarations(draft: Draft) -> None:
     """A closing "for all positive a, b" may say something else than the declaration did."""
+    _check_ends_agree(draft)
     signs: dict[str, list[tuple[str, Expr]]] = {}
     for placed in draft.given:
         fact = placed.fact
@@ -239,6 +247,44 @@ def note_redeclarations(draft: Draft) -> None:
             draft.assume(f"{quoted} differs from the declaration. Both are taken to hold.")
 
 
+def _check_all_vary(draft: Draft, variables: list[str], settled: set[str]) -> None:
+    """In "the maximum over x, subject to x < y", y may vary too, or be given."""
+    for placed in draft.given:
+        if placed.opening == ("over",) and placed.fact.is_bare and set(variables) - settled:
+            problem = f"leaves out {min(set(variables) - settled)}, which may be fixed or may vary"
+            raise draft.refuse("ambiguous", placed.fact.span, problem, "Declare it first.")
+
+
+def _declared_apart(draft: Draft) -> set[str]:
+    """The k of "for all x, where k > 0", unless some condition ties it to the other letters."""
+    names = [names_in([c]) for fact in draft.facts for c in fact.conditions]
+    tied = {name for together in names if len(together) > 1 for name in together}
+    late = [p.fact for p in draft.given if p.after_ask and p.opening[:1] in (("where",), ("here",))]
+    return {s.name for fact in late if fact.simple for s in fact.subjects if s.op == "var"} - tied
+
+
+def _check_ends_agree(draft: Draft) -> None:
+    """A range that is given twice, once as (1, 2) and once as (1, 3), has a slip in it."""
+    ends: dict[tuple[str, str], Expr] = {}
+    for placed in draft.given:
+        fact = placed.fact
+        ordering = any(not any(map(is_constant, c.args)) for c in fact.conditions if c.op != "all")
+        ranged = {r[0] for r, _ in _constant_bounds(fact)} >= {"<", ">"} and not ordering
+        closing = placed.opener == "for all" and (placed.after_ask or placed.after_verb)
+        for subject, (relation, end) in product(
+            fact.subjects if ranged else (), _constant_bounds(fact)
+        ):
+            earlier = ends.setdefault((stem(subject), relation[0]), end)
+            if closing and subject.op != "entry" and relation != "!=" and earlier != end:
+                problem = f"differs from the range that {stem(subject)} was declared with"
+                raise draft.refuse("garbled", fact.span, problem, "State the domain once.")
+
+
+def _picks_one(placed: Placed) -> bool:
+    """In "for each p, find ...", every p has its own answer."""
+    return placed.opening[-1:] in (("each",), ("every",)) and placed.fact.simple
+
+
 def fixed_letters(draft: Draft, variables: list[str], *, asks_value: bool) -> set[str]:
     """The variables on which the constant may depend."""
     sizes = {name for s in draft.sequences.values() for name in free_variables(s.last)}
@@ -247,22 +293,23 @@ def fixed_letters(draft: Draft, variables: list[str], *, asks_value: bool) -> se
     earlier = {
         name
         for placed in draft.given
-        if not placed.after_ask and placed.opener != "for all"
+        if not placed.after_ask and (placed.opener != "for all" or _picks_one(placed))
         for name in names_in(placed.fact.conditions + placed.fact.subjects)
     }
     quantified: set[str] = set(draft.remarks.independent_of)
     lists = False
     for placed in draft.given:
         names = set(map(stem, placed.fact.subjects)) if placed.fact.simple else set()
-        if placed.after_ask and (
-            placed.opener == "for all" or (placed.opener == "for" and not names & earlier)
-        ):
+        varies = placed.opener == "for" and not (names & earlier or placed.fact.fixed)
+        if placed.after_ask and (placed.opener == "for all" or varies):
             quantified |= names | (triangle_letters(draft) if placed.fact.triangle else set())
             lists |= bool(names or placed.fact.triangle) and placed.joiner == placed.opener
+    _check_all_vary(draft, variables, quantified | earlier | sizes)
     called_fixed = {stem(s) for fact in draft.facts if fact.fixed for s in fact.subjects}
     if called_fixed >= {*variables, *draft.sequences}:
         called_fixed = set()  # "For constants a, b, find the least a + b": something must vary.
-    fixed = (sizes | (earlier if lists else called_fixed)) - quantified
+    left_out = earlier | _declared_apart(draft) if lists else set()
+    fixed = (sizes | called_fixed | left_out) - quantified
     for name in sorted(fixed & (draft.sequences.keys() | triangle_letters(draft))):
         if name in draft.sequences or not quantified & triangle_letters(draft):
             problem = 'is left out of the "for all", but cannot be a fixed parameter'

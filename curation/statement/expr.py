@@ -25,6 +25,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
+from itertools import permutations
 
 TRIGONOMETRIC = frozenset({"sin", "cos", "tan", "cot", "sec", "csc"})
 UNARY = TRIGONOMETRIC | {
@@ -154,7 +155,10 @@ def free_variables(expr: Expr) -> frozenset[str]:
 
 
 def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:
-    """Replace free variables, all at once. No value may mention an index bound in `expr`."""
+    """Replace free variables, all at once. No value may mention an index bound in `expr`.
+
+    A cyclic or symmetric sum is written out first, unless the change only renames its letters.
+    """
     if not values:
         return expr
     if expr.op == "var":
@@ -165,7 +169,35 @@ def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:
         return expr.with_args(
             (substitute(first, values), substitute(last, values), substitute(body, inner))
         )
+    if expr.op in PERMUTED and not _keeps_cycle(expr, values):
+        return substitute(written_out(expr), values)
     return expr.with_args([substitute(arg, values) for arg in expr.args]) if expr.args else expr
+
+
+def _keeps_cycle(cycle: Expr, values: Mapping[str, Expr]) -> bool:
+    """Whether the letters that move stay distinct letters, and nothing else starts to move."""
+    body, *moving = cycle.args
+    images = [values.get(letter.name, letter) for letter in moving]
+    names = {image.name for image in images if image.op == "var"}
+    still = free_variables(body) - {letter.name for letter in moving}
+    return len(names) == len(moving) and not any(
+        names & free_variables(values.get(name, var(name))) for name in still
+    )
+
+
+def moves(cycle: Expr) -> Iterator[dict[str, Expr]]:
+    """What each term of a cyclic or symmetric sum puts for the letters that move."""
+    moving = cycle.args[1:]
+    size = int(cycle.name or len(moving))
+    turns = ([(k + shift) % size for k in range(size)] for shift in range(size))
+    for order in turns if cycle.op.startswith("cyc") else permutations(range(size)):
+        yield {old.name: moving[k - k % size + order[k % size]] for k, old in enumerate(moving)}
+
+
+def written_out(cycle: Expr) -> Expr:
+    """An abbreviation stands for one fixed value, unless it is listed as moving."""
+    terms = [substitute(cycle.args[0], move) for move in moves(cycle)]
+    return total(terms) if cycle.op.endswith("sum") else product(terms)
 
 
 _LARGEST_POWER_BITS = 1 << 16

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import permutations
 
 from curation.statement import triangle
 from curation.statement.expr import (
@@ -12,12 +11,14 @@ from curation.statement.expr import (
     PERMUTED,
     Expr,
     free_variables,
+    moves,
     number,
     product,
     rational_value,
     substitute,
     total,
     var,
+    written_out,
 )
 from curation.statement.model import Statement
 
@@ -116,7 +117,10 @@ class _Speller:
             ]
             return _join(expr.op, terms)
         if expr.op in PERMUTED:
-            return self._permuted(expr)
+            cycle = expr.with_args(map(self.spell, expr.args))
+            for _ in moves(cycle):
+                self._count(1)
+            return written_out(cycle)
         return expr.with_args(map(self.spell, expr.args)) if expr.args else expr
 
     def range(self, first: Expr, last: Expr) -> range:
@@ -128,22 +132,6 @@ class _Speller:
         self.terms += terms
         if self.terms > MOST_TERMS:
             raise GroundingError(f"it has more than {MOST_TERMS:,} terms when written out")
-
-    def _permuted(self, expr: Expr) -> Expr:
-        """An abbreviation stands for one fixed value, unless it is listed as moving."""
-        body, *moving = map(self.spell, expr.args)
-        kind, _, op = expr.op.partition("_")
-        size = int(expr.name or len(moving))
-        terms = []
-        for order in (
-            triangle.rotations(range(size)) if kind == "cyc" else permutations(range(size))
-        ):
-            self._count(1)
-            images = {
-                old.name: moving[k - k % size + order[k % size]] for k, old in enumerate(moving)
-            }
-            terms.append(substitute(body, images))
-        return _join(op, terms)
 
 
 def _whole(index: Expr) -> int:

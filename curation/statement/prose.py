@@ -84,7 +84,8 @@ def domain_text(statement: Statement) -> str:
         if bound := simple_bound(hypothesis, statement.sequences):
             bounds.setdefault(bound.name, []).append(bound)
         else:
-            (separate if hypothesis.op in ("all", "or") else plain).append(hypothesis)
+            in_words = hypothesis.op in ("all", "or") or _parity(hypothesis)
+            (separate if in_words else plain).append(hypothesis)
     sentences = _triangle(statement.triangle) if statement.triangle else []
     declarations = _declarations(statement, bounds)
     conditions = _shared_bounds(statement, bounds) + _chains(plain)
@@ -187,7 +188,22 @@ def _chains(conditions: list[Expr]) -> list[str]:
     return [f"${chain}$" for chain in chains]
 
 
+def _parity(hypothesis: Expr) -> str | None:
+    """The reader has "n is odd" as (-1)^n = -1."""
+    if hypothesis.style not in ("odd", "even") or hypothesis.args[0].args[1].op != "var":
+        return None
+    return f"${latex(hypothesis.args[0].args[1])}$ is {hypothesis.style}"
+
+
 def _condition(hypothesis: Expr) -> str:
+    if words := _parity(hypothesis):
+        return words
+    if hypothesis.style == "permutation":  # The reader has it as equal power sums.
+        new, old = (
+            _entries(Sequence(power.args[0].name, int(first.name), last))
+            for first, last, power in (side.args for side in hypothesis.args[2].args)
+        )
+        return f"${new}$ is a permutation of ${old}$"
     if hypothesis.op == "or":
         options = (o.args if o.op == "and" else (o,) for o in hypothesis.args)
         return "either " + " or ".join(_as_one_chain(list(option)) for option in options)

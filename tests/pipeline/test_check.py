@@ -6,23 +6,24 @@ import pytest
 from curation.validation import validate
 from tests.pipeline.support import MEANS, lines, run
 
-CASES = Path(__file__).with_name("statements.jsonl")
+FILES = [Path(__file__).with_name(name) for name in ("statements.jsonl", "misreadings.jsonl")]
+CASES = [case for file in FILES for case in lines(file)]
 
 
 @pytest.fixture(scope="module")
 def checked():
-    done = run("curate", "check", CASES, "--json")
+    done = run("curate", "check", *FILES, "--json")
     assert (done.returncode, done.stderr) == (1, "")
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
 def test_one_valid_line_a_problem_in_order(checked):
-    assert [result["id"] for result in checked] == [case["id"] for case in lines(CASES)]
+    assert [result["id"] for result in checked] == [case["id"] for case in CASES]
     for result in checked:
         validate("check", result, result["id"])
 
 
-@pytest.mark.parametrize("case", lines(CASES), ids=lambda case: case["id"])
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_known_traps(checked, case):
     result, expect = next(r for r in checked if r["id"] == case["id"]), case["expect"]
     assert result["verdict"] in expect["verdict"]
@@ -35,6 +36,33 @@ def test_known_traps(checked, case):
         assert bound["value"] == pytest.approx(expect["value"])
     if "relation" in expect:
         assert relation["answer"].startswith(f"({expect['relation']})")
+
+
+def test_the_account_quotes_the_text(checked):
+    result = next(r for r in checked if r["id"] == "unit-circumradius")
+    entries = [(e["role"], e["text"]) for e in result["account"]]
+    assert entries == [
+        ("hypothesis", "triangle $ABC"),
+        ("hypothesis", "R=1"),
+        ("claim", r"a+b+c\le 3\sqrt{3}"),
+    ]
+    assert all(result["text"][slice(*e["span"])] == e["text"] for e in result["account"])
+
+
+def test_an_answer_may_be_a_choice_or_stand_in_the_text(tmp_path):
+    ask = "Let x > 0. Find the minimum of x + 4/x. "
+    rows = [
+        {"problem": ask + "(A) 2 (B) 4 (C) 5", "answer": "B"},
+        {"problem": ask + "(A) 2 (B) 4 (C) 5", "answer": r"\textbf{(C) } 5"},
+        {"problem": ask + "(A) 2 (B) 4 (C) 5", "answer": "(B) 5"},
+        {"problem": ask + "Show that it is 4."},
+        {"problem": ask + "Show that it is 3."},
+        {"problem": ask + "Show that it is 3.", "answer": "4"},
+    ]
+    (tmp_path / "rows.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    done = run("curate", "check", tmp_path / "rows.jsonl", "--json")
+    verdicts = [json.loads(line)["verdict"] for line in done.stdout.splitlines()]
+    assert verdicts == ["confirmed", "wrong", "unreadable"] * 2
 
 
 def test_a_chain_is_one_line_with_its_worst_verdict():

@@ -1,0 +1,71 @@
+"""Two lists that "respectively" pairs: "a and b are positive and at most 1, respectively"."""
+
+from __future__ import annotations
+
+from curation.reading.facts import Fact, is_name, related
+from curation.reading.nouns import describe, description
+from curation.reading.phrases import Phrase
+from curation.reading.predicates import predicate
+from curation.reading.sets import number_set, starts_set
+from curation.reading.terms import Terms
+
+_RESPECTIVELY = Phrase("[,] respectively")
+_AFTER_ONE = Phrase(", | [,] and")
+_NESTING = {"(": 1, "[": 1, "{": 1, "\\{": 1, ")": -1, "]": -1, "}": -1, "\\}": -1}
+
+
+def respectively(terms: Terms, fact: Fact) -> list[Fact]:
+    """A fact for each subject. Where the lists do not pair up, the word is left, and refused."""
+    cursor, start = terms.cursor, terms.cursor.position
+    if "respectively" not in terms.words or fact.conditions or len(fact.subjects) < 2:
+        return []
+    ends = _ends_of_parts(terms)
+    facts: list[Fact] = []
+    for subject, end in zip(fact.subjects, ends, strict=False):
+        part = Fact(cursor.span(), subjects=[subject], simple=is_name(subject))
+        with cursor.ending_at(end):
+            understood = subject.op != "each" and _part(terms, part, facts[:1])
+        if not understood or cursor.position != end:
+            break
+        facts.append(part)
+        _ = cursor.accept(_RESPECTIVELY) or cursor.accept(_AFTER_ONE)
+    if not len(facts) == len(ends) == len(fact.subjects):
+        cursor.position = start
+        return []
+    for part in facts:
+        part.span = fact.span[0], cursor.span(start)[1]
+    return facts
+
+
+def _ends_of_parts(terms: Terms) -> list[int]:
+    keys, ends, depth = terms.cursor.keys, [], 0
+    for place in range(terms.cursor.position, len(keys)):
+        depth += _NESTING.get(keys[place], 0)
+        if keys[place] in (".", "<end>") and not depth:
+            return []
+        if not depth and keys[place] in (",", "and", "respectively") and keys[place - 1] != ",":
+            ends.append(place)
+        if keys[place] == "respectively":
+            return ends
+    return []
+
+
+def _part(terms: Terms, part: Fact, first: list[Fact]) -> bool:
+    cursor, (subject,) = terms.cursor, part.subjects
+    if found := description(terms):
+        describe(terms, part, found, [subject])
+        part.declares = found.noun
+        return True
+    if predicate(terms, part, [subject]):
+        return True
+    # The words of the first part carry over: "at least 1 and 2", "in [0, 1] and [2, 3]".
+    earlier = first[0].conditions if first else []
+    if first and first[0].typed and not first[0].declares and starts_set(terms):
+        chosen = number_set(terms)
+        part.conditions, part.typed, part.integer = chosen.conditions(subject), True, chosen.integer
+        return not chosen.complex
+    if len(earlier) > 1 or (first and first[0].typed) or not terms.starts_term():
+        return False
+    part.conditions = [related(subject, earlier[0].op if earlier else "=", terms.sum())]
+    part.simple &= part.conditions[0].op != "="
+    return cursor.token.kind == "end"
