@@ -103,11 +103,11 @@ def _try_other_values(question: Question, best: Best) -> None:
         if threshold is None:
             return False
         expected = sign * to_float(substitute(constant, values))
-        if exact := threshold.constant:
-            # At extreme values, the exact point may be far from the lowest that search saw.
-            misses = (abs(x - threshold.height) for x in (sign * to_float(exact), expected))
-            if next(misses) <= next(misses) + 1e-12:
-                return compare_constants(exact, constant, values) == sign
+        if threshold.constant is not None:
+            # At extreme values, the exact point may not be the lowest, by little or by much.
+            exact = sign * to_float(threshold.constant)
+            if abs(exact - threshold.height) <= abs(expected - threshold.height):
+                return exact - expected > 1e-9 * abs(expected)
         return threshold.height - expected > 1e-2 * (1 + abs(expected))
 
     for values in _other_values(statement, best.samples[0][0], constant):

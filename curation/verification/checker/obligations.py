@@ -141,9 +141,17 @@ def _is_whole(expr: Expr, plain: Plain) -> bool:
 
 
 def with_whole_steps(plain: Plain) -> Plain:
-    """The same domain: between whole numbers, a > b says that a >= b + 1."""
+    """A domain of reals around the same whole numbers: a > b says that a >= b + 1.
+
+    An odd or even number is one of the few next to 0, or lies beyond them.
+    """
 
     def tightened(h: Expr) -> Expr:
+        signed = h.op == "=" and h.args[0].op == "pow" and h.args[0].args[0] == -ONE
+        if signed and h.args[1] in (ONE, -ONE) and _is_whole(n := h.args[0].args[1], plain):
+            least, *near, most = (-2, 0, 2) if h.args[1] == ONE else (-3, -1, 1, 3)
+            inner = (compare(n, "=", value) for value in near)
+            return call("or", compare(n, "<=", least), *inner, compare(n, ">=", most))
         if h.op not in ("<", ">") or not all(_is_whole(side, plain) for side in h.args):
             return h
         larger, smaller = h.args if h.op == ">" else h.args[::-1]

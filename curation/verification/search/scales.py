@@ -5,6 +5,7 @@ They are evaluated in ball arithmetic, so a failure by 10^-100 shows as plainly 
 
 from __future__ import annotations
 
+import math
 import random
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -67,7 +68,7 @@ class Scales:
                 for names, side in product([*zip(chart.free), chart.free], (-1, 1)):
                     far = ({n: self._far(n, base[n], side, k) for n in names} for k in _DRIFT)
                     shares = [found[1] for moved in far if (found := self._at(chart, base | moved))]
-                    if len(shares) == len(_DRIFT) and _shrinks_slowly(shares):
+                    if len(shares) == len(_DRIFT) and (_shrinks_slowly(shares) or _fades(shares)):
                         return ", ".join(names)
         return None
 
@@ -175,3 +176,20 @@ def _shrinks_slowly(shares: list[arb]) -> bool:
         first, second, third = (share / (1 - share) for share in shares)
         step = first - second
         return bool(step > (1 + first) * 1e-12 and second - third > step * 1e-6)
+
+
+def _fades(shares: list[arb]) -> bool:
+    """Where terms cancel, the share falls like a power. Is there a slowly falling factor besides?
+
+    A power of the logarithm never reaches 0, but 10 - ln ln x does, and falls more slowly.
+    """
+    if not all(share > 0 for share in shares):
+        return False
+    logs = [float(share.log()) for share in shares]
+    span = (_DRIFT[1] - _DRIFT[0]) * math.log(10)
+    power = Fraction((logs[2] - logs[1]) / span).limit_denominator(12)
+    first, second = (
+        (logs[k + 1] - logs[k] - power * span) / math.log(_DRIFT[k + 1] / _DRIFT[k]) for k in (0, 1)
+    )
+    # A power that was not recognised would make the second 1.84 times the first.
+    return power < 0 and -0.9 < second < -1e-9 and second > 1.6 * first
