@@ -195,7 +195,7 @@ def _norm(parts: _Parts) -> Expr:
 def _plus(*terms: Expr) -> Expr:
     """Opposite terms cancel, so that z times its conjugate is seen to be real."""
     kept: list[Expr] = []
-    for term in (part for term in terms for part in (term.args if term.op == "add" else (term,))):
+    for term in (part for each in terms for part in (each.args if each.op == "add" else (each,))):
         opposite = next((k for k in kept if _factors(k) == _factors(_minus(term))), None)
         if opposite:
             kept.remove(opposite)

@@ -21,12 +21,13 @@ _RESTORED = frozenset(
 )
 # English words that are one slip away from those, and so are not slips.
 _WORDS = frozenset(
-    """areal chat chow colds consonant constraint contain deal dial drove equalize expressions
-    folds golds grove hat he heal holes holms hoods inequity instinct linear lumber lumbers
-    meal molds much natal negation numbed ouch peal position probe prole prone prose prote
-    quality read realm ream reap rear reel regal rel renal rial rove seal sequel sequent she
-    shew sho shoe shop shot shown slow snow sow stow suck suppress tat teal teat tee than thaw
-    thee them there they tie toe trove umber vague vale valve veal were what whee wheel zeal""".split()  # noqa: SIM905
+    """areal chat chow colds consonant constraint contain deal dial drove equalize
+    expressions folds golds grove hat he heal holes holms hoods inequity instinct linear
+    lumber lumbers meal molds much natal negation numbed ouch peal position probe prole
+    prone prose prote quality read realm ream reap rear reel regal rel renal rial rove
+    seal sequel sequent she shew sho shoe shop shot shown slow snow sow stow suck
+    suppress tat teal teat tee than thaw thee them there they tie toe trove umber vague
+    vale valve veal were what whee wheel zeal""".split()  # noqa: SIM905
 )
 # A word this long is still recognised after two slips.
 _LONG = 9

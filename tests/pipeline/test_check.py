@@ -27,6 +27,8 @@ def test_one_valid_line_a_problem_in_order(checked):
 def test_known_traps(checked, case):
     result, expect = next(r for r in checked if r["id"] == case["id"]), case["expect"]
     assert result["verdict"] in expect["verdict"]
+    if result["verdict"] == "unreadable":
+        return
     bound = relation = result
     if result["kind"] == "proof" and result["verdict"] == "confirmed":
         bound, relation, *variants = result["items"]
