@@ -67,7 +67,8 @@ _EQUALITY_QUESTION = Phrase(
         [in (the (first | second | last) | each | this) (inequality | case)]"""
 )
 _EQUALITY_REMARK = Phrase(
-    f"""([and] [(show | prove) that] [the] equality {_HOLDS} | with equality [holding | {_HOLDS}])
+    f"""(['('] [and] [(show | prove) that] [the] equality [{_HOLDS}]
+        | ['('] with equality [holding | {_HOLDS}])
         (if and only if | iff | [only | exactly | precisely] (if | when | for | at))"""
 )
 # Chinese gives the case first.
@@ -103,13 +104,17 @@ def equality_rider(cursor: Cursor) -> bool:
     case_first = cursor.accept(_EXACTLY_WHEN)
     if not (case_first or cursor.accept(_EQUALITY_REMARK)):
         return cursor.accept(_EQUALITY_QUESTION)
+    end = _after_bracket(cursor.keys, start) if cursor.keys[start] == "(" else None
     while (token := cursor.token).kind not in ("end", "part") and token.key not in (".", "?"):
+        if cursor.position == end:
+            break
         other_word = token.kind == "word" and token.text not in _EQUALITY_WORDS
         if other_word or token.key in ("<", "<=", ">", ">=", "∈"):
             break
         cursor.advance()
     ended = not case_first or cursor.accept(_EQUALITY_HOLDS)
     ended &= cursor.token.kind in ("end", "part") or cursor.at(".", "?") or case_first
+    ended = cursor.position == end if cursor.keys[start] == "(" else ended
     if not ended or "=" not in cursor.keys[start : cursor.position]:
         cursor.position = start
         return False

@@ -89,7 +89,8 @@ def _how_far(terms: Terms, start: int) -> list[Item]:
 
 def _ends_in_blank(terms: Terms) -> bool:
     """As in "the minimum of f is ____"."""
-    return terms.cursor.accept(_IS_BLANK) and not terms.starts_term()
+    cursor = terms.cursor
+    return cursor.accept(_IS_BLANK) and (cursor.token.text == "A" or not terms.starts_term())
 
 
 def _ask_after_target(terms: Terms) -> list[Item]:

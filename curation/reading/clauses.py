@@ -44,12 +44,14 @@ _FUNCTION = Phrase("[a | the] function")
 _ANSWER_IS = Phrase(
     "(show | prove) that (it | the answer) (is | equals) | the [final] answer is [:]"
 )
+_IS_TRUE = Phrase("[,] which is [obviously | clearly] (true | obvious)")
 _COMPARE = Phrase("[we] compare")
 _WITH = Phrase("and | with | to")
 _IN_SIZE = Phrase(", size")
 _EXCEPT = Phrase("except [for | when | if] | unless | excluding")
 _EXCEPTED = Phrase("excepted")
 _THE_ANGLE = Phrase("[the] angle [at]")
+_ALSO = Phrase("also | further")
 _SUCH = Phrase("such | admissible | permissible | possible")
 _RESPECTIVELY = Phrase("respectively")
 _EXISTS = Phrase("there (exists | is)")
@@ -135,6 +137,8 @@ class _Clauses:
         return (self._opens_sentence() or closes) and labels.label(self.cursor)
 
     def remark(self) -> bool:
+        if self.items and isinstance(self.items[-1], Fact) and self.cursor.accept(_IS_TRUE):
+            return self.cursor.token.kind == "end" or self.cursor.at(".", "!")
         after_sentence = self._opens_sentence() or self.cursor.token.apart
         return bool(self.items) and labels.remark(self.cursor, after_sentence=after_sentence)
 
@@ -200,6 +204,8 @@ class _Clauses:
         cursor.position = start
         if self.terms.about_triangle and cursor.accept(_THE_ANGLE):
             return cursor.token.kind == "letter" and cursor.peek().key not in (",", "and")
+        if self._last_cue() == "if" and cursor.accept(_ALSO):
+            return True
         if self._last_cue() == "for all" and cursor.accept(_SUCH):
             return cursor.token.kind == "letter"
         # Anywhere else it pairs two lists, which only a rule that reads both lists can do.

@@ -36,7 +36,12 @@ _HIGHEST_POWER = 8
 def split_complex_numbers(draft: Draft) -> bool:
     """Whether there were any."""
     names = list(dict.fromkeys(stem(s) for f in draft.facts if f.complex for s in f.subjects))
-    if not names:
+    declared = draft.declared() | draft.counters | {d.name for d in draft.definitions}
+    has_unit = "i" in draft.letters() - declared
+    if has_unit and not names and not draft.letters() <= {"i", draft.constant, *declared}:
+        problem = "may be the imaginary unit, or a real number"
+        raise draft.refuse("ambiguous", draft.span_of_letter("i"), problem, "Declare each letter.")
+    if not (names or has_unit):
         for node in (node for node in draft.nodes() if node.op in _OPERATORS):
             problem = "has a bar, Re or Im, but no number is said to be complex"
             raise draft.refuse("unsupported", draft.span_of(node.__eq__), problem, RESTATE)
@@ -50,6 +55,8 @@ def split_complex_numbers(draft: Draft) -> bool:
     splitter = _Splitter(draft, _letters_for(draft, names))
     for fact in draft.facts + draft.claims:
         splitter.split(fact, claimed=any(fact is claim for claim in draft.claims))
+    if has_unit:
+        draft.assume("i is the imaginary unit.")
     for name, pair in splitter.letters.items():
         if sequence := draft.sequences.pop(name, None):
             draft.sequences |= {part: replace(sequence, name=part) for part in pair}

@@ -141,7 +141,7 @@ def _by_convention(draft: Draft, variables: list[str], used: frozenset[str]) -> 
         undeclared = used & set(usual) and not declared & set(usual) and not draft.triangle
         if undeclared and not any(set(usual) < set(run) for run in lists):
             lists = [run for run in lists if not set(run) & set(usual)] + [usual]
-    touched = [letters for letters in lists if used & set(letters)]
+    touched = [_without_parameters(draft, letters) for letters in lists if used & set(letters)]
     if not touched:
         # Letters that are not neighbours in the alphabet, declared together.
         together = [[s.name for s in f.subjects] for f in draft.facts if f.simple]
@@ -153,6 +153,19 @@ def _by_convention(draft: Draft, variables: list[str], used: frozenset[str]) -> 
         if len(names) == 3 and len(names & moving) == 2:
             raise _unclear(draft)
     return touched
+
+
+def _without_parameters(draft: Draft, letters: _Letters) -> _Letters:
+    """In "x, y, z > 0 and t > 0", t is no fourth letter. A d after a, b, c may be one."""
+    groups = [{subject.name for subject in f.subjects} for f in draft.facts if f.simple]
+    apart = not any(set(letters) <= group for group in groups)
+    apart &= any(len(group & set(letters)) > 2 for group in groups)
+    exponents = (node.args[1] for node in draft.nodes() if node.op == "pow")
+    if letters == tuple("xyzt") and (apart or var("t") in exponents):
+        return letters[:3]
+    if apart and not draft.triangle and len(letters) == 4:
+        raise _unclear(draft)
+    return letters
 
 
 def _turn_together(draft: Draft, names: _Letters, lists: list[_Letters]) -> bool:

@@ -6,6 +6,7 @@ from curation.reading.conditions import SEPARATOR, formula, term_list
 from curation.reading.errors import RESTATE
 from curation.reading.facts import Fact, TriangleNote, is_name, related
 from curation.reading.phrases import Phrase
+from curation.reading.predicates import bounds_on
 from curation.reading.terms import Terms
 from curation.statement.bounds import is_constant
 from curation.statement.expr import ONE, Expr, var
@@ -161,6 +162,9 @@ def triangle_clause(terms: Terms) -> Fact | None:
     facing: tuple[str, ...] = ()
     if role == "sides" and cursor.accept(_FACING) and terms.starts_term():
         facing = _names(terms, term_list(terms, 3), start)
+    if role not in SIZES and (bounded := _bounded_measure(terms, role, start)):
+        bounded.triangle += notes
+        return bounded
     cursor.accept(_IS)
     if not terms.starts_term():
         cursor.position = start
@@ -192,6 +196,18 @@ def _two_roles(terms: Terms, first: str, start: int) -> Fact | None:
             notes += [TriangleNote(first, names[:1]), TriangleNote(second, names[1:])]
             cursor.accept(_RESPECTIVELY)
             return Fact(cursor.span(start), subjects=subjects, triangle=notes, declares=True)
+    cursor.position = mark
+    return None
+
+
+def _bounded_measure(terms: Terms, role: str, start: int) -> Fact | None:
+    """The rest of "perimeter at most 2"."""
+    cursor, mark = terms.cursor, terms.cursor.position
+    cursor.accept(_IS)
+    if cursor.token.kind == "word" and (conditions := bounds_on(terms, [var(role)], start)):
+        fact = _measuring(terms, role, ONE, start)
+        fact.conditions = conditions
+        return fact
     cursor.position = mark
     return None
 

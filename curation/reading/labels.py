@@ -211,7 +211,6 @@ def _theorem_name(cursor: Cursor, *, needs_noun: bool) -> bool:
 _CREDIT = Phrase("['('] (proposed | created | posed) by")
 _CHATTER = Phrase(
     """thanks [in advance] | thank you | please help [me] | done | qed
-    | [,] which is [obviously | clearly] (true | obvious)
     | (is it possible to improve | can one improve | can we improve) (the | this) constant
     | any help (is | would be) appreciated | prove (this | it)
     | (justify | prove | explain) your answer | give [your] reasons"""

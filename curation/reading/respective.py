@@ -29,7 +29,9 @@ def respectively(terms: Terms, fact: Fact) -> list[Fact]:
             break
         facts.append(part)
         _ = cursor.accept(_RESPECTIVELY) or cursor.accept(_AFTER_ONE)
-    if not len(facts) == len(ends) == len(fact.subjects):
+    # In "odd and even positive integers", the last words are meant for both.
+    shares_noun = facts and facts[-1].declares and not all(part.declares for part in facts)
+    if shares_noun or not len(facts) == len(ends) == len(fact.subjects):
         cursor.position = start
         return []
     for part in facts:

@@ -28,6 +28,7 @@ def tasks(cursor: Cursor, items: list[Item], remarks: Remarks) -> list[Task]:
     rest = [part for part in rest if any(not isinstance(item, Cue) for item in part)]
     if len(rest) > limits.MOST_CLAIMS:
         raise limits.too_large("number of parts", limits.MOST_CLAIMS, (0, len(cursor.text)))
+    _check_no_choice(cursor, items)
     comma = Cue("comma", (0, 0))
     # Markers before any verb number the conditions or the formulas, not parts of the problem.
     while len(rest) > 1 and not _has_verb(preamble + rest[0]) and any(map(_has_verb, rest[1:])):
@@ -39,6 +40,15 @@ def tasks(cursor: Cursor, items: list[Item], remarks: Remarks) -> list[Task]:
     found = [_task(cursor, preamble + part, remarks) for part in rest]
     _share_closing_conditions(found)
     return found
+
+
+def _check_no_choice(cursor: Cursor, items: list[Item]) -> None:
+    """With no word of proof, (A), (B), (C) are offered as answers, and most of them are false."""
+    spans = [item.span for item in items if _is_cue(item, "part")]
+    capitals = [span for span in spans if cursor.text[slice(*span)].strip("()") in ("A", "B", "C")]
+    if len(capitals) > 2 and not any(_is_cue(item, "prove") for item in items):
+        problem, advice = "offers statements to choose from", "State the one that is true."
+        raise refusal(cursor, "unsupported", (capitals[0][0], spans[-1][1]), problem, advice)
 
 
 def _check_no_cases(cursor: Cursor, preamble: list[Item], parts: list[list[Item]]) -> None:

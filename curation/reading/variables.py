@@ -22,6 +22,7 @@ from curation.statement.expr import (
     walk,
 )
 
+_USUAL_UNKNOWNS = frozenset({*"tuvwxyz", "theta"})
 _DECLARE = "Declare every letter that the formulas use, and no other."
 
 
@@ -285,6 +286,21 @@ def _picks_one(placed: Placed) -> bool:
     return placed.opening[-1:] in (("each",), ("every",)) and placed.fact.simple
 
 
+def _parameters(draft: Draft, earlier: set[str]) -> set[str]:
+    """The a of "let a > 0. Find the maximum of xy, where x, y > 0 and x + y = a".
+
+    Of letters declared on both sides of the request, those from the alphabet's end vary.
+    """
+    facts = [placed.fact for placed in draft.given if placed.after_ask and placed.fact.simple]
+    later = {s.name for fact in facts for s in fact.subjects if s.op == "var"} - earlier
+    for varying, fixed in ((later, earlier), (earlier, later)):
+        if varying and varying <= _USUAL_UNKNOWNS and _USUAL_UNKNOWNS.isdisjoint(fixed):
+            return fixed - draft.sequences.keys() - triangle_letters(draft)
+    given = [placed for placed in draft.given if not placed.after_ask]
+    is_given = later and all(p.opening == ("given",) and p.fact.simple for p in given)
+    return earlier - draft.sequences.keys() if is_given else set()
+
+
 def fixed_letters(draft: Draft, variables: list[str], *, asks_value: bool) -> set[str]:
     """The variables on which the constant may depend."""
     sizes = {name for s in draft.sequences.values() for name in free_variables(s.last)}
@@ -308,7 +324,7 @@ def fixed_letters(draft: Draft, variables: list[str], *, asks_value: bool) -> se
     called_fixed = {stem(s) for fact in draft.facts if fact.fixed for s in fact.subjects}
     if called_fixed >= {*variables, *draft.sequences}:
         called_fixed = set()  # "For constants a, b, find the least a + b": something must vary.
-    left_out = earlier | _declared_apart(draft) if lists else set()
+    left_out = earlier | _declared_apart(draft) if lists else _parameters(draft, earlier)
     fixed = (sizes | called_fixed | left_out) - quantified
     for name in sorted(fixed & (draft.sequences.keys() | triangle_letters(draft))):
         if name in draft.sequences or not quantified & triangle_letters(draft):
