@@ -44,7 +44,7 @@ from curation.verification.phrases import at
 from curation.verification.search.domain import REACH
 from curation.verification.search.program import Program, to_float
 from curation.verification.search.scales import Scales
-from curation.verification.search.survey import relative
+from curation.verification.search.survey import Survey, relative
 from curation.verification.verdict import Point
 
 _FEWEST_POINTS = 8
@@ -134,10 +134,21 @@ def _apart(condition: Expr, plain: Plain) -> Expr:
     return call("or", compare(a, ">=", b + 1), compare(b, ">=", a + 1))
 
 
+def _dips(survey: Survey) -> bool:
+    under = survey.lows.points.T[survey.lows.values < -1e-12]
+    return any(survey.landscape.in_balls(point) < -1e-12 for point in under)
+
+
+def _fails_without_witness(statement: Statement, relation: str) -> Iterator[Doubt]:
+    """Floats refute nothing, but where they disagree they confirm nothing either."""
+    surveys = [case.shortfall(relation) for case in instances(statement) if case.plain.variables]
+    if any(map(_dips, (*surveys, *(each.survey for each in longer(statement, relation))))):
+        yield Doubt("beyond_reach", "it seems to fail at a point that could not be made exact")
+
+
 def _seems_false(case: Instance, relation: str) -> bool:
     survey = case.shortfall(relation, thorough=True)
-    under = survey.lows.points.T[survey.lows.values < -1e-12]
-    if any(survey.landscape.in_balls(point) < -1e-12 for point in under):
+    if _dips(survey):
         return True
     if "=" not in relation and survey.touches_zero_inside():
         return True
@@ -347,4 +358,5 @@ _CHECKS = (
     _too_few_points,
     _never_repeats,
     _drifts,
+    _fails_without_witness,
 )

@@ -19,6 +19,7 @@ CYCLE = r"$x_1,\ldots,x_n$ be positive reals, with $x_{n+1}=x_1$ and $x_{n+2}=x_
         (WHOLE, r"(-1)^n\ln\ln(n+2)<9", "gap_still_shrinking"),
         ("Let $x>3$.", r"\ln\ln x<10", "gap_still_shrinking"),
         ("Let $x>3$.", r"(x+5)^2>x^2+x\ln\ln x", "gap_still_shrinking"),
+        ("Let $a,b>0$ with $ae^a+be^b=2e$.", "a+b>1.5", "beyond_reach"),
         ("Let $1<x<2$.", r"\ln(x-1)>-10^4", "gap_still_shrinking"),
         ("Let $a,b>0$ with $ae^a+be^b=2e$.", r"\ln(ab)>-90", "gap_still_shrinking"),
         (r"Let $x_1,\dots,x_n>0$.", rf"10^9{SUM}x_i^2\ge({SUM}x_i)^2", "gap_still_shrinking"),
@@ -104,7 +105,12 @@ def test_a_domain_of_one_point_is_ill_posed(text, point):
 
 @pytest.mark.parametrize(
     ("domain", "reason"),
-    [("e^x=1+x", "one_point_found"), ("x^2=2", "proved"), (r"1\le x\le1+10^{-20}", "proved")],
+    [
+        ("e^x=1+x", "one_point_found"),
+        ("x^2=2", "proved"),
+        ("|x-1|+|x|+|x+1|=x+2", "proved"),
+        (r"1\le x\le1+10^{-20}", "proved"),
+    ],
 )
 def test_a_domain_that_only_looks_like_one_point_is_not_ill_posed(domain, reason):
     assert judged(f"Let $x$ be real with ${domain}$. Prove that $x<2$.").reason == reason

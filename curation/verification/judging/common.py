@@ -141,7 +141,7 @@ class Judge:
             statement, relation = holding.claim
             doubt = doubt_about_identity(statement) if identity else None
             if doubt := doubt or doubt_about(statement, relation):
-                message = f"Search found no exception, but that shows little: {doubt.why}."
+                message = f"Search found no exact exception, but that shows little: {doubt.why}."
                 return self.undecided(doubt.reason, message)
         return None
 

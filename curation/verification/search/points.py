@@ -17,6 +17,7 @@ from curation.statement.expr import (
     Expr,
     number,
     substitute,
+    var,
 )
 from curation.verification.search.charts import Chart, charts_of
 from curation.verification.search.constants import recognise, tidy
@@ -81,14 +82,18 @@ class ExactPoints:
         floats = {name: np.array([to_float(v) for v in values[name]]) for name in values}
         blocks: list[Floats] = [np.empty((len(self.axes), 0))]
         origins = []
-        for chart in self.charts[:4]:
+        # With no chart, simple values may still happen to solve the equations.
+        own = self.domain.plain.variables
+        blind = Chart(own, {name: var(name) for name in own} | self.domain.slacks)
+        for chart in self.charts[:4] or [blind]:
             ranks = _ranks(tuple(len(values[name]) for name in chart.free))
             rows = [floats[name][row] for name, row in zip(chart.free, ranks, strict=True)]
             points, slips = chart.program.values_and_errors(np.array(rows).reshape(ranks.shape))
             inside = self.domain.admits(points, np.nan_to_num(4 * slips, posinf=0))
             if self.domain.equations:
                 # Undoing a root may have brought in points that solve another equation.
-                inside &= (np.abs(self.domain.residuals(points)) < 1e-6).all(axis=0)
+                miss = 1e-6 if self.charts else 1e-14
+                inside &= (np.abs(self.domain.residuals(points)) < miss).all(axis=0)
             blocks.append(points[:, inside])
             origins += [(chart, ranks[:, k]) for k in np.flatnonzero(inside)]
 
