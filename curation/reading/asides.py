@@ -103,7 +103,9 @@ def equality_rider(cursor: Cursor) -> bool:
         return True
     case_first = cursor.accept(_EXACTLY_WHEN)
     if not (case_first or cursor.accept(_EQUALITY_REMARK)):
-        return cursor.accept(_EQUALITY_QUESTION)
+        # Where words go on, it is no question but a remark, as in "where equality holds if".
+        asked = cursor.accept(_EQUALITY_QUESTION)
+        return asked and (cursor.token.kind != "word" or cursor.token.key in ("and", "the"))
     end = _after_bracket(cursor.keys, start) if cursor.keys[start] == "(" else None
     while (token := cursor.token).kind not in ("end", "part") and token.key not in (".", "?"):
         if cursor.position == end:

@@ -22,7 +22,9 @@ from curation.reading.roots import real_roots
 from curation.reading.terms import Terms
 from curation.statement.expr import Expr
 
-_COPULA = Phrase("[,] [all | both | each] (be | are | is | being | denote(s) | represent(s)) [all]")
+_COPULA = Phrase(
+    "[,] [all | both | each] (be | are | is | being | denote(s) | represent(s)) [all | severally]"
+)
 _AND_MORE = Phrase(
     "[, | '('] [and | but | with | such that | where] [which | that | they | who]"
     " [(all | each | both) [of (which | them)]] [are | is | be | being] [all | also | both]"
@@ -258,6 +260,9 @@ def _with_description(terms: Terms, fact: Fact, earlier: list[Item], start: int)
             return [fact]
     if paired := respectively(terms, fact):
         return paired
+    if cursor.peek(-1).key == "severally":
+        problem, advice = "pairs two lists that do not match", "Describe each letter in turn."
+        raise cursor.refuse("ambiguous", start, problem, advice)
     facts = [fact]
     count = _count(terms) if has_copula else None
     if found := description(terms):

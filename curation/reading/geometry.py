@@ -41,7 +41,7 @@ SIZES = {**dict.fromkeys((*TRIPLES, "vertices"), 3), "legs": 2}
 _OF = Phrase("of | in")
 _FACING = Phrase("(to | opposite [to]) [the] [side(s) | angle(s)]")
 _RESPECTIVELY = Phrase("[,] respectively")
-_IS = Phrase("are | is | be | of length(s) | equal(s) [to] | = | of")
+_IS = Phrase("are | is | be [severally] | of length(s) | equal(s) [to] | = | of")
 _HAVING, _UNIT = Phrase("of"), Phrase("unit")
 _FORMS = Phrase("[can] form")
 

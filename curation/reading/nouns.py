@@ -178,11 +178,11 @@ def describe(terms: Terms, fact: Fact, found: Description, subjects: list[Expr])
         problem = "does not list as many numbers as it says"
         raise cursor.refuse("garbled", found.start, problem, "Correct the count or the list.")
     fact.conditions += [related(s, sign, bound) for s in subjects for sign, bound in found.bounds]
-    if {relation[0] for relation, bound in found.bounds if bound == ZERO} >= {"<", ">"}:
-        problem = "gives two signs, and may mean either of them or one for each letter"
-        raise cursor.refuse("ambiguous", found.start, problem, "Describe each letter in turn.")
     if found.parity:
         fact.conditions += [_with_parity(subject, found.parity) for subject in subjects]
+    if any(_has_opposites(subject, fact.conditions) for subject in subjects):
+        problem = "says opposite things, and may mean either of them, or one for each letter"
+        raise cursor.refuse("ambiguous", found.start, problem, "Describe each letter in turn.")
     if found.order:
         fact.conditions += _ordered(several(terms, subjects, found.start), found.order)
     if found.distinct:
@@ -203,6 +203,13 @@ def _with_parity(subject: Expr, parity: str) -> Expr:
     if subject.op == "each":
         return Expr("all", (*subject.args[:2], _with_parity(subject.args[2], parity)), subject.name)
     return Expr("=", ((-ONE) ** subject, -ONE if parity == "odd" else ONE), style=parity)
+
+
+def _has_opposites(subject: Expr, conditions: list[Expr]) -> bool:
+    signs = {
+        sign[0] for sign in ("<", "<=", ">", ">=") if related(subject, sign, ZERO) in conditions
+    }
+    return len(signs) > 1 or all(_with_parity(subject, p) in conditions for p in ("odd", "even"))
 
 
 def _ordered(subjects: list[Expr], relation: str) -> list[Expr]:

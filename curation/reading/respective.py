@@ -17,9 +17,10 @@ _NESTING = {"(": 1, "[": 1, "{": 1, "\\{": 1, ")": -1, "]": -1, "}": -1, "\\}": 
 def respectively(terms: Terms, fact: Fact) -> list[Fact]:
     """A fact for each subject. Where the lists do not pair up, the word is left, and refused."""
     cursor, start = terms.cursor, terms.cursor.position
-    if "respectively" not in terms.words or fact.conditions or len(fact.subjects) < 2:
+    leads = cursor.peek(-1).key == "severally"  # Chinese says it before the second list.
+    if not (leads or "respectively" in terms.words) or fact.conditions or len(fact.subjects) < 2:
         return []
-    ends = _ends_of_parts(terms)
+    ends = _ends_of_parts(terms, len(fact.subjects) if leads else None)
     facts: list[Fact] = []
     for subject, end in zip(fact.subjects, ends, strict=False):
         part = Fact(cursor.span(), subjects=[subject], simple=is_name(subject))
@@ -28,7 +29,8 @@ def respectively(terms: Terms, fact: Fact) -> list[Fact]:
         if not understood or cursor.position != end:
             break
         facts.append(part)
-        _ = cursor.accept(_RESPECTIVELY) or cursor.accept(_AFTER_ONE)
+        if not cursor.accept(_RESPECTIVELY) and end != ends[-1]:
+            cursor.accept(_AFTER_ONE)
     # In "odd and even positive integers", the last words are meant for both.
     shares_noun = facts and facts[-1].declares and not all(part.declares for part in facts)
     if shares_noun or not len(facts) == len(ends) == len(fact.subjects):
@@ -39,15 +41,15 @@ def respectively(terms: Terms, fact: Fact) -> list[Fact]:
     return facts
 
 
-def _ends_of_parts(terms: Terms) -> list[int]:
-    keys, ends, depth = terms.cursor.keys, [], 0
+def _ends_of_parts(terms: Terms, count: int | None) -> list[int]:
+    keys, ends, depth = terms.cursor.keys, list[int](), 0
     for place in range(terms.cursor.position, len(keys)):
         depth += _NESTING.get(keys[place], 0)
         if keys[place] in (".", "<end>") and not depth:
-            return []
+            return [*ends, place] if count else []
         if not depth and keys[place] in (",", "and", "respectively") and keys[place - 1] != ",":
             ends.append(place)
-        if keys[place] == "respectively":
+        if keys[place] == "respectively" or len(ends) == count:
             return ends
     return []
 

@@ -14,6 +14,7 @@ from curation.reading.placing import Placed
 from curation.statement.bounds import is_constant
 from curation.statement.expr import (
     TRIGONOMETRIC,
+    ZERO,
     Expr,
     compare,
     free_variables,
@@ -175,6 +176,11 @@ def _add_usual_letters(
     draft: Draft, named: dict[str, tuple[str, ...]], vertices: tuple[str, ...], defined: set[str]
 ) -> None:
     typed = {s.name for fact in draft.facts if fact.typed for s in fact.subjects}
+    # Nobody says of an inradius that it is positive.
+    signed = (
+        f for f in draft.facts if [c.args[1:] for c in f.conditions] == [(ZERO,)] and f.simple
+    )
+    typed |= {subject.name for fact in signed for subject in fact.subjects} & _USUAL_LETTERS.keys()
     taken = {name for names in named.values() for name in names} | typed | defined
     free = draft.letters() - taken - {draft.constant}
 

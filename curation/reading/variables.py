@@ -301,6 +301,15 @@ def _parameters(draft: Draft, earlier: set[str]) -> set[str]:
     return earlier - draft.sequences.keys() if is_given else set()
 
 
+def _given_totals(draft: Draft) -> set[str]:
+    """The s of "x + y = s", which would say nothing if s varied too."""
+    conditions = [c for fact in draft.facts for c in fact.conditions if c.args[1:] != (ZERO,)]
+    varying = draft.claimed_letters() | names_in([d.value for d in draft.definitions])
+    varying |= {name for kin in ("abcd", "wxyz") if varying & set(kin) for name in kin}
+    alone = {c.args[1].name for c in conditions if c.op == "=" and c.args[1].op == "var"}
+    return {name for name in alone - varying if sum(name in names_in([c]) for c in conditions) == 1}
+
+
 def fixed_letters(draft: Draft, variables: list[str], *, asks_value: bool) -> set[str]:
     """The variables on which the constant may depend."""
     sizes = {name for s in draft.sequences.values() for name in free_variables(s.last)}
@@ -325,7 +334,7 @@ def fixed_letters(draft: Draft, variables: list[str], *, asks_value: bool) -> se
     if called_fixed >= {*variables, *draft.sequences}:
         called_fixed = set()  # "For constants a, b, find the least a + b": something must vary.
     left_out = earlier | _declared_apart(draft) if lists else _parameters(draft, earlier)
-    fixed = (sizes | called_fixed | left_out) - quantified
+    fixed = (sizes | called_fixed | left_out | _given_totals(draft)) - quantified
     for name in sorted(fixed & (draft.sequences.keys() | triangle_letters(draft))):
         if name in draft.sequences or not quantified & triangle_letters(draft):
             problem = 'is left out of the "for all", but cannot be a fixed parameter'

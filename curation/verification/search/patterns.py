@@ -13,6 +13,8 @@ from curation.verification.search.domain import Domain
 from curation.verification.search.program import Floats, Program
 
 _COLUMNS, _HALVINGS = 600, 56
+# Each shift undoes those before it, unless they are about other letters.
+_MOST_EQUATIONS = 4
 # Of a logarithm. It leaves room for a long geometric progression.
 _REACH = 150.0
 
@@ -24,7 +26,8 @@ def low_patterns(domain: Domain, objective: Expr, sequences: list[list[str]]) ->
     for entries in sequences:
         u[[own.index(name) for name in entries]] = _patterns(rng, len(entries))
     box = _Box(domain, own)
-    for equation in (e for e in domain.equations if not free_variables(e) & domain.slacks.keys()):
+    equations = (e for e in domain.equations if not free_variables(e) & domain.slacks.keys())
+    for equation in islice(equations, _MOST_EQUATIONS):
         u = box.shifted_onto(equation, u)
     points = box.points(u)
     points = np.concatenate([points, Program(list(domain.slacks.values()), own).values(points)])
