@@ -83,7 +83,10 @@ _CUE_PATTERNS: list[tuple[CueKind, str]] = [
     ("holds", _HOLDS),
     ("and", "and [also | that] | as well as | while | whereas"),
     # One claim is as good as the other, so both are checked.
-    ("then", "and (hence | therefore | thus | consequently) | [,] [which is] equivalent to"),
+    (
+        "then",
+        "and (hence | therefore | thus | consequently) | [,] [which is] equivalent to | , which is",
+    ),
     ("comma", ", | ; | :"),
     # These only point back at what is already given.
     (

@@ -163,6 +163,9 @@ def _without_parameters(draft: Draft, letters: _Letters) -> _Letters:
     exponents = (node.args[1] for node in draft.nodes() if node.op == "pow")
     if letters == tuple("xyzt") and (apart or var("t") in exponents):
         return letters[:3]
+    equations = (c for fact in draft.facts for c in fact.conditions if c.op == "=")
+    summed = {n for s in draft.nodes() if s.op in PERMUTED for n in free_variables(s)}
+    apart |= letters[-1] not in summed and any(var(letters[-1]) in c.args for c in equations)
     if apart and not draft.triangle and len(letters) == 4:
         raise _unclear(draft)
     return letters

@@ -273,6 +273,9 @@ def _with_description(terms: Terms, fact: Fact, earlier: list[Item], start: int)
         if count:
             found.count = count.subjects[0]
             facts = [count, fact] if count.conditions else facts
+        if found.article and not found.noun and cursor.sees(SEPARATOR):
+            problem = "may share the words that describe the next letter"
+            raise cursor.refuse("ambiguous", start, problem, "Describe each letter in full.")
         subjects = fact.subjects
         if found.article and len(subjects) > 1 and found.integer:
             if not _is_ordering(fact):

@@ -83,7 +83,11 @@ def _share_closing_conditions(found: list[Task]) -> None:
         last = max((k for k, p in enumerate(task.facts) if p.role == "claim"), default=None)
         return [] if last is None else task.facts[last + 1 :]
 
-    if (shared := closing(found[-1])) and not any(map(closing, found[:-1])):
+    shared = closing(found[-1])
+    # With no comma before it, "if" belongs to its own claim, once all parts have their domain.
+    has_domain = any(placed.role != "claim" for placed in found[0].facts)
+    own = shared and has_domain and shared[0].opener != "where" and not shared[0].lead
+    if shared and not own and not any(map(closing, found[:-1])):
         for task in found[:-1]:
             task.facts += shared
             task.assumptions.append("The conditions after the last part apply to every part.")

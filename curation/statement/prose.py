@@ -13,10 +13,8 @@ from curation.statement.expr import (
     PERMUTED,
     ZERO,
     Expr,
-    compare,
     free_variables,
     number,
-    var,
     walk,
 )
 from curation.statement.indices import formulas, shifted, wrapping_sequences
@@ -63,16 +61,37 @@ def question_text(question: Question, *, where_defined: bool = False) -> str:
     elif question.kind == "extremum":
         request = _extremum_request(question)
     else:
-        positive = compare(var(constant or ""), ">", ZERO)
-        others = tuple(h for h in statement.hypotheses if h != positive)
-        adjective = "positive " if others != statement.hypotheses else ""
-        statement = replace(statement, hypotheses=others)
+        sought, statement = _sought(constant or "", statement)
         request = (
-            f"Find the {question.sense} {adjective}constant ${name_latex(constant or '')}$"
+            f"Find the {question.sense} {sought}"
             f"{_dependence(statement)} such that the following inequality holds"
             f"{_for_all(statement)}:{display}"
         )
     return " ".join(filter(None, (domain_text(statement), WHERE_DEFINED * where_defined, request)))
+
+
+def _sought(constant: str, statement: Statement) -> tuple[str, Statement]:
+    """The constant with its own range, and the statement without: it is no part of the domain."""
+    own = {h: b for h in statement.hypotheses if (b := simple_bound(h, ())) and b.name == constant}
+    bounds, name = list(own.values()), name_latex(constant)
+    others = replace(statement, hypotheses=tuple(h for h in statement.hypotheses if h not in own))
+    if bounds == [Bound(constant, ">", ZERO)]:
+        return f"positive constant ${name}$", others
+    if len(bounds) == 1 and bounds[0].relation != "!=":
+        return (
+            f"constant ${name} {RELATION_SIGNS[bounds[0].relation]} {latex(bounds[0].value)}$",
+            others,
+        )
+    if [bound.relation[0] for bound in bounds] == [">", "<"]:
+        return rf"constant ${name} \in {_interval(*bounds)}$", others
+    return f"constant ${name}$", statement
+
+
+def _interval(low: Bound, high: Bound) -> str:
+    ends = f"{latex(low.value)}, {latex(high.value)}"
+    opening, closing = "(["[low.relation == ">="], ")]"[high.relation == "<="]
+    left, right = (r"\left", r"\right") if r"\frac" in ends else ("", "")
+    return f"{left}{opening}{ends}{right}{closing}"
 
 
 def domain_text(statement: Statement) -> str:
@@ -148,10 +167,7 @@ def _kind(bounds: list[Bound], integer: bool) -> tuple[str, str, str]:
     if low and high and not integer:
         bounds.remove(low)
         bounds.remove(high)
-        ends = f"{latex(low.value)}, {latex(high.value)}"
-        opening, closing = "(["[low.relation == ">="], ")]"[high.relation == "<="]
-        left, right = (r"\left", r"\right") if r"\frac" in ends else ("", "")
-        return "", noun, f" in the interval ${left}{opening}{ends}{right}{closing}$"
+        return "", noun, f" in the interval ${_interval(low, high)}$"
     if integer and low and (low.relation, low.value) == (">=", ONE):
         bounds.remove(low)
         return "", "positive integer", ""

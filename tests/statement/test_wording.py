@@ -47,3 +47,10 @@ def test_latex(expr, text):
 )
 def test_question_text(problem, text):
     assert " ".join(question_text(read(problem)[0]).split()) == text
+
+
+def test_the_constants_own_range_is_no_condition_on_the_variables():
+    (question,) = read("Find the least k such that x^2 + k >= k*x for all real x, where k >= 1.")
+    assert question_text(question).startswith(
+        r"Let $x$ be a real number. Find the smallest constant $k \geq 1$ such that"
+    )
