@@ -42,7 +42,7 @@ from curation.verification.instances import (
 )
 from curation.verification.phrases import at
 from curation.verification.search.domain import REACH
-from curation.verification.search.program import Program, to_float
+from curation.verification.search.program import Floats, Program, to_float
 from curation.verification.search.scales import Scales
 from curation.verification.search.survey import Survey, relative
 from curation.verification.verdict import Point
@@ -134,21 +134,28 @@ def _apart(condition: Expr, plain: Plain) -> Expr:
     return call("or", compare(a, ">=", b + 1), compare(b, ">=", a + 1))
 
 
-def _dips(survey: Survey) -> bool:
-    under = survey.lows.points.T[survey.lows.values < -1e-12]
-    return any(survey.landscape.in_balls(point) < -1e-12 for point in under)
+def _dips(survey: Survey, points: Floats, depth: float) -> bool:
+    under = points.T[survey.landscape.heights(points) < -depth]
+    return any(survey.landscape.in_balls(point) < -depth for point in under[:16])
 
 
 def _fails_without_witness(statement: Statement, relation: str) -> Iterator[Doubt]:
     """Floats refute nothing, but where they disagree they confirm nothing either."""
     surveys = [case.shortfall(relation) for case in instances(statement) if case.plain.variables]
-    if any(map(_dips, (*surveys, *(each.survey for each in longer(statement, relation))))):
-        yield Doubt("beyond_reach", "it seems to fail at a point that could not be made exact")
+    for survey in (*surveys, *(each.survey for each in longer(statement, relation))):
+        domain, points = survey.domain, survey.lows.points
+        if domain.equations:
+            # Far out, a point that solves an equation in floats may be far from any solution.
+            sample = domain.sample(np.random.default_rng(0), 200)
+            u = np.concatenate([domain.logarithms(points), sample], axis=1)
+            points = domain.points(u[:, (np.abs(u) < 10).all(axis=0)])
+        if _dips(survey, points, 1e-7):
+            yield Doubt("beyond_reach", "it seems to fail at a point that could not be made exact")
 
 
 def _seems_false(case: Instance, relation: str) -> bool:
     survey = case.shortfall(relation, thorough=True)
-    if _dips(survey):
+    if _dips(survey, survey.lows.points, 1e-12):
         return True
     if "=" not in relation and survey.touches_zero_inside():
         return True
