@@ -166,6 +166,8 @@ def _without_parameters(draft: Draft, letters: _Letters) -> _Letters:
     equations = (c for fact in draft.facts for c in fact.conditions if c.op == "=")
     summed = {n for s in draft.nodes() if s.op in PERMUTED for n in free_variables(s)}
     apart |= letters[-1] not in summed and any(var(letters[-1]) in c.args for c in equations)
+    # A condition on a, b, c alone sets d apart as well.
+    apart |= any(free_variables(c) == set(letters[:-1]) for f in draft.facts for c in f.conditions)
     if apart and not draft.triangle and len(letters) == 4:
         raise _unclear(draft)
     return letters

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from curation.reading import limits
 from curation.reading.draft import Draft
 from curation.statement.bounds import simple_bound
 from curation.statement.expr import (
@@ -92,6 +93,18 @@ def check_subscripts(draft: Draft, statement: Statement) -> None:
                 problem = "has a subscript past the end of its sequence"
                 raise draft.refuse("garbled", draft.span_of_letter(entry.name), problem, advice)
     _check_whole_length_is_used(draft, statement, advice)
+    _check_no_stray_length(draft, statement, advice)
+
+
+def _check_no_stray_length(draft: Draft, statement: Statement, advice: str) -> None:
+    """A sum up to an n that nothing bounds leaves a sequence of any fixed length."""
+    conditions = (c for fact in draft.facts for c in fact.conditions)
+    unbounded = draft.counters.difference(*map(free_variables, conditions))
+    sizes = _large_sizes(statement, 1) | dict.fromkeys(unbounded, limits.LONGEST_SEQUENCE + 1)
+    for entry, _ in overshoots(statement, sizes) if unbounded and not draft.remarks.wraps else ():
+        if not free_variables(draft.sequences[entry.name].last) and not _may_wrap(draft, entry):
+            problem = "has a subscript past the end of its sequence"
+            raise draft.refuse("garbled", draft.span_of_letter(entry.name), problem, advice)
 
 
 def _goes_around(draft: Draft, binder: Expr, name: str) -> bool:
