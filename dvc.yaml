@@ -20,6 +20,7 @@ stages:
     - curation/stages/ingest.py
     - curation/stages/store.py
     - curation/statement/__init__.py
+    - curation/statement/account.py
     - curation/statement/codec.py
     - curation/statement/expr.py
     - curation/statement/fingerprint.py
@@ -74,6 +75,7 @@ stages:
     - curation/stages/read.py
     - curation/stages/store.py
     - curation/statement/__init__.py
+    - curation/statement/account.py
     - curation/statement/bounds.py
     - curation/statement/codec.py
     - curation/statement/expr.py
@@ -141,6 +143,7 @@ stages:
     - curation/stages/verdicts.py
     - curation/stages/verify.py
     - curation/statement/__init__.py
+    - curation/statement/account.py
     - curation/statement/bounds.py
     - curation/statement/codec.py
     - curation/statement/expr.py
@@ -275,6 +278,7 @@ stages:
     - curation/stages/store.py
     - curation/stages/tag.py
     - curation/statement/__init__.py
+    - curation/statement/account.py
     - curation/statement/bounds.py
     - curation/statement/codec.py
     - curation/statement/expr.py
@@ -451,6 +455,7 @@ stages:
     - curation/stages/review.py
     - curation/stages/store.py
     - curation/statement/__init__.py
+    - curation/statement/account.py
     - curation/statement/bounds.py
     - curation/statement/codec.py
     - curation/statement/expr.py
@@ -540,6 +545,7 @@ stages:
     - curation/stages/release.py
     - curation/stages/store.py
     - curation/statement/__init__.py
+    - curation/statement/account.py
     - curation/statement/codec.py
     - curation/statement/expr.py
     - curation/statement/fingerprint.py
@@ -626,6 +632,7 @@ stages:
     - curation/stages/report.py
     - curation/stages/store.py
     - curation/statement/__init__.py
+    - curation/statement/account.py
     - curation/statement/codec.py
     - curation/statement/expr.py
     - curation/statement/fingerprint.py

@@ -240,6 +240,7 @@ def _chain(terms: Terms, heads: list[Expr], start: int) -> Fact:
         members.append([DOTS if cursor.take("dots") else terms.sum()])
         if len(members) == 2 and len(heads) == 1 and is_constant(heads[0]) and sign != "=":
             members[1] = _sharing_a_bound(terms, members[1][0], sign, start)
+    _check_no_shared_middle(terms, members, relations, start)
     conditions, subjects = _links(terms, members, relations, start)
     operands = [item for member in members for item in member if item != DOTS]
     simple = bool(subjects) and not {"=", BLANK} & set(relations)
@@ -248,6 +249,21 @@ def _chain(terms: Terms, heads: list[Expr], start: int) -> Fact:
         advice = 'Say "distinct", or compare two at a time.'
         raise cursor.refuse("ambiguous", start, "may or may not compare its two ends", advice)
     return Fact(cursor.span(start), conditions, subjects, simple=simple)
+
+
+def _check_no_shared_middle(
+    terms: Terms, members: list[list[Expr]], relations: list[str], start: int
+) -> None:
+    """In "a >= b, c >= 0", both b and c may lie between a and 0."""
+    cursor = terms.cursor
+    comma, name, sign, bound = (cursor.peek(k) for k in range(4))
+    letters = [[item.op for item in member] for member in members] == [["var"], ["var"]]
+    goes_on = comma.key == "," and name.kind == "letter" and not (name.apart or comma.apart)
+    goes_on &= sign.key[:1] == relations[0][0] in "<>" and bound.kind == "digit"
+    if letters and goes_on and [var(name.text)] not in members:
+        cursor.position += 4
+        problem = "may be one chain with shared bounds, or separate conditions"
+        raise cursor.refuse("ambiguous", start, problem, 'Join the conditions with "and".')
 
 
 def _check_shared_sign(terms: Terms, heads: list[Expr], start: int) -> None:

@@ -85,7 +85,7 @@ _CUE_PATTERNS: list[tuple[CueKind, str]] = [
     # One claim is as good as the other, so both are checked.
     (
         "then",
-        "and (hence | therefore | thus | consequently) | [,] [which is] equivalent to | , which is",
+        "and (hence | therefore | thus | consequently) | [,] [which is] equivalent to",
     ),
     ("comma", ", | ; | :"),
     # These only point back at what is already given.

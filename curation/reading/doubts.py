@@ -31,7 +31,9 @@ def _may_be_another_claim(placed: Placed, following: Placed | None, *, after_cla
     if not following or fact.simple or not is_inequality(fact) or placed.joiner in GIVING:
         return False
     indexed = any(node.op == "entry" for c in fact.conditions for node in walk(c))
-    opens = following.joiner in ("for", "for all", "if") and not (indexed and following.fact.simple)
+    bracketed = following.opening == ("(",) and following.clause != placed.clause
+    opens = bracketed or following.joiner in ("for", "for all", "if")
+    opens &= not (indexed and following.fact.simple)
     return opens and (after_claim or (placed.role == "loose" and placed.after_verb))
 
 

@@ -176,6 +176,7 @@ def method(cursor: Cursor, *, after_verb: bool) -> bool:
         found = after_verb and _theorem_name(cursor, needs_noun=True)
     cursor.accept(_OR_OTHERWISE)
     opens_formula = start == 0 and cursor.token.apart and not cursor.token.bare
+    opens_formula &= not {"prove", "show"} & set(cursor.keys)
     if found and (after_verb or opens_formula or cursor.sees(_THEN_PROVE)):
         cursor.accept(_THAT if after_verb else _TO)
         return True

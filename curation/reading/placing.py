@@ -75,6 +75,7 @@ def place_facts(items: list[Item]) -> list[Placed]:
     sentence, clause = 0, -1
     opening: tuple[str, ...] = ()
     lead = mark = ""
+    outside: list[tuple[CueKind | None, CueKind | None, tuple[str, ...], int, str]] = []
     for item in items:
         if isinstance(item, Ask):
             asked, opener, outer, joiner = True, None, None, None
@@ -108,6 +109,10 @@ def place_facts(items: list[Item]) -> list[Placed]:
             if joiner != opener or opener not in ("prove", "then"):
                 opener = outer = joiner = None
                 opening, clause, lead, mark = (), item.span[0], ".", "."
+        elif item.words == (")",) and outside:
+            # A condition in brackets ends with them, and the clause around it goes on.
+            opener, outer, opening, clause, lead = outside.pop()
+            joiner, mark = "comma", ","
         elif item.kind in ("and", "comma"):
             if joiner is None or joiner == "comma":
                 joiner = item.kind
@@ -116,6 +121,7 @@ def place_facts(items: list[Item]) -> list[Placed]:
         elif item.kind == "then" and joiner == opener and opener in GIVING and not asked:
             pass  # "Such that the following inequality holds" gives a hypothesis.
         else:
+            outside += [(opener, outer, opening, clause, lead)] * (item.words == ("(",))
             outer = opener if joiner == opener else None
             opener = joiner = item.kind
             verb |= item.kind in ("prove", "then")

@@ -237,7 +237,8 @@ def _settle_proof(cursor: Cursor, task: Task) -> None:
             condition = placed.fact.simple or not is_inequality(placed.fact)
             if placed.joiner in ("prove", "then"):
                 continue
-            if (condition and placed.joiner in ("comma", None)) or earlier.role == "given":
+            goes_on = earlier.role == "given" and (condition or earlier.clause == placed.clause)
+            if (condition and placed.joiner in ("comma", None)) or goes_on:
                 alike = not (is_inequality(placed.fact) or is_inequality(claims[0].fact))
                 if earlier.role == "claim" and (alike or are_settled(placed, claims[0], task)):
                     problem = "may be a condition or a second claim"
