@@ -161,8 +161,11 @@ def _without_parameters(draft: Draft, letters: _Letters) -> _Letters:
     apart = not any(set(letters) <= group for group in groups)
     apart &= any(len(group & set(letters)) > 2 for group in groups)
     exponents = (node.args[1] for node in draft.nodes() if node.op == "pow")
-    if letters == tuple("xyzt") and (apart or var("t") in exponents):
-        return letters[:3]
+    constant = any(f.fixed and f.subjects == [var(letters[-1])] for f in draft.facts)
+    if (letters == tuple("xyzt") and (apart or var("t") in exponents)) or (
+        constant and letters[3:]
+    ):
+        return letters[:-1]
     equations = (c for fact in draft.facts for c in fact.conditions if c.op == "=")
     summed = {n for s in draft.nodes() if s.op in PERMUTED for n in free_variables(s)}
     apart |= letters[-1] not in summed and any(var(letters[-1]) in c.args for c in equations)

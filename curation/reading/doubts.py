@@ -40,6 +40,13 @@ def _may_be_another_claim(placed: Placed, following: Placed | None, *, after_cla
 def _follows_own_condition(task: Task, place: int, first_claim: int) -> bool:
     """The B of "prove A, and when a + b = 1, B"."""
     placed = task.facts[place]
+    clause = [other for other in task.facts if other.clause == placed.clause]
+    # "Prove A, given a + b = 1, and B": commas set the one condition apart.
+    if placed.set_off and placed.lead == "," and clause.index(placed) == 1:
+        substantial = is_inequality(placed.fact) and not (
+            placed.fact.simple or placed.fact.declares
+        )
+        return substantial and are_settled(placed, task.facts[first_claim], task)
     if placed.opener not in ("if", "for", "for all") or placed.joiner not in ("comma", None):
         return False
     if placed.fact.declares or not is_inequality(placed.fact):

@@ -38,6 +38,8 @@ class Placed:
     clause: int = -1
     # What came just before the opener: "and", ",", ";", "." or nothing.
     lead: str = ""
+    # A comma stands before the "and" that joins it.
+    set_off: bool = False
 
 
 @dataclass(slots=True)
@@ -71,7 +73,7 @@ def place_facts(items: list[Item]) -> list[Placed]:
     opener: CueKind | None = None
     outer: CueKind | None = None
     joiner: CueKind | None = None
-    verb = asked = finite = False
+    verb = asked = finite = paused = False
     sentence, clause = 0, -1
     opening: tuple[str, ...] = ()
     lead = mark = ""
@@ -92,7 +94,8 @@ def place_facts(items: list[Item]) -> list[Placed]:
             placed.append(Placed(item, role, opener, outer, joiner, verb, asked, sentence))
             last = placed[-1]
             last.satisfied, last.opening, last.clause, last.lead = finite, opening, clause, lead
-            joiner, finite, mark = None, False, ""
+            last.set_off = joiner == "and" and paused
+            joiner, finite, mark, paused = None, False, "", False
         elif item.kind in ("holds", "always"):
             for last in placed[-1:]:
                 last.holds, last.always = True, item.kind == "always"
@@ -116,6 +119,7 @@ def place_facts(items: list[Item]) -> list[Placed]:
         elif item.kind in ("and", "comma"):
             if joiner is None or joiner == "comma":
                 joiner = item.kind
+            paused |= item.kind == "comma"
             if mark in ("", ","):
                 mark = "and" if item.kind == "and" else ";" if item.words == (";",) else ","
         elif item.kind == "then" and joiner == opener and opener in GIVING and not asked:

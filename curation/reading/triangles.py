@@ -13,11 +13,13 @@ from curation.reading.geometry import SIZES
 from curation.reading.placing import Placed
 from curation.statement.bounds import is_constant
 from curation.statement.expr import (
+    RELATIONS,
     TRIGONOMETRIC,
     ZERO,
     Expr,
     compare,
     free_variables,
+    rational_value,
     substitute,
     total,
     var,
@@ -42,6 +44,7 @@ _USUAL_STEMS: dict[str, Role] = {
 }
 
 
+_MOST_RADIANS = 4
 _DEFINING = frozenset({"let", "define", "set", "put", "denote", "write", "where", "here"})
 
 
@@ -136,6 +139,7 @@ def settle_triangle(draft: Draft, defined: set[str]) -> None:
     letters = [*sides, *angles, *(measure.name for measure in measures)]
     if len(set(letters)) != len(letters) or draft.constant in letters:
         raise _refuse(draft, "uses one letter for two things")
+    _check_angles_have_units(draft, angles)
     shape = cast(Any, shapes.pop() if shapes else "any")
     draft.triangle = Triangle(sides, angles, tuple(measures), shape)
 
@@ -158,6 +162,15 @@ def _place_right_angle(draft: Draft, named: dict[str, tuple[str, ...]], shapes: 
 def _refuse(draft: Draft, problem: str) -> Unreadable:
     span = [fact.span for fact in draft.facts if fact.triangle][-1]
     return draft.refuse("unsupported", span, problem, RESTATE)
+
+
+def _check_angles_have_units(draft: Draft, angles: tuple[str, ...]) -> None:
+    for fact in draft.facts + draft.claims:
+        for sides in (c.args for c in fact.conditions if c.op in RELATIONS):
+            large = any((rational_value(side) or 0) > _MOST_RADIANS for side in sides)
+            if large and any(side.op == "var" and side.name in angles for side in sides):
+                problem = "compares an angle with a number that may be meant as degrees"
+                raise draft.refuse("ambiguous", fact.span, problem, r"Write 60^\circ or \pi/3.")
 
 
 def _refuse_segments(draft: Draft, vertices: set[str]) -> None:

@@ -85,10 +85,10 @@ def test_none_of_the_above_joins_a_witness_on_each_side():
 
 
 def test_whole_numbers_are_dots():
-    text = r"Let $n$ be a positive integer. Prove that $n^2 + 2 \ge 3n$."
+    text = r"Let $n$ be a positive integer. Prove that $n^2 + 2n \ge 3n$."
     figure = figure_of(items(text)["faithful"])
     assert figure.dotted and figure.x.min() == 1
-    assert figure.y == pytest.approx((figure.x - 1) * (figure.x - 2))
+    assert figure.y == pytest.approx((figure.x - 1) * figure.x)
 
 
 def test_the_figure_is_small_well_formed_and_repeatable():

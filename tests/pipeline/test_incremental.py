@@ -143,14 +143,16 @@ def test_changed_code_recomputes(cold, tmp_path, stage, file, old, new):
     assert any(b"CHANGED" in p.read_bytes() for p in Path("processed/stages", stage).iterdir())
 
 
-@pytest.mark.parametrize(("module", "stage"), [(understanding, read), (read_back, items)])
-def test_an_internal_error_is_not_remembered(cold, monkeypatch, module, stage):
+@pytest.mark.parametrize(
+    ("module", "name", "stage"), [(understanding, "read_in_full", read), (read_back, "read", items)]
+)
+def test_an_internal_error_is_not_remembered(cold, monkeypatch, module, name, stage):
     def starved(*args, **keywords):
         raise MemoryError
 
     forget()
     with monkeypatch.context() as patch:
-        patch.setattr(module, "read", starved)
+        patch.setattr(module, name, starved)
         assert any(b"MemoryError" in content for content in build(stage).values())
     assert build(stage) == cold
 
