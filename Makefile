@@ -39,10 +39,11 @@ test-full: $(INSTALLED)
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
 	$(BIN)/mypy --strict
 
 schemas: $(INSTALLED)
-	$(BIN)/python -m curation.stages.schemas
+	$(BIN)/python -m curation.records.schemas
 
 pipelines: $(INSTALLED)
 	$(BIN)/python -m curation.workspace.pipeline

@@ -6,19 +6,21 @@ stages:
     deps:
     - raw/problems
     - curation/__init__.py
-    - curation/errors.py
-    - curation/items/__init__.py
-    - curation/items/records.py
-    - curation/jsonl.py
-    - curation/params.py
-    - curation/records.py
-    - curation/settings_file.py
+    - curation/records/__init__.py
+    - curation/records/items.py
+    - curation/records/params.py
+    - curation/records/params_file.py
+    - curation/records/problems.py
+    - curation/records/stages.py
+    - curation/records/tags.py
+    - curation/records/verdicts.py
+    - curation/runtime/__init__.py
+    - curation/runtime/guard.py
+    - curation/runtime/store.py
     - curation/sources
     - curation/stages/__init__.py
     - curation/stages/__main__.py
-    - curation/stages/guard.py
     - curation/stages/ingest.py
-    - curation/stages/store.py
     - curation/statement/__init__.py
     - curation/statement/account.py
     - curation/statement/codec.py
@@ -28,12 +30,11 @@ stages:
     - curation/statement/model.py
     - curation/statement/ring.py
     - curation/statement/triangle.py
-    - curation/tagging/__init__.py
-    - curation/tagging/records.py
-    - curation/terminal.py
-    - curation/validation.py
-    - curation/verification/__init__.py
-    - curation/verification/verdict.py
+    - curation/support/__init__.py
+    - curation/support/errors.py
+    - curation/support/jsonl.py
+    - curation/support/terminal.py
+    - curation/support/validation.py
     - schemas/counts.schema.json
     - schemas/params.schema.json
     - schemas/problem.schema.json
@@ -49,31 +50,33 @@ stages:
     - processed/stages/ingest
     - raw/reviews
     - curation/__init__.py
-    - curation/cache.py
-    - curation/code_version.py
-    - curation/errors.py
-    - curation/items/__init__.py
-    - curation/items/records.py
-    - curation/items/understanding.py
-    - curation/jsonl.py
-    - curation/params.py
+    - curation/ledger/__init__.py
+    - curation/ledger/files.py
+    - curation/ledger/fixes.py
+    - curation/ledger/hashes.py
+    - curation/ledger/history.py
+    - curation/ledger/people.py
     - curation/reading
-    - curation/records.py
-    - curation/review/__init__.py
-    - curation/review/fixes.py
-    - curation/review/hashes.py
-    - curation/review/history.py
-    - curation/review/ledger.py
-    - curation/review/people.py
-    - curation/review/records.py
-    - curation/settings_file.py
+    - curation/records/__init__.py
+    - curation/records/items.py
+    - curation/records/params.py
+    - curation/records/params_file.py
+    - curation/records/problems.py
+    - curation/records/reviews.py
+    - curation/records/stages.py
+    - curation/records/tags.py
+    - curation/records/verdicts.py
+    - curation/runtime/__init__.py
+    - curation/runtime/anonymous.py
+    - curation/runtime/cache.py
+    - curation/runtime/code_version.py
+    - curation/runtime/guard.py
+    - curation/runtime/incremental.py
+    - curation/runtime/store.py
+    - curation/runtime/workers.py
     - curation/stages/__init__.py
     - curation/stages/__main__.py
-    - curation/stages/anonymous.py
-    - curation/stages/guard.py
-    - curation/stages/incremental.py
     - curation/stages/read.py
-    - curation/stages/store.py
     - curation/statement/__init__.py
     - curation/statement/account.py
     - curation/statement/bounds.py
@@ -87,13 +90,11 @@ stages:
     - curation/statement/prose.py
     - curation/statement/ring.py
     - curation/statement/triangle.py
-    - curation/tagging/__init__.py
-    - curation/tagging/records.py
-    - curation/terminal.py
-    - curation/validation.py
-    - curation/verification/__init__.py
-    - curation/verification/verdict.py
-    - curation/verification/workers.py
+    - curation/support/__init__.py
+    - curation/support/errors.py
+    - curation/support/jsonl.py
+    - curation/support/terminal.py
+    - curation/support/validation.py
     - schemas/counts.schema.json
     - schemas/decision.schema.json
     - schemas/params.schema.json
@@ -111,37 +112,33 @@ stages:
     - processed/stages/read
     - constraints.txt
     - curation/__init__.py
-    - curation/cache.py
-    - curation/code_version.py
-    - curation/errors.py
-    - curation/items/__init__.py
-    - curation/items/asking.py
-    - curation/items/constants.py
-    - curation/items/derived.py
-    - curation/items/nearby.py
-    - curation/items/placement.py
-    - curation/items/records.py
-    - curation/items/study.py
-    - curation/items/twins.py
-    - curation/items/unverified.py
-    - curation/items/variants.py
-    - curation/jsonl.py
-    - curation/params.py
-    - curation/records.py
-    - curation/review/__init__.py
-    - curation/review/fixes.py
-    - curation/review/hashes.py
-    - curation/review/history.py
-    - curation/review/ledger.py
-    - curation/review/people.py
-    - curation/review/records.py
-    - curation/settings_file.py
+    - curation/deriving
+    - curation/ledger/__init__.py
+    - curation/ledger/files.py
+    - curation/ledger/fixes.py
+    - curation/ledger/hashes.py
+    - curation/ledger/history.py
+    - curation/ledger/people.py
+    - curation/records/__init__.py
+    - curation/records/items.py
+    - curation/records/params.py
+    - curation/records/params_file.py
+    - curation/records/problems.py
+    - curation/records/reviews.py
+    - curation/records/stages.py
+    - curation/records/tags.py
+    - curation/records/verdict_lines.py
+    - curation/records/verdicts.py
+    - curation/runtime/__init__.py
+    - curation/runtime/cache.py
+    - curation/runtime/code_version.py
+    - curation/runtime/guard.py
+    - curation/runtime/store.py
+    - curation/runtime/workers.py
     - curation/stages/__init__.py
     - curation/stages/__main__.py
-    - curation/stages/guard.py
-    - curation/stages/store.py
-    - curation/stages/verdicts.py
     - curation/stages/verify.py
+    - curation/stages/verifying
     - curation/statement/__init__.py
     - curation/statement/account.py
     - curation/statement/bounds.py
@@ -155,12 +152,12 @@ stages:
     - curation/statement/prose.py
     - curation/statement/ring.py
     - curation/statement/triangle.py
-    - curation/tagging/__init__.py
-    - curation/tagging/records.py
-    - curation/terminal.py
-    - curation/validation.py
+    - curation/support/__init__.py
+    - curation/support/errors.py
+    - curation/support/jsonl.py
+    - curation/support/terminal.py
+    - curation/support/validation.py
     - curation/verification
-    - curation/verifying
     - schemas/counts.schema.json
     - schemas/params.schema.json
     - schemas/set_aside.schema.json
@@ -178,46 +175,57 @@ stages:
     - processed/stages/verify
     - raw/releases
     - curation/__init__.py
-    - curation/cache.py
-    - curation/code_version.py
-    - curation/errors.py
+    - curation/deriving/__init__.py
+    - curation/deriving/constants.py
+    - curation/deriving/placement.py
+    - curation/families/__init__.py
+    - curation/families/cross_check.py
+    - curation/families/duplicates.py
+    - curation/families/equivalents.py
+    - curation/families/keys.py
     - curation/items/__init__.py
     - curation/items/assumed.py
-    - curation/items/confirming.py
-    - curation/items/constants.py
     - curation/items/endings.py
     - curation/items/equal_variables.py
-    - curation/items/equivalents.py
-    - curation/items/kinship.py
-    - curation/items/merging.py
-    - curation/items/placement.py
     - curation/items/points.py
-    - curation/items/proofs.py
     - curation/items/read_back.py
-    - curation/items/records.py
-    - curation/items/shelf.py
     - curation/items/solutions.py
-    - curation/items/typesetting.py
     - curation/items/wording.py
-    - curation/jsonl.py
-    - curation/params.py
-    - curation/reading
-    - curation/records.py
-    - curation/release/__init__.py
-    - curation/release/record.py
-    - curation/settings_file.py
+    - curation/reading/__init__.py
+    - curation/reading/answers.py
+    - curation/reading/canonical.py
+    - curation/reading/errors.py
+    - curation/reading/formulas
+    - curation/reading/lexing
+    - curation/reading/limits.py
+    - curation/reading/prose
+    - curation/reading/resolution
+    - curation/reading/roles
+    - curation/records/__init__.py
+    - curation/records/items.py
+    - curation/records/params.py
+    - curation/records/params_file.py
+    - curation/records/problems.py
+    - curation/records/releases.py
+    - curation/records/stages.py
+    - curation/records/tags.py
+    - curation/records/verdicts.py
+    - curation/runtime/__init__.py
+    - curation/runtime/anonymous.py
+    - curation/runtime/cache.py
+    - curation/runtime/code_version.py
+    - curation/runtime/guard.py
+    - curation/runtime/incremental.py
+    - curation/runtime/item_file.py
+    - curation/runtime/store.py
+    - curation/runtime/workers.py
+    - curation/solutions/__init__.py
+    - curation/solutions/endings.py
     - curation/stages/__init__.py
     - curation/stages/__main__.py
-    - curation/stages/anonymous.py
-    - curation/stages/guard.py
-    - curation/stages/incremental.py
     - curation/stages/items.py
-    - curation/stages/store.py
     - curation/statement
-    - curation/tagging/__init__.py
-    - curation/tagging/records.py
-    - curation/terminal.py
-    - curation/validation.py
+    - curation/support
     - curation/verification/__init__.py
     - curation/verification/checker/__init__.py
     - curation/verification/checker/algebra.py
@@ -230,21 +238,19 @@ stages:
     - curation/verification/checker/paths.py
     - curation/verification/checker/shape.py
     - curation/verification/checker/symbolic.py
-    - curation/verification/instances.py
-    - curation/verification/phrases.py
+    - curation/verification/messages.py
     - curation/verification/search/__init__.py
     - curation/verification/search/charts.py
     - curation/verification/search/constants.py
     - curation/verification/search/descent.py
     - curation/verification/search/domain.py
+    - curation/verification/search/instances.py
     - curation/verification/search/limits.py
     - curation/verification/search/points.py
     - curation/verification/search/polish.py
     - curation/verification/search/program.py
     - curation/verification/search/solving.py
     - curation/verification/search/survey.py
-    - curation/verification/verdict.py
-    - curation/verification/workers.py
     - schemas/counts.schema.json
     - schemas/item.schema.json
     - schemas/params.schema.json
@@ -260,22 +266,34 @@ stages:
     - processed/stages/items
     - raw/theorems
     - curation/__init__.py
-    - curation/cache.py
-    - curation/code_version.py
-    - curation/errors.py
-    - curation/items/__init__.py
-    - curation/items/records.py
-    - curation/jsonl.py
-    - curation/params.py
-    - curation/reading
-    - curation/records.py
-    - curation/settings_file.py
+    - curation/reading/__init__.py
+    - curation/reading/answers.py
+    - curation/reading/canonical.py
+    - curation/reading/errors.py
+    - curation/reading/formulas
+    - curation/reading/lexing
+    - curation/reading/limits.py
+    - curation/reading/prose
+    - curation/reading/resolution
+    - curation/reading/roles
+    - curation/records/__init__.py
+    - curation/records/items.py
+    - curation/records/params.py
+    - curation/records/params_file.py
+    - curation/records/problems.py
+    - curation/records/stages.py
+    - curation/records/tags.py
+    - curation/records/verdicts.py
+    - curation/runtime/__init__.py
+    - curation/runtime/anonymous.py
+    - curation/runtime/cache.py
+    - curation/runtime/code_version.py
+    - curation/runtime/guard.py
+    - curation/runtime/incremental.py
+    - curation/runtime/store.py
+    - curation/runtime/workers.py
     - curation/stages/__init__.py
     - curation/stages/__main__.py
-    - curation/stages/anonymous.py
-    - curation/stages/guard.py
-    - curation/stages/incremental.py
-    - curation/stages/store.py
     - curation/stages/tag.py
     - curation/statement/__init__.py
     - curation/statement/account.py
@@ -290,13 +308,17 @@ stages:
     - curation/statement/prose.py
     - curation/statement/ring.py
     - curation/statement/triangle.py
+    - curation/support/__init__.py
+    - curation/support/errors.py
+    - curation/support/jsonl.py
+    - curation/support/terminal.py
+    - curation/support/validation.py
     - curation/tagging/__init__.py
     - curation/tagging/catalogue.py
     - curation/tagging/difficulty.py
     - curation/tagging/mentions.py
     - curation/tagging/patterns
     - curation/tagging/people.py
-    - curation/tagging/records.py
     - curation/tagging/stance.py
     - curation/tagging/steps.py
     - curation/tagging/structure.py
@@ -305,11 +327,6 @@ stages:
     - curation/tagging/terms.py
     - curation/tagging/theorems
     - curation/tagging/words.py
-    - curation/terminal.py
-    - curation/validation.py
-    - curation/verification/__init__.py
-    - curation/verification/verdict.py
-    - curation/verification/workers.py
     - schemas/catalogue.schema.json
     - schemas/counts.schema.json
     - schemas/item.schema.json
@@ -326,61 +343,51 @@ stages:
     - raw/releases
     - raw/overlap
     - curation/__init__.py
-    - curation/cache.py
-    - curation/check/__init__.py
-    - curation/check/inputs.py
-    - curation/code_version.py
-    - curation/errors.py
+    - curation/deriving/__init__.py
+    - curation/deriving/constants.py
+    - curation/deriving/placement.py
+    - curation/families/__init__.py
+    - curation/families/cross_check.py
+    - curation/families/grouping.py
+    - curation/families/keys.py
+    - curation/families/overlap.py
     - curation/items/__init__.py
-    - curation/items/confirming.py
-    - curation/items/constants.py
-    - curation/items/kinship.py
-    - curation/items/placement.py
     - curation/items/read_back.py
-    - curation/items/records.py
     - curation/items/surface.py
-    - curation/items/understanding.py
-    - curation/jsonl.py
-    - curation/params.py
+    - curation/ledger/__init__.py
+    - curation/ledger/files.py
+    - curation/ledger/hashes.py
+    - curation/ledger/history.py
+    - curation/ledger/people.py
     - curation/reading
-    - curation/records.py
-    - curation/release/__init__.py
-    - curation/release/record.py
-    - curation/review/__init__.py
-    - curation/review/hashes.py
-    - curation/review/history.py
-    - curation/review/ledger.py
-    - curation/review/people.py
-    - curation/review/records.py
-    - curation/settings_file.py
+    - curation/records/__init__.py
+    - curation/records/items.py
+    - curation/records/params.py
+    - curation/records/params_file.py
+    - curation/records/problems.py
+    - curation/records/releases.py
+    - curation/records/reviews.py
+    - curation/records/stages.py
+    - curation/records/tags.py
+    - curation/records/verdicts.py
+    - curation/runtime/__init__.py
+    - curation/runtime/cache.py
+    - curation/runtime/code_version.py
+    - curation/runtime/guard.py
+    - curation/runtime/incremental.py
+    - curation/runtime/store.py
+    - curation/runtime/workers.py
     - curation/sources
-    - curation/splitting/__init__.py
-    - curation/splitting/assignment.py
-    - curation/splitting/balance.py
-    - curation/splitting/candidates.py
-    - curation/splitting/families.py
-    - curation/splitting/frozen.py
-    - curation/splitting/lineage.py
-    - curation/splitting/notes.py
-    - curation/splitting/outline.py
-    - curation/splitting/overlap.py
-    - curation/splitting/proofreading.py
-    - curation/splitting/sameness.py
-    - curation/splitting/seating.py
-    - curation/splitting/shortfalls.py
-    - curation/splitting/succession.py
+    - curation/splitting
     - curation/stages/__init__.py
     - curation/stages/__main__.py
-    - curation/stages/guard.py
-    - curation/stages/incremental.py
-    - curation/stages/ingest.py
     - curation/stages/split.py
-    - curation/stages/store.py
     - curation/statement
-    - curation/tagging/__init__.py
-    - curation/tagging/records.py
-    - curation/terminal.py
-    - curation/validation.py
+    - curation/support/__init__.py
+    - curation/support/errors.py
+    - curation/support/jsonl.py
+    - curation/support/terminal.py
+    - curation/support/validation.py
     - curation/verification/__init__.py
     - curation/verification/checker/__init__.py
     - curation/verification/checker/algebra.py
@@ -391,8 +398,6 @@ stages:
     - curation/verification/checker/symbolic.py
     - curation/verification/search/__init__.py
     - curation/verification/search/program.py
-    - curation/verification/verdict.py
-    - curation/verification/workers.py
     - schemas/counts.schema.json
     - schemas/decision.schema.json
     - schemas/item.schema.json
@@ -419,41 +424,51 @@ stages:
     - raw/theorems
     - raw/releases
     - curation/__init__.py
-    - curation/cache.py
-    - curation/code_version.py
-    - curation/errors.py
-    - curation/items/__init__.py
-    - curation/items/records.py
-    - curation/jsonl.py
-    - curation/params.py
-    - curation/reading
-    - curation/records.py
-    - curation/release/__init__.py
-    - curation/release/record.py
+    - curation/ledger
+    - curation/reading/__init__.py
+    - curation/reading/answers.py
+    - curation/reading/canonical.py
+    - curation/reading/errors.py
+    - curation/reading/formulas
+    - curation/reading/lexing
+    - curation/reading/limits.py
+    - curation/reading/prose
+    - curation/reading/resolution
+    - curation/reading/roles
+    - curation/records/__init__.py
+    - curation/records/items.py
+    - curation/records/params.py
+    - curation/records/params_file.py
+    - curation/records/problems.py
+    - curation/records/releases.py
+    - curation/records/reviews.py
+    - curation/records/stages.py
+    - curation/records/tags.py
+    - curation/records/verdicts.py
     - curation/review/__init__.py
     - curation/review/cases.py
-    - curation/review/fixes.py
-    - curation/review/hashes.py
     - curation/review/hints.py
-    - curation/review/history.py
-    - curation/review/ledger.py
-    - curation/review/people.py
-    - curation/review/policy.py
     - curation/review/queue.py
-    - curation/review/records.py
     - curation/review/sources.py
     - curation/review/waiting.py
-    - curation/scoring/__init__.py
-    - curation/scoring/computation
-    - curation/scoring/records.py
-    - curation/settings_file.py
+    - curation/runtime/__init__.py
+    - curation/runtime/cache.py
+    - curation/runtime/code_version.py
+    - curation/runtime/guard.py
+    - curation/runtime/incremental.py
+    - curation/runtime/index.py
+    - curation/runtime/store.py
+    - curation/runtime/workers.py
+    - curation/solutions/__init__.py
+    - curation/solutions/domain.py
+    - curation/solutions/links.py
+    - curation/solutions/stance.py
+    - curation/solutions/steps.py
+    - curation/solutions/terms.py
+    - curation/solutions/values.py
     - curation/stages/__init__.py
     - curation/stages/__main__.py
-    - curation/stages/guard.py
-    - curation/stages/incremental.py
-    - curation/stages/index.py
     - curation/stages/review.py
-    - curation/stages/store.py
     - curation/statement/__init__.py
     - curation/statement/account.py
     - curation/statement/bounds.py
@@ -467,20 +482,20 @@ stages:
     - curation/statement/prose.py
     - curation/statement/ring.py
     - curation/statement/triangle.py
+    - curation/support/__init__.py
+    - curation/support/errors.py
+    - curation/support/jsonl.py
+    - curation/support/terminal.py
+    - curation/support/validation.py
     - curation/tagging/__init__.py
     - curation/tagging/catalogue.py
     - curation/tagging/mentions.py
     - curation/tagging/people.py
-    - curation/tagging/records.py
     - curation/tagging/theorems
     - curation/tagging/words.py
-    - curation/terminal.py
-    - curation/validation.py
     - curation/verification/__init__.py
     - curation/verification/checker/__init__.py
     - curation/verification/checker/balls.py
-    - curation/verification/verdict.py
-    - curation/verification/workers.py
     - schemas/case.schema.json
     - schemas/catalogue.schema.json
     - schemas/counts.schema.json
@@ -502,15 +517,25 @@ stages:
     - raw/theorems
     - raw/releases
     - curation/__init__.py
-    - curation/errors.py
     - curation/items/__init__.py
-    - curation/items/proofs.py
-    - curation/items/records.py
+    - curation/items/prompts.py
     - curation/items/surface.py
-    - curation/items/typesetting.py
-    - curation/jsonl.py
-    - curation/params.py
-    - curation/records.py
+    - curation/ledger/__init__.py
+    - curation/ledger/files.py
+    - curation/ledger/hashes.py
+    - curation/ledger/history.py
+    - curation/ledger/people.py
+    - curation/ledger/policy.py
+    - curation/records/__init__.py
+    - curation/records/items.py
+    - curation/records/params.py
+    - curation/records/params_file.py
+    - curation/records/problems.py
+    - curation/records/releases.py
+    - curation/records/reviews.py
+    - curation/records/stages.py
+    - curation/records/tags.py
+    - curation/records/verdicts.py
     - curation/release/__init__.py
     - curation/release/card.py
     - curation/release/card.txt
@@ -521,29 +546,22 @@ stages:
     - curation/release/guessing.py
     - curation/release/licences.py
     - curation/release/manifest.py
-    - curation/release/record.py
     - curation/release/rows.py
     - curation/release/sealing.py
-    - curation/release/shelf.py
     - curation/review/__init__.py
-    - curation/review/hashes.py
-    - curation/review/history.py
-    - curation/review/ledger.py
-    - curation/review/people.py
-    - curation/review/policy.py
-    - curation/review/records.py
     - curation/review/waiting.py
-    - curation/scoring/__init__.py
-    - curation/scoring/prompts.py
-    - curation/settings_file.py
+    - curation/runtime/__init__.py
+    - curation/runtime/guard.py
+    - curation/runtime/index.py
+    - curation/runtime/stage_items.py
+    - curation/runtime/store.py
+    - curation/solutions/__init__.py
+    - curation/solutions/endings.py
     - curation/splitting/__init__.py
     - curation/splitting/balance.py
     - curation/stages/__init__.py
     - curation/stages/__main__.py
-    - curation/stages/guard.py
-    - curation/stages/index.py
     - curation/stages/release.py
-    - curation/stages/store.py
     - curation/statement/__init__.py
     - curation/statement/account.py
     - curation/statement/codec.py
@@ -555,16 +573,12 @@ stages:
     - curation/statement/model.py
     - curation/statement/ring.py
     - curation/statement/triangle.py
+    - curation/support
     - curation/tagging/__init__.py
     - curation/tagging/catalogue.py
     - curation/tagging/columns.py
-    - curation/tagging/records.py
     - curation/tagging/theorems
     - curation/tagging/words.py
-    - curation/terminal.py
-    - curation/validation.py
-    - curation/verification/__init__.py
-    - curation/verification/verdict.py
     - schemas/catalogue.schema.json
     - schemas/certificate.schema.json
     - schemas/funnel.schema.json
@@ -599,38 +613,42 @@ stages:
     - processed/stages
     - processed/funnel.json
     - curation/__init__.py
-    - curation/cache.py
-    - curation/code_version.py
-    - curation/errors.py
+    - curation/deriving/__init__.py
+    - curation/deriving/constants.py
+    - curation/html/__init__.py
+    - curation/html/evidence.py
+    - curation/html/font
+    - curation/html/maths.py
+    - curation/html/respelling.py
+    - curation/html/witnesses.py
     - curation/items/__init__.py
-    - curation/items/constants.py
     - curation/items/points.py
-    - curation/items/records.py
     - curation/items/surface.py
-    - curation/items/typesetting.py
-    - curation/jsonl.py
-    - curation/pages/__init__.py
-    - curation/pages/evidence.py
-    - curation/pages/font
-    - curation/pages/maths.py
-    - curation/pages/respelling.py
-    - curation/pages/witnesses.py
-    - curation/params.py
-    - curation/records.py
+    - curation/records/__init__.py
+    - curation/records/items.py
+    - curation/records/params.py
+    - curation/records/params_file.py
+    - curation/records/problems.py
+    - curation/records/stages.py
+    - curation/records/tags.py
+    - curation/records/verdicts.py
     - curation/release/__init__.py
     - curation/release/funnel.py
     - curation/release/guessing.py
-    - curation/report
-    - curation/settings_file.py
+    - curation/release/report
+    - curation/runtime/__init__.py
+    - curation/runtime/cache.py
+    - curation/runtime/code_version.py
+    - curation/runtime/guard.py
+    - curation/runtime/incremental.py
+    - curation/runtime/index.py
+    - curation/runtime/store.py
+    - curation/runtime/workers.py
     - curation/splitting/__init__.py
     - curation/splitting/balance.py
     - curation/stages/__init__.py
     - curation/stages/__main__.py
-    - curation/stages/guard.py
-    - curation/stages/incremental.py
-    - curation/stages/index.py
     - curation/stages/report.py
-    - curation/stages/store.py
     - curation/statement/__init__.py
     - curation/statement/account.py
     - curation/statement/codec.py
@@ -642,10 +660,7 @@ stages:
     - curation/statement/model.py
     - curation/statement/ring.py
     - curation/statement/triangle.py
-    - curation/tagging/__init__.py
-    - curation/tagging/records.py
-    - curation/terminal.py
-    - curation/validation.py
+    - curation/support
     - curation/verification/__init__.py
     - curation/verification/checker/__init__.py
     - curation/verification/checker/algebra.py
@@ -659,21 +674,19 @@ stages:
     - curation/verification/checker/paths.py
     - curation/verification/checker/shape.py
     - curation/verification/checker/symbolic.py
-    - curation/verification/instances.py
-    - curation/verification/phrases.py
+    - curation/verification/messages.py
     - curation/verification/search/__init__.py
     - curation/verification/search/charts.py
     - curation/verification/search/constants.py
     - curation/verification/search/descent.py
     - curation/verification/search/domain.py
+    - curation/verification/search/instances.py
     - curation/verification/search/limits.py
     - curation/verification/search/points.py
     - curation/verification/search/polish.py
     - curation/verification/search/program.py
     - curation/verification/search/solving.py
     - curation/verification/search/survey.py
-    - curation/verification/verdict.py
-    - curation/verification/workers.py
     - schemas/funnel.schema.json
     - schemas/params.schema.json
     - schemas/plot.schema.json

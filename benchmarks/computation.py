@@ -15,9 +15,9 @@ from collections import Counter
 from pathlib import Path
 
 from curation.scoring.computation import false_steps
-from curation.scoring.computation.links import formulas, links
-from curation.scoring.computation.terms import read_term
-from curation.scoring.computation.values import is_false
+from curation.solutions.links import formulas, links
+from curation.solutions.terms import read_term
+from curation.solutions.values import is_false
 from curation.statement.expr import free_variables
 
 SETS = ("zero_shot", "few_shot", "proofs", "train")

@@ -13,10 +13,10 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from curation.items.kinship import family_keys
-from curation.items.records import Reading
-from curation.splitting.families import linked
-from curation.splitting.overlap import read_dataset
+from curation.families.grouping import linked
+from curation.families.keys import family_keys
+from curation.families.overlap import read_dataset
+from curation.records.items import Reading
 from curation.statement.fingerprint import digest
 from curation.statement.prose import question_text
 from tests.splitting.rewrites import NEAR_MISSES, REWRITES, as_proof, reread

@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from curation.records import Problem
+from curation.records.problems import Problem
 from curation.sources import load_file
 
 

@@ -18,18 +18,18 @@ from pathlib import Path
 
 from pipeline import prepare, repro
 
-from curation.items.records import Item, Study
+from curation.html.maths import typeset_inline
 from curation.items.surface import surface
-from curation.items.typesetting import typesetting_fault
-from curation.jsonl import read_lines
-from curation.pages.maths import typeset_inline
-from curation.records import Problem
+from curation.records.items import Item, Study
+from curation.records.problems import Problem
+from curation.records.stages import STAGES
 from curation.release.funnel import guessing_text
 from curation.release.guessing import fold_of, guessing
 from curation.release.rows import full_row
-from curation.stages import STAGES
-from curation.stages.index import loss_rows
-from curation.stages.store import folder_of, load
+from curation.runtime.index import loss_rows
+from curation.runtime.store import folder_of, load
+from curation.support.jsonl import read_lines
+from curation.support.typesetting import typesetting_fault
 from curation.tagging.catalogue import load_catalogue
 
 TRAIN = "train.json"

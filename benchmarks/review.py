@@ -21,8 +21,8 @@ from itertools import cycle
 from pathlib import Path
 from typing import TypeVar
 
+from curation.records.reviews import Case
 from curation.review.queue import load_queue
-from curation.review.records import Case
 from curation.review.screen.form import filled
 from curation.review.studio import server
 from curation.review.studio.client import connect

@@ -27,9 +27,9 @@ from pathlib import Path
 import psutil
 from generated import problems, write_corpus
 
-from curation.cache import CACHE
-from curation.stages import STAGES
-from curation.stages.store import folder_of
+from curation.records.stages import STAGES
+from curation.runtime.cache import CACHE
+from curation.runtime.store import folder_of
 from curation.workspace.create import create
 
 BIN = Path(sys.executable).parent

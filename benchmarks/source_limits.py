@@ -20,7 +20,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from curation.records import SetAside
+from curation.records.problems import SetAside
 from curation.sources import limits, load_file
 from curation.sources.limits import MB
 

@@ -14,7 +14,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from curation.records import Problem
+from curation.records.problems import Problem
 from curation.sources import Settings, load_file
 from curation.tagging.catalogue import Catalogue, load_catalogue
 from curation.tagging.report import tag_row

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 import sympy as sp
 
 from curation.reading import Unreadable, read, read_answer
+from curation.records.verdicts import STRONGEST_FIRST
 from curation.verification.provers.child import in_child
-from curation.verification.verdict import STRONGEST_FIRST
 from curation.verification.verify import verify
 
 _OPERATORS = {

@@ -7,16 +7,16 @@ from contextlib import closing
 from dataclasses import dataclass, fields
 from typing import Any, Literal, TypeVar, get_args
 
-from curation.check.results import Result, check
+from curation.items.checking import Result, check
+from curation.items.prompts import standard_prompt
 from curation.reading import Unreadable
 from curation.reading import read as read_questions
-from curation.records import Domain, Place, Problem
+from curation.records.problems import Domain, Place, Problem
+from curation.records.verdicts import Budget
+from curation.runtime.workers import Limits
 from curation.scoring.answers import Scored, score_answer
-from curation.scoring.prompts import standard_prompt
 from curation.statement.model import Question
 from curation.statement.prose import question_text
-from curation.verification.verdict import Budget
-from curation.verification.workers import Limits
 
 __all__ = [
     "Checked",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from curation.items.records import asked
+from curation.records.items import asked
 from curation.statement.expr import ZERO, compare, var
 from curation.statement.model import Question
 from curation.verification.checker.obligations import assumed_positive

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from curation.items.points import bound_at, point_latex, sides_latex
-from curation.items.records import Finding
+from curation.records.items import Finding
+from curation.records.verdicts import PATH_PARAMETER, Point
 from curation.statement.codec import expr_from_json
 from curation.statement.expr import var
 from curation.statement.latex import RELATION_SIGNS, latex, name_latex
 from curation.statement.model import OPTION_RELATIONS, Statement
 from curation.verification.checker.obligations import gap, given_names, is_linear_in, plain_at
-from curation.verification.verdict import PATH_PARAMETER, Point
 
 
 def relation_ending(finding: Finding) -> list[str]:

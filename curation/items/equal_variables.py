@@ -9,14 +9,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from curation.items.records import Item
+from curation.records.items import Item
 from curation.statement.codec import expr_from_json, from_json
 from curation.statement.expr import RELATIONS, Expr, number, substitute, var, walk
 from curation.statement.ground import GroundingError, ground
 from curation.statement.model import Question
 from curation.verification.checker.errors import Rejected
 from curation.verification.checker.obligations import given_names, with_values
-from curation.verification.instances import instances
+from curation.verification.search.instances import instances
 from curation.verification.search.program import Floats, Program, to_float
 
 _COMMON = var("common value")

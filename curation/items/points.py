@@ -8,7 +8,8 @@ from functools import lru_cache
 
 import sympy as sp
 
-from curation.items.constants import under_one_root
+from curation.deriving.constants import under_one_root
+from curation.records.verdicts import PATH_PARAMETER, Point
 from curation.statement.expr import (
     Expr,
     free_variables,
@@ -25,7 +26,6 @@ from curation.verification.checker.exact import Valuation
 from curation.verification.checker.obligations import plain_at
 from curation.verification.checker.paths import Path
 from curation.verification.checker.symbolic import from_sympy
-from curation.verification.verdict import PATH_PARAMETER, Point
 
 _LONGEST_EXACT = 56
 _LARGEST_EXACT = 10**6

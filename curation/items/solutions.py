@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from curation.items.endings import bound_ending, relation_ending
-from curation.items.proofs import loose_end, names_an_option
-from curation.items.records import Part, Solution, Variant
-from curation.records import Problem
+from curation.records.items import Part, Solution, Variant
+from curation.records.problems import Problem
+from curation.solutions.endings import loose_end, names_an_option
 from curation.statement.expr import MIRRORED, Expr, free_variables, walk
 from curation.statement.latex import latex, name_latex
 from curation.statement.model import OPTION_RELATIONS

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from sys import intern
 
-from curation.items.records import Item
+from curation.records.items import Item
 from curation.statement.codec import expr_from_json
 from curation.statement.expr import Expr, walk
 from curation.statement.latex import latex

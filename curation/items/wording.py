@@ -5,22 +5,22 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import lru_cache
 
-from curation.errors import our_fault
+from curation.deriving.placement import with_constant
+from curation.families.keys import family_keys
 from curation.items.assumed import spelled_out
 from curation.items.equal_variables import found_with_equal_variables
-from curation.items.kinship import family_keys
-from curation.items.placement import settled
 from curation.items.read_back import misreading
-from curation.items.records import Credit, Gap, Item, ItemType, Part, Variant
 from curation.items.solutions import solve_bound, solve_relation, solve_unverified
-from curation.items.typesetting import typesetting_fault
-from curation.records import Problem
+from curation.records.items import Credit, Gap, Item, ItemType, Part, Variant
+from curation.records.problems import Problem
 from curation.statement.codec import to_json
 from curation.statement.expr import ZERO, Expr
-from curation.statement.fingerprint import digest, twin_key
+from curation.statement.fingerprint import digest, statement_key
 from curation.statement.latex import latex, name_latex
 from curation.statement.model import OPTION_SPELLINGS, Answer, Question, Statement
 from curation.statement.prose import WHERE_DEFINED, question_text
+from curation.support.errors import our_fault
+from curation.support.typesetting import typesetting_fault
 
 
 def answer_text(question: Question, answer: Answer) -> str:
@@ -60,11 +60,13 @@ def items_of(problem: Problem, part: Part, *, read_variants: bool = True) -> lis
 def _source_keys(part: Part) -> tuple[str, tuple[str, ...]]:
     """The twin key of the source's statement, and the family keys that all its items share."""
     question, constant = part.claim.question, part.claim.verdict.constant
-    stated = settled(question, constant) if question.constant and constant else question.statement
+    stated = (
+        with_constant(question, constant) if question.constant and constant else question.statement
+    )
     keys = family_keys(question, constant)
     if part.bound and part.bound.question != question:
         keys |= family_keys(part.bound.question, part.bound.verdict.constant)
-    return twin_key(stated), tuple(sorted(keys))
+    return statement_key(stated), tuple(sorted(keys))
 
 
 def _item(
@@ -105,7 +107,7 @@ def _item(
         placement=part.placement if kind == "bound" else None,
         credits=(_credit(problem),),
         key=digest(
-            kind, question.sense or _left_key(question.statement), twin_key(question.statement)
+            kind, question.sense or _left_key(question.statement), statement_key(question.statement)
         ),
         source_key=source_key,
         family_keys=kin,
@@ -129,7 +131,7 @@ def _item(
 
 def _left_key(statement: Statement) -> str:
     """A twin key does not tell the sides apart, and a relation item's answer does."""
-    return twin_key(replace(statement, right=ZERO))
+    return statement_key(replace(statement, right=ZERO))
 
 
 def _how_made(variant: Variant) -> str | None:

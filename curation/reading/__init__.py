@@ -12,19 +12,20 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from curation.reading import answers, limits, slips
-from curation.reading.account import Use, account
-from curation.reading.assembly import assemble
-from curation.reading.audit import audit
+from curation.reading import answers, limits
 from curation.reading.canonical import canonical
-from curation.reading.clauses import parse
 from curation.reading.errors import Unreadable
-from curation.reading.facts import Cue
-from curation.reading.lexer import tokenize
-from curation.reading.roles import tasks
-from curation.reading.segments import with_segments_as_sides
-from curation.reading.tokens import Cursor
-from curation.records import Domain
+from curation.reading.lexing import slips
+from curation.reading.lexing.lexer import tokenize
+from curation.reading.lexing.segments import with_segments_as_sides
+from curation.reading.lexing.tokens import Cursor
+from curation.reading.prose.account import Use, account
+from curation.reading.prose.audit import audit
+from curation.reading.prose.clauses import parse
+from curation.reading.prose.facts import Cue
+from curation.reading.resolution.assembly import assemble
+from curation.reading.roles.tasks import tasks
+from curation.records.problems import Domain
 from curation.statement.account import Entry
 from curation.statement.model import Answer, Question
 from curation.statement.prose import RELATION_CLOSING, question_text

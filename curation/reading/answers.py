@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from curation.reading import limits
-from curation.reading.atoms import RULES
 from curation.reading.canonical import tidied
 from curation.reading.errors import Unreadable
-from curation.reading.numerals import numeral
-from curation.reading.phrases import Phrase
-from curation.reading.terms import Terms
-from curation.reading.tokens import Cursor
+from curation.reading.formulas.atoms import RULES
+from curation.reading.formulas.numerals import numeral
+from curation.reading.formulas.terms import Terms
+from curation.reading.lexing.phrases import Phrase
+from curation.reading.lexing.tokens import Cursor
 from curation.statement.expr import Expr, call, free_variables, rewrite, var, walk
 from curation.statement.indices import formulas
 from curation.statement.model import OPTION_RELATIONS, Option, Question
@@ -75,14 +75,14 @@ def constant(cursor: Cursor, question: Question) -> Expr:
     sequences = {sequence.name for sequence in statement.sequences}
     whole = {variable.name for variable in statement.variables if variable.integer}
 
-    def settled(node: Expr) -> Expr:
+    def resolved(node: Expr) -> Expr:
         if node.op == "entry" and node.name not in sequences and not node.args[0].args:
             return var(f"{node.name}_{node.args[0].name}")
         if node.op == "square_bracket":
             return call("floor", *node.args) if free_variables(node) <= whole else node.args[0]
         return Expr("e") if node == var("e") and "e" not in known else node
 
-    value = rewrite(value, settled)
+    value = rewrite(value, resolved)
     for node in walk(value):
         unlisted = node.op[:4] in ("cyc_", "sym_") or node.op in ("each", "apply", "first", "last")
         if unlisted or (node.op == "entry" and node.name not in sequences):

@@ -11,11 +11,11 @@ from typing import Any, get_args
 
 import yaml
 
-from curation.items.records import ITEM_EVIDENCE, Item, ReviewStatus
+from curation.items.prompts import OTHER_LETTER, standard_prompt
+from curation.records.items import ITEM_EVIDENCE, Item, ReviewStatus
 from curation.release.changes import Changes
 from curation.release.manifest import approvals_for_numeric
-from curation.scoring.prompts import OTHER_LETTER, standard_prompt
-from curation.terminal import counted
+from curation.support.terminal import counted
 
 CARD = "README.md"
 _TEMPLATE = Path(__file__).with_name("card.txt")

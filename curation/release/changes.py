@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from curation.release.record import Published, Record
-from curation.terminal import counted
+from curation.records.releases import Published, Record
+from curation.support.terminal import counted
 
 Bump = Literal["none", "patch", "minor"]
 _NAMED = ("answer", "problem", "split", "type", "variant")

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
+from curation.records.verdicts import PATH_PARAMETER, Budget
 from curation.statement.codec import from_json
 from curation.statement.expr import number, substitute
 from curation.statement.ground import size_parameters
@@ -20,7 +21,6 @@ from curation.verification.checker.proofs import SOLVER_RULE, apply_rule
 from curation.verification.checker.replay import Certificate, Conclusion
 from curation.verification.checker.termwise import termwise_goals
 from curation.verification.provers.solver import solve
-from curation.verification.verdict import PATH_PARAMETER, Budget
 
 # Ten times what a build of the same effort allows, since this machine may be slower.
 _REACH = 40
@@ -118,7 +118,7 @@ def sides_are_defined(
     if any(not obligations.existence_needs(obligations.plain_at(statement, p)) for p in points):
         return True
     try:
-        from curation.verification.holding import may_be_undefined
+        from curation.verification.judging.validity import may_be_undefined
     except ImportError as error:
         raise NotRechecked(f"To see that its sides are defined needs {error.name}.") from None
     return not all(may_be_undefined(statement, point, Budget(effort)) for point in points)

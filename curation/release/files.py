@@ -13,17 +13,16 @@ from typing import Any, get_args
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from curation.items.records import Item
-from curation.jsonl import line_writer, replace_file
-from curation.params import Params
-from curation.records import Split
-from curation.release import record as records
+from curation.records import releases as records
+from curation.records.items import Item
+from curation.records.params import Params
+from curation.records.problems import Split
+from curation.records.releases import Published, Record, write_record
 from curation.release.card import CARD, card
 from curation.release.changes import compare, public_view
 from curation.release.croissant import croissant
 from curation.release.licences import write_sources
 from curation.release.manifest import FORMAT, manifest_of, write_manifest
-from curation.release.record import Published, Record, write_record
 from curation.release.rows import (
     COLUMNS,
     JSON_END,
@@ -35,9 +34,10 @@ from curation.release.rows import (
     rows_hash,
 )
 from curation.release.sealing import KEY, KEY_CERTIFICATES, RECORD, key_hash
-from curation.release.shelf import Shelf
+from curation.runtime.stage_items import Shelf
+from curation.support.jsonl import line_writer, replace_file
+from curation.support.validation import validate
 from curation.tagging.catalogue import Catalogue, load_catalogue
-from curation.validation import validate
 
 _ROWS_IN_A_GROUP = 500
 

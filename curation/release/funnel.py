@@ -6,12 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, get_args
 
-from curation.items.records import ITEM_EVIDENCE, Item
-from curation.params import PROBLEMS, Mix
-from curation.records import SetAside, Split
+from curation.records.items import ITEM_EVIDENCE, Item
+from curation.records.params import PROBLEMS, Mix
+from curation.records.problems import SetAside, Split
 from curation.release.guessing import guessing
 from curation.splitting.balance import misses
-from curation.terminal import counted, printable
+from curation.support.terminal import counted, printable
 
 _WHY_WAITING = {
     "numeric": ("item", "with only numeric evidence, which is no proof (review.approvals.numeric)"),

@@ -8,8 +8,8 @@ from fractions import Fraction
 from math import prod
 from typing import Any
 
-from curation.items.records import Item
 from curation.items.surface import surface
+from curation.records.items import Item
 from curation.statement.model import OPTION_SPELLINGS
 
 FOLDS = 5

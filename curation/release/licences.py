@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from curation.errors import CannotRun
-from curation.items.records import Item
-from curation.jsonl import replace_file
+from curation.records.items import Item
 from curation.release.manifest import read_manifest
-from curation.terminal import counted, printable
+from curation.support.errors import CannotRun
+from curation.support.jsonl import replace_file
+from curation.support.terminal import counted, printable
 
 SOURCES = "sources.json"
 

@@ -8,11 +8,11 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from curation.errors import CannotRun
-from curation.jsonl import read_json, write_json
-from curation.params import Params
-from curation.release.record import Record
+from curation.records.params import Params
+from curation.records.releases import Record
 from curation.statement.codec import to_json
+from curation.support.errors import CannotRun
+from curation.support.jsonl import read_json, write_json
 
 FORMAT = 1
 MANIFEST = "manifest.json"

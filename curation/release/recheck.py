@@ -11,9 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from curation.errors import CannotRun
-from curation.items.records import ItemEvidence
-from curation.jsonl import read_lines
+from curation.records.items import ItemEvidence
 from curation.release.claims import check_certified, check_review, check_uncertified
 from curation.release.evidence import Fault, NotRechecked, expect
 from curation.release.manifest import MANIFEST, read_manifest
@@ -28,8 +26,10 @@ from curation.release.rows import (
     rows_hash,
 )
 from curation.release.sealing import KEY, KEY_CERTIFICATES, key_fault
-from curation.stages.index import indexed
-from curation.validation import validate
+from curation.runtime.index import indexed
+from curation.support.errors import CannotRun
+from curation.support.jsonl import read_lines
+from curation.support.validation import validate
 
 _FILES = {"data": ".parquet", "json": ".json", "certificates": ".jsonl"}
 # The manifest is not trusted to say how long a recheck may take.

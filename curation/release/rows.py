@@ -11,10 +11,10 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from curation.errors import CannotRun
-from curation.items.proofs import steps_of
-from curation.items.records import Item, Solution
+from curation.records.items import Item, Solution
+from curation.solutions.endings import steps_of
 from curation.statement.model import OPTION_SPELLINGS
+from curation.support.errors import CannotRun
 from curation.tagging.catalogue import Catalogue
 from curation.tagging.columns import tag_columns
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from curation.errors import CannotRun
-from curation.jsonl import read_lines
+from curation.records.releases import Record, read_record
 from curation.release.card import CARD, with_override
 from curation.release.manifest import commitment, read_manifest, write_manifest
-from curation.release.record import Record, read_record
 from curation.release.rows import rows_hash
+from curation.support.errors import CannotRun
+from curation.support.jsonl import read_lines
 
 KEY = "key.jsonl"
 # Beside the key. It holds the salt.

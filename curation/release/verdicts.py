@@ -9,18 +9,18 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from curation.errors import CannotRun
-from curation.items.placement import candidates
-from curation.items.records import Study, asked
-from curation.jsonl import read_lines
+from curation.deriving.placement import candidates
 from curation.reading import Unreadable, read_answer
+from curation.records.items import Study, asked
+from curation.records.verdict_lines import REFUTED, verdict_line
 from curation.release.evidence import Fault, NotRechecked, expect, rerun_solver
 from curation.release.recheck import Replay, replayed
-from curation.stages.verdicts import REFUTED, verdict_line
 from curation.statement.codec import expr_from_json, from_json
 from curation.statement.expr import Expr
 from curation.statement.fingerprint import same_formula
 from curation.statement.model import Answer, Question
+from curation.support.errors import CannotRun
+from curation.support.jsonl import read_lines
 from curation.verification.checker.errors import Rejected
 from curation.verification.checker.proofs import malformed_is_rejected
 from curation.verification.checker.replay import Certificate, Conclusion, recheck

@@ -6,9 +6,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from curation.errors import CannotRun
-from curation.release.manifest import read_manifest
-from curation.release.record import (
+from curation.records.releases import (
     FORMAT,
     RELEASES,
     Published,
@@ -17,8 +15,10 @@ from curation.release.record import (
     read_record,
     read_records,
 )
+from curation.release.manifest import read_manifest
 from curation.release.rows import Row, read_rows, rows_hash
 from curation.release.sealing import RECORD, commits_to
+from curation.support.errors import CannotRun
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from curation.items.records import Item
-from curation.params import Approvals
-from curation.records import SetAside
-from curation.review import fixes, policy
-from curation.review.hashes import seen_hash, set_aside_hash
-from curation.review.history import History
-from curation.review.policy import Source, Tally
-from curation.review.records import Case, Need, Target, Ticket
+from curation.ledger import fixes, policy
+from curation.ledger.hashes import seen_hash, set_aside_hash
+from curation.ledger.history import History
+from curation.ledger.policy import Source, Tally
+from curation.records.items import Item
+from curation.records.params import Approvals
+from curation.records.problems import SetAside
+from curation.records.reviews import Case, Need, Target, Ticket
 from curation.review.waiting import Standing, waits
 from curation.statement.fingerprint import digest
 from curation.tagging.catalogue import CURATED, Catalogue

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from curation.reading import Unreadable, read, read_answer
-from curation.review.records import Decision, Entry, Fix, Target, Ticket
+from curation.records.reviews import Decision, Entry, Fix, Target, Ticket
 from curation.statement.expr import Expr
 from curation.statement.fingerprint import same_formula
 

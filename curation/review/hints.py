@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
-from curation.jsonl import json_bytes
-from curation.records import Place, SetAside
-from curation.stages.incremental import Computed, Step, results
+from curation.records.problems import Place, SetAside
+from curation.runtime.incremental import Computed, Step, results
+from curation.support.jsonl import json_bytes
 
 REASON = "suspect_step"
 _MOST_A_SOLUTION = 3
@@ -31,7 +31,7 @@ def suspect_steps(problems: Iterable[dict[str, Any]], jobs: int) -> dict[str, li
 
 def _messages(given: bytes) -> Computed:
     # A run that finds everything in the cache needs no mathematics.
-    from curation.scoring.computation import TooLong, false_steps
+    from curation.solutions.steps import TooLong, false_steps
 
     problem, solutions = json.loads(given)
     messages, lasting = [], True

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import get_args
 
-from curation.jsonl import read_lines
-from curation.review.records import Case, Need
-from curation.stages.store import folder_of, load_counts
+from curation.records.reviews import Case, Need
+from curation.runtime.store import folder_of, load_counts
 from curation.statement.codec import from_json
+from curation.support.jsonl import read_lines
 
 NEEDS: tuple[Need, ...] = get_args(Need)
 NEED_TITLES: dict[Need, str] = {

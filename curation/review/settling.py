@@ -6,13 +6,13 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
-from curation.errors import CannotRun
-from curation.params import load_params
+from curation.ledger.files import LEDGER, append, moment
+from curation.ledger.history import load_history
+from curation.records.params import load_params
+from curation.records.reviews import Case, Entry
 from curation.review.decisions import decide
-from curation.review.history import load_history
-from curation.review.ledger import LEDGER, append, moment
 from curation.review.queue import load_queue
-from curation.review.records import Case, Entry
+from curation.support.errors import CannotRun
 
 
 def settle(case: str, decision: Literal["accept", "reject"], by: str, reason: str) -> str:

@@ -8,18 +8,18 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from curation.cache import Cache
-from curation.code_version import code_version
-from curation.items.records import Reading, Study
-from curation.jsonl import json_bytes
-from curation.records import Problem, SetAside
-from curation.review.fixes import came_out_as_typed
-from curation.review.policy import Source
-from curation.stages import STAGES
-from curation.stages.index import LineIndex, indexed
-from curation.stages.store import folder_of, load_counts, load_lines
+from curation.ledger.fixes import came_out_as_typed
+from curation.ledger.policy import Source
+from curation.records.items import Reading, Study
+from curation.records.problems import Problem, SetAside
+from curation.records.stages import STAGES
+from curation.runtime.cache import Cache
+from curation.runtime.code_version import code_version
+from curation.runtime.index import LineIndex, indexed
+from curation.runtime.store import folder_of, load_counts, load_lines
 from curation.statement.codec import from_json
 from curation.statement.prose import question_text
+from curation.support.jsonl import json_bytes
 
 
 class Sources:

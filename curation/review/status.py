@@ -7,15 +7,15 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import get_args
 
-from curation.errors import CannotRun
-from curation.params import PROBLEMS, load_params
-from curation.review.history import History, load_history
-from curation.review.ledger import LEDGER, read_ledger
-from curation.review.people import is_among
+from curation.ledger.files import LEDGER, read_ledger
+from curation.ledger.history import History, load_history
+from curation.ledger.people import is_among
+from curation.records.params import PROBLEMS, load_params
+from curation.records.reviews import Case, Decision, State
 from curation.review.queue import NEED_TITLES, load_queue
-from curation.review.records import Case, Decision, State
-from curation.stages.store import folder_of
-from curation.terminal import counted, printable
+from curation.runtime.store import folder_of
+from curation.support.errors import CannotRun
+from curation.support.terminal import counted, printable
 
 _STATES: tuple[State, ...] = get_args(State)
 

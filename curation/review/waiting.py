@@ -7,13 +7,13 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from curation.items.records import Item
-from curation.jsonl import json_bytes, replace_file
-from curation.params import Approvals
-from curation.records import SetAside
-from curation.release.record import Record
-from curation.review.policy import Tally, required
-from curation.terminal import counted
+from curation.ledger.policy import Tally, required
+from curation.records.items import Item
+from curation.records.params import Approvals
+from curation.records.problems import SetAside
+from curation.records.releases import Record
+from curation.support.jsonl import json_bytes, replace_file
+from curation.support.terminal import counted
 
 # Ids in the latest version, each with whether it was held back there.
 Standing = frozenset[tuple[str, bool]]

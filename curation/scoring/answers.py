@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, get_args
 
+from curation.items.prompts import constant_letter
 from curation.reading import Unreadable, read, read_answer
 from curation.reading.limits import LARGEST_EXPONENT, too_large
-from curation.scoring.comparison import Unsettled, equal
+from curation.scoring.comparison import Undecided, equal
 from curation.scoring.extraction import MOST_CHARACTERS, Stated, last_answer, unwrapped
-from curation.scoring.prompts import constant_letter
 from curation.statement.expr import ZERO, Expr, walk
 from curation.statement.model import Answer, Question, Statement
 from curation.verification.checker.errors import Undefined
@@ -81,7 +81,7 @@ def _status(problem: str, gold: str, expected: Answer, stated: Stated) -> Status
         return "timed_out" if error.reason == "too_large" else "unreadable"
     except Undefined:
         return "unreadable"
-    except Unsettled:
+    except Undecided:
         return "timed_out"
     return "correct" if matches == {True} else "wrong"
 

@@ -37,7 +37,7 @@ _REAL_SAMPLES = tuple(map(Fraction, ("7/3", "2/7", "-5/3", "23/2", "9/7", "1/19"
 _PRECISION = threading.Lock()
 
 
-class Unsettled(Exception):
+class Undecided(Exception):
     """The bounded work proved neither that the values are equal nor that they differ."""
 
 
@@ -46,7 +46,7 @@ class _OutOfWork(BaseException):
 
 
 def equal(gold: Expr, stated: Expr, domain: Statement) -> bool:
-    """Letters range over `domain`. Raises Unsettled, or Undefined where there is no real value."""
+    """Letters range over `domain`. Raises Undecided, or Undefined where there is no real value."""
     if gold == stated:
         return True
     values = rational_value(gold), rational_value(stated)
@@ -58,7 +58,7 @@ def equal(gold: Expr, stated: Expr, domain: Statement) -> bool:
     except Undefined:
         raise
     except (_OutOfWork, Rejected, GroundingError, ArithmeticError, RecursionError, ValueError):
-        raise Unsettled from None
+        raise Undecided from None
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import Any
 
 from curation.scoring.matching import FAULTS
 from curation.scoring.report import SMALLEST_PUBLIC_CATEGORY, Report
-from curation.terminal import counted, printable
+from curation.support.terminal import counted, printable
 
 _MOST_LISTED = 5
 _MOST_QUOTED = 100

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from curation.errors import CannotRun
 from curation.scoring.reasoning import with_opening_tag
 from curation.scoring.records import Response
-from curation.validation import refuse_newer
+from curation.support.errors import CannotRun
+from curation.support.validation import refuse_newer
 
 Row = dict[str, Any]
 _KEY_FORMAT = 1

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from unicodedata import normalize
 
-from curation.errors import CannotRun
 from curation.scoring.files import Asked
 from curation.scoring.records import Response
+from curation.support.errors import CannotRun
 
 FAULTS = {
     "missing": "missing, and counted as wrong",

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 
-from curation.jsonl import json_bytes, replace_file
 from curation.scoring.computation import judge_computation
 from curation.scoring.records import JUDGES, Judgement, Response
 from curation.scoring.report import Judged
-from curation.terminal import progress
+from curation.support.jsonl import json_bytes, replace_file
+from curation.support.terminal import progress
 
 _NOT_RUN = tuple(Judgement(judge, "not_judged", reason="Not run.") for judge in JUDGES[1:])
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from curation.records import Problem, SetAside
+from curation.records.problems import Problem, SetAside
 from curation.sources.formats.parquet import used_columns
 from curation.sources.rows import records
 from curation.sources.settings import HubDataset, SourceSettings

@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from itertools import chain, count
 from pathlib import Path, PurePosixPath
 
-from curation.records import Problem, SetAside
+from curation.records.problems import Problem, SetAside
 from curation.sources.formats import FORMATS, SUFFIXES
 from curation.sources.hub import load_hub
 from curation.sources.rows import records

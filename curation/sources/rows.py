@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import TypeVar
 
-from curation.records import Domain, Place, Problem, SetAside, Split, is_placeholder
+from curation.records.problems import Domain, Place, Problem, SetAside, Split, is_placeholder
 from curation.sources.cells import as_text, as_texts, is_missing
 from curation.sources.columns import NAMES, columns_of, plain
 from curation.sources.damage import check_text

@@ -10,7 +10,7 @@ from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from typing import Any, get_args
 
-from curation.records import Domain, Split
+from curation.records.problems import Domain, Split
 from curation.sources.columns import NAMES
 
 

@@ -7,17 +7,17 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 
-from curation.items.records import Item
 from curation.items.surface import Surface, surface
-from curation.params import Approvals, SplitParams
-from curation.records import SetAside, Split
-from curation.review.history import History
+from curation.ledger.history import History
+from curation.records.items import Item
+from curation.records.params import Approvals, SplitParams
+from curation.records.problems import SetAside, Split
 from curation.splitting import notes
 from curation.splitting.balance import balance
 from curation.splitting.candidates import Candidate, category_of, lot_of, offers_of
 from curation.splitting.frozen import Choices, Reviewed, reviewed
 from curation.splitting.lineage import Lineage, Past, trace
-from curation.splitting.seating import Seat, seat
+from curation.splitting.selection import Seat, seat
 from curation.splitting.succession import MOST_PUBLIC_FIRST, succeed
 from curation.statement.fingerprint import digest
 

@@ -12,9 +12,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from curation.items.records import Item
 from curation.items.surface import Surface
-from curation.params import Mix
+from curation.records.items import Item
+from curation.records.params import Mix
 from curation.statement.fingerprint import digest
 
 _Cell = tuple[str, str]

@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from curation.items.records import Item, ItemType
-from curation.records import Split
+from curation.records.items import Item, ItemType
+from curation.records.problems import Split
 from curation.statement.codec import expr_from_json
 from curation.statement.expr import ZERO
-from curation.statement.fingerprint import digest, twin_key
+from curation.statement.fingerprint import digest, statement_key
 from curation.statement.model import Statement
 
 # Added to a draw between 0 and 1. The lowest sums get the seats.
@@ -67,7 +67,7 @@ def constant_of(item: Item) -> str:
     if item.value is not None:
         return f"{item.value + 0.0:.9e}"
     if item.certificate and item.certificate.get("constant"):
-        return twin_key(Statement(expr_from_json(item.certificate["constant"]), ZERO))
+        return statement_key(Statement(expr_from_json(item.certificate["constant"]), ZERO))
     return item.answer.partition("=")[2]
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from itertools import product
 
-from curation.items.records import Item
-from curation.params import Approvals
-from curation.review.hashes import seen_hash
-from curation.review.history import History
-from curation.review.ledger import moment
+from curation.ledger.files import moment
+from curation.ledger.hashes import seen_hash
+from curation.ledger.history import History
+from curation.records.items import Item
+from curation.records.params import Approvals
 
 # A family's items, as lists of alternatives: a bound item alone, or a relation item's variants.
 Choices = list[list[Item]]

@@ -12,8 +12,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from curation.items.records import Credit, Item
-from curation.release.record import Published, Record
+from curation.records.items import Credit, Item
+from curation.records.releases import Published, Record
 from curation.splitting.sameness import likeness, reading_of, same_answer, same_but_for_letters
 
 # A numbered problem that changed is sought this many rows around its old place, and must be this
@@ -107,7 +107,7 @@ def _find_by_mathematics(lineages: Mapping[str, Lineage], missing: list[Publishe
     if not missing:
         return
     # It loads every source format, which most builds can do without.
-    from curation.splitting.overlap import Index
+    from curation.families.overlap import Index
 
     readings = ((e.data_id, reading_of(e.problem, e.answer)) for e in missing)
     index = Index((label, *reading) for label, reading in readings if reading)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from curation.items.records import Item
-from curation.records import SetAside, Split
+from curation.records.items import Item
+from curation.records.problems import SetAside, Split
 from curation.splitting.lineage import Past
 from curation.splitting.succession import Succession
 

@@ -9,11 +9,11 @@ from functools import cache
 from sys import intern
 from typing import Any, BinaryIO
 
-from curation.items.records import Credit, Item, Solution, SolutionStatus
 from curation.items.surface import surface
-from curation.records import Place
+from curation.records.items import Credit, Item, Solution, SolutionStatus
+from curation.records.problems import Place
+from curation.records.tags import Profile, Tag
 from curation.statement.codec import from_json
-from curation.tagging.records import Profile, Tag
 
 _CHOSEN = ("id", "family", "split", "held_back", "supersedes", "erratum")
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable
 
-from curation.items.records import Item, asked
-from curation.jsonl import json_bytes
+from curation.records.items import Item, asked
+from curation.runtime.incremental import Computed, Step, results
 from curation.splitting.outline import Outlines
-from curation.stages.incremental import Computed, Step, results
 from curation.statement.codec import from_json
 from curation.statement.model import OPTION_SPELLINGS, Question
+from curation.support.jsonl import json_bytes
 
 
 def misread(chosen: Iterable[Item], outlines: Outlines, jobs: int) -> dict[str, str]:

@@ -8,11 +8,11 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import permutations
 
-from curation.items.records import Item
 from curation.reading import Unreadable, read, read_answer
-from curation.release.record import Published
+from curation.records.items import Item
+from curation.records.releases import Published
 from curation.statement.expr import ZERO, Expr, free_variables, substitute, var
-from curation.statement.fingerprint import same_formula, twin_key
+from curation.statement.fingerprint import same_formula, statement_key
 from curation.statement.ground import GroundingError, ground, size_parameters
 from curation.statement.model import Answer, Question, Statement, Variable
 
@@ -90,7 +90,7 @@ def _keys(question: Question, answer: Expr, every_order: bool) -> frozenset[tupl
         domain = tuple(substitute(hypothesis, letters) for hypothesis in plain.hypotheses)
         keys.add(
             tuple(
-                twin_key(Statement(substitute(part, letters), ZERO, variables, domain))
+                statement_key(Statement(substitute(part, letters), ZERO, variables, domain))
                 for part in (plain.left, plain.right, answer)
             )
         )

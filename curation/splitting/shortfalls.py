@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from curation.items.records import Item
-from curation.params import SplitParams
+from curation.records.items import Item
+from curation.records.params import SplitParams
 from curation.splitting.candidates import constant_of
-from curation.splitting.seating import most_with_one_answer, sizes
-from curation.terminal import counted
+from curation.splitting.selection import most_with_one_answer, sizes
+from curation.support.terminal import counted
 
 
 def shortfalls(items: Sequence[Item], params: SplitParams) -> Iterator[str]:

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import get_args
 
-from curation.items.records import Item
-from curation.records import Split
-from curation.release.record import Published
+from curation.records.items import Item
+from curation.records.problems import Split
+from curation.records.releases import Published
 from curation.splitting.frozen import MOST_VARIED, Choices
 from curation.splitting.lineage import Lineage, Past
 from curation.splitting.sameness import likeness

@@ -4,11 +4,11 @@ import gc
 import sys
 from importlib import import_module
 
-from curation.errors import CannotRun
-from curation.params import load_params
+from curation.records.params import load_params
+from curation.runtime.guard import end_with_dvc
 from curation.stages import RUNNABLE
-from curation.stages.guard import end_with_dvc
-from curation.terminal import plain_errors
+from curation.support.errors import CannotRun
+from curation.support.terminal import plain_errors
 
 
 def run_stage(name: str) -> None:

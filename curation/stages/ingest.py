@@ -4,18 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from curation.errors import CannotRun
-from curation.params import PARAMS, PROBLEMS, Params
-from curation.records import Problem, SetAside
-from curation.sources import Settings, SettingsError, check_patterns, load_folder, parse_settings
-from curation.stages.store import store
-
-
-def source_settings(params: Params) -> Settings:
-    try:
-        return parse_settings(params.sources)
-    except SettingsError as error:
-        raise CannotRun(f"{PARAMS}: {error}") from None
+from curation.records.params import PARAMS, PROBLEMS, Params
+from curation.records.problems import Problem, SetAside
+from curation.runtime.store import store
+from curation.sources import SettingsError, check_patterns, load_folder
+from curation.sources.arguments import source_settings
+from curation.support.errors import CannotRun
 
 
 def run(params: Params) -> None:

@@ -7,20 +7,20 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from tempfile import TemporaryFile
 
-from curation.items.equivalents import Assertion, assertion_of, merge_equivalents
-from curation.items.merging import merge_twins, merged
-from curation.items.records import Gap, Item, Study
-from curation.items.shelf import Entry, Shelf, Shelved, label_of
+from curation.families.duplicates import merge_duplicates, merged
+from curation.families.equivalents import Assertion, assertion_of, merge_equivalents
 from curation.items.wording import items_of
-from curation.jsonl import json_bytes
-from curation.params import Params
-from curation.records import SetAside
-from curation.release.record import read_records
-from curation.stages.anonymous import Names
-from curation.stages.incremental import Computed, Step, results
-from curation.stages.store import Encoded, encode, folder_of, load_counts, load_lines, store
+from curation.records.items import Gap, Item, Study
+from curation.records.params import Params
+from curation.records.problems import SetAside
+from curation.records.releases import read_records
+from curation.runtime.anonymous import Names
+from curation.runtime.incremental import Computed, Step, results
+from curation.runtime.item_file import Entry, Shelf, Shelved, label_of
+from curation.runtime.store import Encoded, encode, folder_of, load_counts, load_lines, store
 from curation.statement.codec import from_json, to_json
-from curation.terminal import progress
+from curation.support.jsonl import json_bytes
+from curation.support.terminal import progress
 
 
 def run(params: Params) -> None:
@@ -39,7 +39,9 @@ def _items(shelf: Shelf, count: int, jobs: int) -> Iterator[Item | Encoded | Set
         entries += [shelf.add(line, ids, label) for line, label in zip(lines, labels, strict=True)]
         yield from (SetAside(ids[0], names.place(), "items", *loss) for loss in losses)
     published = {entry.key for record in read_records() for entry in record.items}
-    for entry in merge_equivalents(merge_twins(entries), published, partial(_assertions, jobs)):
+    for entry in merge_equivalents(
+        merge_duplicates(entries), published, partial(_assertions, jobs)
+    ):
         yield Encoded(entry.line(), entry.problem_ids) if isinstance(entry, Shelved) else entry
 
 

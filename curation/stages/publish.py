@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from curation.errors import CannotRun
-from curation.params import Params
-from curation.publishing.options import Options
+from curation.records.params import Params
+from curation.release.hub.options import Options
+from curation.support.errors import CannotRun
 
 # Not a parameter: a switch in a tracked file would stay on.
 SWITCH = "CURATE_PUBLISH"
@@ -21,6 +21,6 @@ def run(params: Params) -> None:
     for flag in flags:
         if flag not in _FLAGS:
             raise CannotRun(f"{SWITCH}: `{flag}` is not one of {', '.join(_FLAGS)}.")
-    from curation.publishing.publish import publish  # The Hub's client is slow to import.
+    from curation.release.hub.publish import publish  # The Hub's client is slow to import.
 
     publish(params, Options(**{flag[2:].replace("-", "_"): True for flag in flags}))

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from curation.params import Params
-from curation.review.ledger import LEDGER
+from curation.ledger.files import LEDGER
+from curation.records.params import Params
 from curation.review.studio.connection import Connection, NoServer, find_connection
 
 

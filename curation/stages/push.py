@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from curation.params import Params
+from curation.records.params import Params
+from curation.records.reviews import Case
 from curation.review.queue import load_queue
-from curation.review.records import Case
 from curation.review.studio.connection import Connection, NoServer, find_connection
 
 

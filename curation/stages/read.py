@@ -5,18 +5,18 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 
-from curation.items.records import Reading
-from curation.items.understanding import understand
-from curation.jsonl import json_bytes
-from curation.params import Params
-from curation.records import Problem, SetAside
-from curation.review import fixes
-from curation.review.history import History, load_history
-from curation.stages.anonymous import Names
-from curation.stages.incremental import Computed, Step, results
-from curation.stages.store import Encoded, encode, load_counts, load_lines, store
+from curation.ledger import fixes
+from curation.ledger.history import History, load_history
+from curation.reading.problems import understand
+from curation.records.items import Reading
+from curation.records.params import Params
+from curation.records.problems import Problem, SetAside
+from curation.runtime.anonymous import Names
+from curation.runtime.incremental import Computed, Step, results
+from curation.runtime.store import Encoded, encode, load_counts, load_lines, store
 from curation.statement.codec import from_json
-from curation.terminal import progress
+from curation.support.jsonl import json_bytes
+from curation.support.terminal import progress
 
 
 def run(params: Params) -> None:

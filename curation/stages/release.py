@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from curation.jsonl import replacing, write_json, write_lines
-from curation.params import Params
-from curation.records import SetAside
+from curation.records.params import Params
+from curation.records.problems import SetAside
+from curation.records.releases import Record, read_records
+from curation.records.stages import STAGES
 from curation.release import licences
 from curation.release.changes import version_fault
 from curation.release.files import write_release
 from curation.release.funnel import funnel, funnel_text, in_the_open, losses_text, mix_warnings
 from curation.release.guessing import guessing
-from curation.release.record import Record, read_records
-from curation.release.shelf import Shelf
 from curation.review.waiting import read_waiting
-from curation.stages import STAGES
-from curation.stages.index import loss_rows
-from curation.stages.store import PROCESSED, emptied, folder_of, load_counts
+from curation.runtime.index import loss_rows
+from curation.runtime.stage_items import Shelf
+from curation.runtime.store import PROCESSED, emptied, folder_of, load_counts
 from curation.statement.codec import from_json
+from curation.support.jsonl import replacing, write_json, write_lines
 
 _MOST_PRINTED = 5
 _NEXT = """\

@@ -5,17 +5,17 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 
-from curation.items.records import Item
-from curation.jsonl import json_bytes, read_json, replacing, write_json
-from curation.params import Params
-from curation.records import SetAside
-from curation.report.page import Entry, group_of, report_page
-from curation.report.tallies import TITLES, Tallies
-from curation.stages import STAGES
-from curation.stages.incremental import Computed, Step, results
-from curation.stages.index import LineIndex, indexed, loss_rows
-from curation.stages.store import PROCESSED, emptied, folder_of, load_lines
+from curation.records.items import Item
+from curation.records.params import Params
+from curation.records.problems import SetAside
+from curation.records.stages import STAGES
+from curation.release.report.page import Entry, group_of, report_page
+from curation.release.report.tallies import TITLES, Tallies
+from curation.runtime.incremental import Computed, Step, results
+from curation.runtime.index import LineIndex, indexed, loss_rows
+from curation.runtime.store import PROCESSED, emptied, folder_of, load_lines
 from curation.statement.codec import from_json
+from curation.support.jsonl import json_bytes, read_json, replacing, write_json
 
 
 def run(params: Params) -> None:
@@ -58,7 +58,7 @@ def _losses(group: str, kind: str, problems: LineIndex) -> Iterator[tuple[str, b
 
 def _typeset(given: bytes) -> Computed:
     # It loads SymPy, which a run that typesets nothing can do without.
-    from curation.report.entries import item_entry, loss_entry
+    from curation.release.report.entries import item_entry, loss_entry
 
     record = json.loads(given)
     if isinstance(record, dict):

@@ -10,19 +10,19 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from curation.items.records import Item
-from curation.jsonl import encoded_line, line_writer
-from curation.params import Params
-from curation.records import SetAside
-from curation.release.record import read_records
+from curation.ledger.history import load_history
+from curation.records.items import Item
+from curation.records.params import Params
+from curation.records.problems import SetAside
+from curation.records.releases import read_records
 from curation.review.cases import Reviewer
 from curation.review.hints import suspect_steps
-from curation.review.history import load_history
 from curation.review.queue import NEEDS, queue_file
 from curation.review.sources import Sources
 from curation.review.waiting import headings, standing_in, write_waiting
-from curation.stages.store import Encoded, folder_of, load_lines, problem_ids, store
+from curation.runtime.store import Encoded, folder_of, load_lines, problem_ids, store
 from curation.statement.codec import from_json, to_json
+from curation.support.jsonl import encoded_line, line_writer
 from curation.tagging.catalogue import load_catalogue
 
 # Review looks at none of these, and passes them on as they are.

@@ -6,24 +6,24 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from curation.errors import CannotRun
-from curation.items.records import Item
-from curation.jsonl import encoded_line, write_lines
-from curation.params import Params
-from curation.records import SetAside
-from curation.release.record import read_records
-from curation.review.history import load_history
+from curation.families.grouping import families
+from curation.ledger.history import load_history
+from curation.records.items import Item
+from curation.records.params import Params
+from curation.records.problems import SetAside
+from curation.records.releases import read_records
+from curation.runtime.store import Encoded, folder_of, load_counts, problem_ids, store
 from curation.splitting import notes
 from curation.splitting.assignment import Assignment, Givens, Lookup, assign, nowhere
-from curation.splitting.families import families
 from curation.splitting.lineage import Past
 from curation.splitting.outline import Outlines
 from curation.splitting.proofreading import misread
 from curation.splitting.sameness import reading_of
 from curation.splitting.shortfalls import shortfalls
-from curation.stages.store import Encoded, folder_of, load_counts, problem_ids, store
 from curation.statement.codec import to_json
-from curation.terminal import counted
+from curation.support.errors import CannotRun
+from curation.support.jsonl import encoded_line, write_lines
+from curation.support.terminal import counted
 
 OVERLAP = Path("raw/overlap")
 _UNREAD = folder_of("split") / "overlap_unread.jsonl"
@@ -90,7 +90,7 @@ def _warnings(result: Assignment, params: Params, past: Past, unread: int) -> li
 def _lookup(setting: str, names: Sequence[str]) -> tuple[Lookup, list[SetAside]]:
     if not names:
         return nowhere, []
-    from curation.splitting.overlap import Entry, Index, read_dataset
+    from curation.families.overlap import Entry, Index, read_dataset
 
     entries: list[Entry] = []
     unread: list[SetAside] = []

@@ -7,23 +7,23 @@ from collections.abc import Iterator
 from functools import cache, partial
 from itertools import groupby
 
-from curation.items.records import Credit, Item
-from curation.jsonl import json_bytes
-from curation.params import Params
-from curation.records import SetAside
-from curation.stages.anonymous import Names, first_credited, id_of
-from curation.stages.incremental import Computed, Step, results
-from curation.stages.store import Encoded, folder_of, load_counts, load_lines, store
+from curation.records.items import Credit, Item
+from curation.records.params import Params
+from curation.records.problems import SetAside
+from curation.records.tags import Profile, Tag
+from curation.runtime.anonymous import Names, first_credited, id_of
+from curation.runtime.incremental import Computed, Step, results
+from curation.runtime.store import Encoded, folder_of, load_counts, load_lines, store
 from curation.statement.codec import from_json, to_json
 from curation.statement.model import Question
+from curation.support.jsonl import json_bytes
+from curation.support.terminal import progress
+from curation.support.validation import validate
 from curation.tagging.catalogue import CURATED, Catalogue, load_catalogue
 from curation.tagging.difficulty import difficulty_of
 from curation.tagging.people import given_by
-from curation.tagging.records import Profile, Tag
 from curation.tagging.structure import structure_of
 from curation.tagging.tagger import find_tags
-from curation.terminal import progress
-from curation.validation import validate
 
 # The only part of an item's line that this stage changes.
 _UNTAGGED = b'"tags": [], "profile": null'

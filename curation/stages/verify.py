@@ -14,24 +14,24 @@ from functools import partial
 from importlib.util import find_spec
 from typing import Any
 
-from curation.cache import CACHE, Cache
-from curation.code_version import code_version
-from curation.errors import CannotRun
-from curation.items.records import Finding, Study
-from curation.items.twins import likely_twin_key, sways_twins, together
-from curation.jsonl import json_bytes, replacing
-from curation.params import Params, VerifyParams
-from curation.records import Place, Problem, SetAside
-from curation.review import fixes
-from curation.stages.store import Encoded, folder_of, load_lines, store
-from curation.stages.verdicts import REFUTED, verdict_line
+from curation.deriving.batches import affects_duplicates, likely_statement_key, together
+from curation.ledger import fixes
+from curation.records.items import Finding, Study
+from curation.records.params import Params, VerifyParams
+from curation.records.problems import Place, Problem, SetAside
+from curation.records.verdict_lines import REFUTED, verdict_line
+from curation.runtime.cache import CACHE, Cache
+from curation.runtime.code_version import code_version
+from curation.runtime.store import Encoded, folder_of, load_lines, store
+from curation.stages.verifying.backlog import Backlog, Twins
+from curation.stages.verifying.jobs import reading_of, verifier_version
+from curation.stages.verifying.pools import LocalPool, Pool
+from curation.stages.verifying.results import FORMAT, Attempt, Loss, Result
 from curation.statement.codec import from_json, to_json
-from curation.terminal import progress
-from curation.validation import validate
-from curation.verifying.backlog import Backlog, Twins
-from curation.verifying.jobs import reading_of, verifier_version
-from curation.verifying.pools import LocalPool, Pool
-from curation.verifying.results import FORMAT, Attempt, Loss, Result
+from curation.support.errors import CannotRun
+from curation.support.jsonl import json_bytes, replacing
+from curation.support.terminal import progress
+from curation.support.validation import validate
 
 # Damage that comes to light late can take results with it that the first pass had counted on.
 _PASSES = 3
@@ -95,7 +95,7 @@ def _pool(verify: VerifyParams, version: str) -> Pool:
         raise CannotRun(
             "params.yaml: verify.scheduler needs Dask. Install this package's extra `cluster`."
         )
-    from curation.verifying.cluster import DaskPool
+    from curation.stages.verifying.cluster import DaskPool
 
     return DaskPool(verify.scheduler, version)
 
@@ -108,11 +108,11 @@ def _lines() -> Iterator[_Line]:
 
 def _index() -> _Index:
     index = _Index([], set(), {})
-    with Cache("twins", code_version(["curation.items.twins"])) as cache:
+    with Cache("twins", code_version(["curation.deriving.batches"])) as cache:
         for line in _lines():
             if (entry := cache.get(line.mathematics)) is None:
                 reading = reading_of(line.mathematics)
-                entry = json_bytes([likely_twin_key(reading), sways_twins(reading)])
+                entry = json_bytes([likely_statement_key(reading), affects_duplicates(reading)])
                 cache.put(line.mathematics, entry)
             key, sways = json.loads(entry)
             index.twin_keys.append(key)

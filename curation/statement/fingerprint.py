@@ -39,7 +39,7 @@ def same_formula(first: Expr, second: Expr) -> bool:
     return identical(first, second)
 
 
-def twin_key(statement: Statement) -> str:
+def statement_key(statement: Statement) -> str:
     """Equal for the same two sides, in either order, over the same domain and letters."""
     keys = [
         (
@@ -68,7 +68,7 @@ def rough_key(statement: Statement) -> str:
             domain = {_condition(substitute(h, points[0])) for h in plain.hypotheses}
             integers = [name in plain.integers for name in plain.variables]
             return digest(_quotient(a - c, b - c), sorted(domain), integers)
-    return twin_key(statement)
+    return statement_key(statement)
 
 
 def growth_key(statement: Statement) -> str | None:

@@ -9,10 +9,10 @@ from typing import Any
 
 import yaml
 
-from curation.errors import CannotRun
 from curation.statement.codec import from_json
+from curation.support.errors import CannotRun
+from curation.support.validation import validate
 from curation.tagging.words import keys
-from curation.validation import validate
 
 CURATED = Path("raw/theorems")
 _BUILT_IN = Path(__file__).with_name("theorems")

@@ -6,8 +6,8 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from curation.records.tags import Profile, Tag
 from curation.tagging.catalogue import Catalogue
-from curation.tagging.records import Profile, Tag
 
 
 def tag_columns(tags: Sequence[Tag], profile: Profile | None, book: Catalogue) -> dict[str, Any]:

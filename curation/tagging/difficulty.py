@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from curation.tagging.records import Difficulty, EqualityCase, Level
+from curation.records.tags import Difficulty, EqualityCase, Level
 
 # The verifier tries its provers cheapest first, so those in a proof are the simplest that work.
 _PROVER_POINTS = {"sturm": 0, "line": 0, "cones": 0, "z3": 2, "boxes": 2}

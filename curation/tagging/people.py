@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Literal
 
+from curation.records.tags import Tag
 from curation.tagging.catalogue import Catalogue
 from curation.tagging.mentions import mentions
-from curation.tagging.records import Tag
 from curation.tagging.words import keys
 
 

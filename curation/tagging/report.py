@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from curation.records import Problem, SetAside
+from curation.records.problems import Problem, SetAside
 from curation.statement.codec import to_json
+from curation.support.terminal import printable
 from curation.tagging.catalogue import Catalogue
 from curation.tagging.tagger import find_tags
-from curation.terminal import printable
 
 _LONGEST_QUOTE = 100
 

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from itertools import groupby, permutations
 
 from curation.reading import Unreadable
-from curation.reading.atoms import RULES
-from curation.reading.lexer import tokenize
-from curation.reading.terms import Terms
-from curation.reading.tokens import Cursor, Token
+from curation.reading.formulas.atoms import RULES
+from curation.reading.formulas.terms import Terms
+from curation.reading.lexing.lexer import tokenize
+from curation.reading.lexing.tokens import Cursor, Token
 from curation.statement.expr import (
     PERMUTED,
     RELATIONS,

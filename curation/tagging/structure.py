@@ -10,6 +10,8 @@ from typing import get_args
 
 import numpy as np
 
+from curation.records.tags import Constraint, EqualityCase, Shape, Structure, Symmetry
+from curation.records.verdicts import Point
 from curation.statement.expr import (
     ONE,
     TRIGONOMETRIC,
@@ -21,9 +23,7 @@ from curation.statement.expr import (
 )
 from curation.statement.ground import GroundingError, Plain, ground, size_parameters
 from curation.statement.model import Question, Statement
-from curation.tagging.records import Constraint, EqualityCase, Shape, Structure, Symmetry
 from curation.tagging.terms import NoValue, Values, alike, is_constant, letter, value_of
-from curation.verification.verdict import Point
 
 # A statement in n variables is looked at for this n.
 _SIZE = 4

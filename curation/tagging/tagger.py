@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from curation.records.tags import Basis, Tag
 from curation.tagging.catalogue import Catalogue
 from curation.tagging.mentions import Mention, mentions
 from curation.tagging.patterns import recognise
-from curation.tagging.records import Basis, Tag
 from curation.tagging.stance import is_used
 from curation.tagging.steps import Step, steps
 from curation.tagging.substitutions import substitutions

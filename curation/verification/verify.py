@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from curation.records.verdicts import Budget, Verdict
 from curation.statement.expr import Expr, compare, number, var
 from curation.statement.ground import GroundingError
 from curation.statement.model import Answer, Question
@@ -12,7 +13,6 @@ from curation.verification.checker.replay import recheck
 from curation.verification.judging.bound import judge_bound
 from curation.verification.judging.common import Judge
 from curation.verification.judging.relation import judge_proof, judge_relation
-from curation.verification.verdict import Budget, Verdict
 
 _DEFAULT_BUDGET = Budget()
 

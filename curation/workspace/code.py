@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from curation.code_version import PACKAGE, files_run_by
-from curation.validation import SCHEMAS
+from curation.runtime.code_version import PACKAGE, files_run_by
+from curation.support.validation import SCHEMAS
 from curation.workspace.declaration import Stage
 
 

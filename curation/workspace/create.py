@@ -8,7 +8,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from curation.errors import CannotRun
+from curation.support.errors import CannotRun
 from curation.workspace import version
 from curation.workspace.pipeline import TEMPLATE, workspace_files
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from curation.stages import STAGES
+from curation.records.stages import STAGES
 
 BUILD, REVIEW, PUBLISH = "dvc.yaml", "pipelines/review/dvc.yaml", "pipelines/publish/dvc.yaml"
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import yaml
 
-from curation.code_version import PACKAGE
+from curation.runtime.code_version import PACKAGE
 from curation.workspace.code import files_of, listed
 from curation.workspace.declaration import BUILD, DECLARED, PLOTS, Stage
 

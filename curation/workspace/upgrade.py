@@ -9,10 +9,10 @@ from typing import Any
 
 import yaml
 
-from curation.errors import CannotRun
-from curation.jsonl import replace_file
-from curation.params import PARAMS, load_params
-from curation.settings_file import read_settings
+from curation.records.params import PARAMS, load_params
+from curation.records.params_file import read_settings
+from curation.support.errors import CannotRun
+from curation.support.jsonl import replace_file
 from curation.workspace import version
 from curation.workspace.create import RULES, remember_environment
 from curation.workspace.declaration import DECLARED

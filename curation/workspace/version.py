@@ -15,10 +15,10 @@ from typing import Any
 
 import yaml
 
-from curation.code_version import code_version
-from curation.errors import CannotRun
-from curation.jsonl import replace_file
-from curation.validation import refuse_newer
+from curation.runtime.code_version import code_version
+from curation.support.errors import CannotRun
+from curation.support.jsonl import replace_file
+from curation.support.validation import refuse_newer
 from curation.workspace.code import files_of
 from curation.workspace.declaration import BUILD, DECLARED
 from curation.workspace.pipeline import VERSION_FILE, workspace_files

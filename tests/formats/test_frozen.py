@@ -11,12 +11,12 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
-from curation.errors import CannotRun
-from curation.params import load_params
-from curation.release.record import read_records
+from curation.ledger.files import read_ledger
+from curation.records.params import load_params
+from curation.records.releases import read_records
 from curation.release.sealing import key_fault
-from curation.review.ledger import read_ledger
 from curation.review.queue import load_queue
+from curation.support.errors import CannotRun
 from tests.pipeline.support import lines, run, run_stages
 
 V1 = Path(__file__).with_name("v1")

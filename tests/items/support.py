@@ -1,10 +1,10 @@
 """From a problem's text to its items, in this process."""
 
-from curation.items.study import study
-from curation.items.understanding import understand
+from curation.deriving.study import study
 from curation.items.wording import items_of
-from curation.records import Place, Problem
-from curation.verification.verdict import Budget
+from curation.reading.problems import understand
+from curation.records.problems import Place, Problem
+from curation.records.verdicts import Budget
 
 
 def problem(text, id="p", **fields):

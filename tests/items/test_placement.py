@@ -1,6 +1,6 @@
 import pytest
 
-from curation.items.placement import candidates, degeneracy, marked, settled
+from curation.deriving.placement import candidates, degeneracy, marked, settled
 from curation.reading import read, read_answer
 from curation.statement.expr import Expr, number
 from curation.statement.latex import latex

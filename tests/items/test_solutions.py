@@ -1,11 +1,11 @@
 import pytest
 
 from curation.items.points import point_latex
-from curation.items.proofs import loose_end, names_an_option, steps_of
-from curation.items.typesetting import typesetting_fault
 from curation.release.rows import full_row
+from curation.solutions.endings import loose_end, names_an_option, steps_of
 from curation.statement.expr import ZERO, call, var
 from curation.statement.model import Statement
+from curation.support.typesetting import typesetting_fault
 from curation.tagging.catalogue import load_catalogue
 from tests.items.support import by_variant, made, problem
 

@@ -3,17 +3,17 @@ from dataclasses import replace
 
 import pytest
 
-from curation.items.merging import merge_twins
+from curation.deriving.batches import likely_statement_key, together
+from curation.deriving.study import salvage, study
+from curation.families.duplicates import merge_duplicates
 from curation.items.read_back import misreading
-from curation.items.records import Gap, Item
-from curation.items.study import salvage, study
-from curation.items.twins import likely_twin_key, together
-from curation.items.understanding import understand
 from curation.reading import read
+from curation.reading.problems import understand
+from curation.records.items import Gap, Item
+from curation.records.verdicts import Budget
+from curation.runtime.workers import Stopped
 from curation.statement.expr import number
 from curation.statement.prose import WHERE_DEFINED
-from curation.verification.verdict import Budget
-from curation.verification.workers import Stopped
 from tests.items.support import made, problem, studied
 
 RECIPROCAL = r"Let $x>0$. Prove that $x+\frac{4}{x}\ge 4$."
@@ -95,7 +95,7 @@ def test_twins_merge_and_the_authors_place_for_the_constant_wins():
         "bound",
         solutions=("Two.",),
     )
-    merged = merge_twins([*made(proof), *made(bound)])
+    merged = merge_duplicates([*made(proof), *made(bound)])
     assert sorted(item.answer for item in merged) == ["$C = 1$", r"(B) $\geq$"]
     for item in merged:
         assert sorted(c.solutions for c in item.credits) == [("One.",), ("Two.",)]
@@ -108,7 +108,7 @@ def test_twins_are_studied_together_and_pay_once(monkeypatch):
     bound = r"Let $x>0$. Find the largest constant $C$ such that $x+\frac{4}{x}\ge C$."
     other = problem(r"Let $x>0$. Prove that $x^3+2\ge3x$.", "other")
     readings = list(map(understand, (problem(bound, answer="4"), other, problem(RECIPROCAL))))
-    alone, twins = together(readings, list(map(likely_twin_key, readings)))
+    alone, twins = together(readings, list(map(likely_statement_key, readings)))
     assert (alone, twins) == ((readings[1],), (readings[0], readings[2]))
 
     kinds, honest = [], verify.verify

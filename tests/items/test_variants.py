@@ -3,11 +3,12 @@ from dataclasses import replace
 
 import pytest
 
-from curation.items import derived
-from curation.items.merging import merge_twins
-from curation.items.nearby import nearby
-from curation.items.records import Gap
+from curation.deriving import variant_verdicts as derived
+from curation.deriving.nearby import nearby
+from curation.families.duplicates import merge_duplicates
 from curation.reading import read, read_answer
+from curation.records.items import Gap
+from curation.records.verdicts import Budget
 from curation.statement.codec import from_json
 from curation.statement.expr import compare
 from curation.statement.latex import latex
@@ -15,7 +16,6 @@ from curation.statement.model import Question
 from curation.verification.checker.errors import Rejected
 from curation.verification.checker.replay import recheck
 from curation.verification.search.program import to_float
-from curation.verification.verdict import Budget
 from curation.verification.verify import verify
 from tests.items.support import by_variant, made, problem, studied
 
@@ -115,7 +115,7 @@ def test_a_constant_that_is_a_sum_up_to_n_is_left_alone():
 def test_variants_of_twins_merge_and_each_credits_both():
     turned = r"Let $x>0$. Prove that $4\le\frac{4}{x}+x$."
     items = [i for k, t in enumerate((RECIPROCAL, turned)) for i in made(problem(t, str(k)), True)]
-    relations = [item for item in merge_twins(items) if item.type == "relation"]
+    relations = [item for item in merge_duplicates(items) if item.type == "relation"]
     assert sorted(item.option for item in relations) == list("ABDEFF")
     assert {len(item.credits) for item in relations} == {2}
     assert sorted(item.option for item in relations if item.variant == "faithful") == ["A", "B"]
@@ -123,7 +123,7 @@ def test_variants_of_twins_merge_and_each_credits_both():
 
 def test_a_variant_that_is_another_source_is_left_to_that_source():
     loose = problem(RECIPROCAL.replace(r"\ge 4", "> 3"), "loose")
-    merged = merge_twins([*made(loose, True), *made(problem(RECIPROCAL, "tight"), True)])
+    merged = merge_duplicates([*made(loose, True), *made(problem(RECIPROCAL, "tight"), True)])
     assert len({item.id for item in merged}) == len(merged)
     (weak,) = (item for item in merged if item.option == "B")
     assert (weak.variant, [credit.problem_id for credit in weak.credits]) == ("faithful", ["tight"])

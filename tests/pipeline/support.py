@@ -8,12 +8,12 @@ from contextlib import chdir
 from importlib import import_module
 from pathlib import Path
 
-from curation.items.records import Credit, Item
-from curation.params import load_params
-from curation.records import Place
-from curation.review.history import History
-from curation.review.people import People
-from curation.stages import STAGES
+from curation.ledger.history import History
+from curation.ledger.people import People
+from curation.records.items import Credit, Item
+from curation.records.params import load_params
+from curation.records.problems import Place
+from curation.records.stages import STAGES
 
 ROOT = Path(__file__).parents[2]
 MEANS = r"Let $a,b\ge0$. Prove that $a+b\ge2\sqrt{ab}$."

@@ -3,9 +3,9 @@ import sqlite3
 
 import pytest
 
-from curation import code_version as versions
-from curation.cache import Cache
-from curation.errors import CannotRun
+from curation.runtime import code_version as versions
+from curation.runtime.cache import Cache
+from curation.support.errors import CannotRun
 
 ENTRIES = {b"input %d" % k: b"result %d " % k * 40 for k in range(200)}
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from curation.validation import validate
+from curation.support.validation import validate
 from tests.pipeline.support import MEANS, lines, run
 
 FILES = [Path(__file__).with_name(name) for name in ("statements.jsonl", "misreadings.jsonl")]

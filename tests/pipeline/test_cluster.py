@@ -10,8 +10,8 @@ import sys
 
 import pytest
 
-from curation.errors import CannotRun
-from curation.verifying import cluster as dask_pool
+from curation.stages.verifying import cluster as dask_pool
+from curation.support.errors import CannotRun
 from tests.pipeline.support import ROOT, run_stages
 from tests.pipeline.verifying import OUTPUT, easy, files, prepare, saved, verified, verifiers
 from tests.verification.test_workers import gone, wait_until

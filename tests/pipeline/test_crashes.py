@@ -12,7 +12,7 @@ from os import killpg
 import psutil
 import pytest
 
-from curation.stages import STAGES
+from curation.records.stages import STAGES
 from curation.workspace.create import create
 from tests.pipeline.support import environment_with, run
 

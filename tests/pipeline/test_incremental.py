@@ -7,17 +7,19 @@ from pathlib import Path
 
 import pytest
 
-from curation.errors import CannotRun
-from curation.items import read_back, understanding, wording
-from curation.items.equivalents import merge_equivalents
-from curation.items.merging import merge_twins
-from curation.items.records import Item, Study
-from curation.params import load_params
-from curation.records import Place, Problem
-from curation.stages import incremental, ingest, items, read, tag, verify
-from curation.stages.anonymous import Names
-from curation.stages.incremental import Computed, Step, results
-from curation.stages.store import encode, load
+from curation.families.duplicates import merge_duplicates
+from curation.families.equivalents import merge_equivalents
+from curation.items import read_back, wording
+from curation.reading import problems as understanding
+from curation.records.items import Item, Study
+from curation.records.params import load_params
+from curation.records.problems import Place, Problem
+from curation.runtime import incremental
+from curation.runtime.anonymous import Names
+from curation.runtime.incremental import Computed, Step, results
+from curation.runtime.store import encode, load
+from curation.stages import ingest, items, read, tag, verify
+from curation.support.errors import CannotRun
 from tests.pipeline.support import PROBLEMS, ROOT, lines, run, write_problems
 
 CACHED = (read, items, tag)
@@ -92,7 +94,7 @@ def test_workers_write_the_same(cold, computed, monkeypatch):
 def test_merging_on_the_shelf_equals_merging_in_memory(cold):
     parts = [(study.problem, part) for study in load("verify", Study) for part in study.parts]
     made = [item for part in parts for item in wording.items_of(*part) if isinstance(item, Item)]
-    expected = merge_equivalents(merge_twins(made))
+    expected = merge_equivalents(merge_duplicates(made))
     credited = [{credit.problem_id for credit in item.credits} for item in expected]
     assert {"means", "twin"} in credited and {"sum", "cleared"} in credited
     written = cold[Path("processed/stages/items/kept.jsonl")]
@@ -128,7 +130,7 @@ def test_a_changed_catalogue_tags_again(cold):
 @pytest.mark.parametrize(
     ("stage", "file", "old", "new"),
     [
-        ("read", "items/understanding.py", '"read", self.reason, message', '"read", "", "CHANGED"'),
+        ("read", "reading/problems.py", '"read", self.reason, message', '"read", "", "CHANGED"'),
         ("items", "items/endings.py", "is not strict", "is CHANGED"),
         ("tag", "tagging/difficulty.py", '"solution_length"', '"CHANGED"'),
     ],
@@ -185,7 +187,7 @@ def with_process(given):
 
 
 def run_step(inputs):
-    step = Step("test", with_process, "curation.errors", "item")
+    step = Step("test", with_process, "curation.support.errors", "item")
     return [(label, *value.split()) for label, value in results(step, enumerate(inputs), 2)]
 
 

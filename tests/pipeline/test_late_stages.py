@@ -6,21 +6,21 @@ from pathlib import Path
 
 import pytest
 
-from curation.cache import CACHE
+from curation.families.grouping import families
 from curation.items import read_back
-from curation.items.records import Item
-from curation.params import load_params
+from curation.records import releases as records
+from curation.records.items import Item
+from curation.records.params import load_params
 from curation.release import card
-from curation.release import record as records
 from curation.release.recheck import recheck_release
-from curation.report import entries
+from curation.release.report import entries
 from curation.review import sources
 from curation.review.queue import load_queue
+from curation.runtime.cache import CACHE
+from curation.runtime.index import indexed
+from curation.runtime.store import folder_of, load, load_losses
 from curation.splitting.assignment import Givens, assign
-from curation.splitting.families import families
 from curation.stages import report, split
-from curation.stages.index import indexed
-from curation.stages.store import folder_of, load, load_losses
 from tests.pipeline.support import history, run, run_stages
 
 PROCESSED = Path("processed")
@@ -128,7 +128,7 @@ def test_split_is_not_whole_before_its_warnings_are_written(workspace, monkeypat
 
 def test_stages_with_nothing_to_compute_load_no_sympy(workspace):
     script = (
-        "import sys; from curation.params import load_params;"
+        "import sys; from curation.records.params import load_params;"
         "from curation.stages import split, review, release, report\n"
         "for stage in (split, review, release, report): stage.run(load_params())\n"
         "print('sympy' in sys.modules)"

@@ -6,13 +6,13 @@ from itertools import pairwise
 import pytest
 from jsonschema import Draft202012Validator
 
-from curation.errors import CannotRun
-from curation.params import Params, load_params
-from curation.records import Place, Problem
-from curation.stages import STAGES
-from curation.stages.schemas import RECORDS, schema_text
-from curation.stages.store import store
-from curation.validation import SCHEMAS
+from curation.records.params import Params, load_params
+from curation.records.problems import Place, Problem
+from curation.records.schemas import RECORDS, schema_text
+from curation.records.stages import STAGES
+from curation.runtime.store import store
+from curation.support.errors import CannotRun
+from curation.support.validation import SCHEMAS
 from tests.pipeline.support import PROBLEMS, ROOT, lines, run, write_problems
 
 

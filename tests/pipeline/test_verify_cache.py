@@ -8,20 +8,20 @@ from pathlib import Path
 
 import pytest
 
-from curation.cache import Cache
-from curation.code_version import PACKAGE, files_run_by
-from curation.errors import CannotRun
-from curation.items.records import Finding, Part, Study
+from curation.records.items import Finding, Part, Study
+from curation.records.verdicts import Verdict
+from curation.runtime.cache import Cache
+from curation.runtime.code_version import PACKAGE, files_run_by
+from curation.runtime.workers import Stopped
 from curation.stages import verify as stage
+from curation.stages.verifying import jobs
+from curation.stages.verifying.pools import WarmWorkers
+from curation.stages.verifying.results import Attempt
+from curation.stages.verifying.strength import better, still_certified
 from curation.statement.codec import from_json
 from curation.statement.expr import number
+from curation.support.errors import CannotRun
 from curation.verification import verify as verifier
-from curation.verification.verdict import Verdict
-from curation.verification.workers import Stopped
-from curation.verifying import jobs
-from curation.verifying.pools import WarmWorkers
-from curation.verifying.results import Attempt
-from curation.verifying.strength import better, still_certified
 from tests.pipeline.support import ROOT, run
 from tests.pipeline.verifying import OUTPUT, easy, files, prepare, saved, verified, verifiers
 from tests.verification.test_workers import gone, wait_until
@@ -103,7 +103,8 @@ def fresh(tmp_path):
 def test_with_nothing_to_do_nothing_heavy_is_imported_and_no_cluster_is_needed(cold, warm):
     (warm / "params.yaml").write_text("verify: {scheduler: 'tcp://127.0.0.1:1'}")
     script = (
-        "import sys; from curation.params import load_params; from curation.stages import verify\n"
+        "import sys; from curation.records.params import load_params\n"
+        "from curation.stages import verify\n"
         "verify.run(load_params())\n"
         "print({'sympy', 'numpy', 'z3', 'distributed'} & sys.modules.keys())"
     )
@@ -285,9 +286,9 @@ def test_results_behind_a_slow_job_are_saved_at_once(fresh, machine, monkeypatch
 @pytest.mark.parametrize(
     ("name", "counts"),
     [
-        *((name, True) for name in ("verification/provers/sos.py", "items/variants.py")),
-        *((name, False) for name in ("items/wording.py", "statement/prose.py", "cli.py")),
-        *((name, False) for name in ("tagging/records.py", "release/card.py", "params.py")),
+        *((name, True) for name in ("verification/provers/sos.py", "deriving/variants.py")),
+        *((name, False) for name in ("items/wording.py", "statement/prose.py", "cli/score.py")),
+        *((name, False) for name in ("records/tags.py", "release/card.py", "records/params.py")),
     ],
 )
 def test_which_edits_change_the_version(name, counts, monkeypatch):

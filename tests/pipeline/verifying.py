@@ -7,7 +7,7 @@ from pathlib import Path
 
 import psutil
 
-from curation.params import Params, VerifyParams
+from curation.records.params import Params, VerifyParams
 from curation.stages import ingest, read, verify
 
 OUTPUT = Path("processed/stages/verify")
@@ -57,7 +57,7 @@ def verifiers(pid):
     found = []
     for child in psutil.Process(pid).children(recursive=True):
         try:
-            if "curation.verification.workers" in child.cmdline():
+            if "curation.runtime.workers" in child.cmdline():
                 found.append(child)
         except psutil.Error:
             continue

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import typer
 
-import curation.publishing.publish  # noqa: F401
-from curation.publishing.commands import publish
+import curation.release.hub.publish  # noqa: F401
+from curation.cli.publish import publish
 
 # DVC imports most of itself on first use.
 for name in ("dvc.repo.index", "dvc.repo.status", "dvc.scm", "networkx", "ruamel.yaml", "fsspec"):

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import yaml
 from dvc.repo import Repo
 
-from curation.release.record import read_records
+from curation.records.releases import read_records
 from tests.hub_server import TOKEN
 from tests.pipeline.support import ROOT, run_stages
 

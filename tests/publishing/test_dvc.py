@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from curation.errors import CannotRun
-from curation.params import Params
+from curation.records.params import Params
 from curation.stages import publish as stage
+from curation.support.errors import CannotRun
 from curation.workspace.create import create
 from tests.hub_server import TOKEN, Fault
 from tests.publishing.support import PARAMS, PROBLEMS, REPO, configure, records, write_problems

@@ -4,8 +4,8 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
-from curation.params import load_params
-from curation.release.record import path_of, read_record, write_record
+from curation.records.params import load_params
+from curation.records.releases import path_of, read_record, write_record
 from curation.stages import release
 from tests.pipeline.support import lines
 

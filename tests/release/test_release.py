@@ -6,9 +6,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from curation.errors import CannotRun
 from curation.release.recheck import recheck_release
 from curation.release.rows import COLUMNS, json_row, rows_hash
+from curation.support.errors import CannotRun
 from tests.pipeline.support import lines, run, run_stages
 
 LOAD = """

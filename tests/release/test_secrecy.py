@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from curation.errors import CannotRun
 from curation.release.recheck import recheck_release
 from curation.release.sealing import key_fault, seal
+from curation.support.errors import CannotRun
 from tests.pipeline.support import lines
 from tests.release.support import (
     KEY,

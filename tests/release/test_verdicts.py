@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from curation.errors import CannotRun
 from curation.release.verdicts import recheck_verdicts
+from curation.support.errors import CannotRun
 from tests.pipeline.support import MEANS, lines, run, run_stages
 from tests.release.test_release import WITHOUT_SEARCH
 

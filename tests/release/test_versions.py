@@ -6,9 +6,9 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
+from curation.cli.diff import diff
+from curation.records.releases import Published, Record
 from curation.release.changes import compare, version_fault
-from curation.release.commands import diff
-from curation.release.record import Published, Record
 from tests.release.support import RELEASE, card, in_split, manifest, public_files, publish, rebuild
 
 ITEM = Published(

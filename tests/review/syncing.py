@@ -9,12 +9,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
 
-from curation.params import Approvals
+from curation.ledger.files import read_ledger
+from curation.ledger.policy import Source
 from curation.reading import read
-from curation.records import Place, Problem
+from curation.records.params import Approvals
+from curation.records.problems import Place, Problem
 from curation.review.cases import Reviewer
-from curation.review.ledger import read_ledger
-from curation.review.policy import Source
 from curation.review.screen.form import filled
 from curation.review.studio.connection import Connection
 from curation.review.studio.pull import pull

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from curation.cli.calibrate import app
 from curation.review.studio.push import push as push_reviews
-from curation.scoring.calibration.commands import app
 from curation.scoring.calibration.labels import LABELS, Label, append_labels, read_labels
 from curation.scoring.calibration.sample import Judged, draw
 from curation.scoring.records import JUDGES

@@ -9,7 +9,6 @@ import httpx
 import pytest
 import yaml
 
-from curation.errors import CannotRun
 from curation.review.studio import server
 from curation.review.studio.connection import (
     TOKEN_VARIABLE,
@@ -19,6 +18,7 @@ from curation.review.studio.connection import (
     find_connection,
 )
 from curation.review.studio.state import Account, Launch, recall, remember, running
+from curation.support.errors import CannotRun
 from curation.workspace.create import create
 from tests.pipeline.support import MEANS, lines, run, run_stages, write_problems
 

@@ -2,11 +2,11 @@ import xml.etree.ElementTree as ET
 
 import pytest
 
+from curation.records.reviews import Case, Entry, Target, Ticket
+from curation.records.tags import Tag
 from curation.review.decisions import Malformed
-from curation.review.records import Case, Entry, Target, Ticket
 from curation.review.screen.form import entry_of, filled, label_config, prefill
 from curation.tagging.catalogue import Catalogue, Theorem, load_catalogue
-from curation.tagging.records import Tag
 from tests.pipeline.support import item
 
 BOOK = load_catalogue(None)

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import pytest
 
-from curation.errors import CannotRun
-from curation.review.ledger import append, read_ledger
-from curation.review.records import Decision
+from curation.ledger.files import append, read_ledger
+from curation.records.reviews import Decision
+from curation.support.errors import CannotRun
 from tests.pipeline.support import ROOT, run
 
 LINE = {

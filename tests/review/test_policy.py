@@ -2,13 +2,13 @@ from dataclasses import replace
 
 import pytest
 
-from curation.params import Approvals
-from curation.records import Place, Problem, SetAside
+from curation.ledger.hashes import seen_hash
+from curation.ledger.people import is_among
+from curation.ledger.policy import Source
+from curation.records.params import Approvals
+from curation.records.problems import Place, Problem, SetAside
+from curation.records.reviews import Decision
 from curation.review.cases import Reviewer
-from curation.review.hashes import seen_hash
-from curation.review.people import is_among
-from curation.review.policy import Source
-from curation.review.records import Decision
 from curation.review.status import cohens_kappa
 from curation.tagging.catalogue import load_catalogue
 from tests.pipeline.support import history, item

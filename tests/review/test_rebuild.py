@@ -8,14 +8,14 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
-from curation.errors import CannotRun
+from curation.ledger.files import LEDGER, append
+from curation.records.reviews import Entry
 from curation.release.recheck import recheck_release
 from curation.review.decisions import Malformed, decide
-from curation.review.ledger import LEDGER, append
 from curation.review.queue import load_queue
-from curation.review.records import Entry
 from curation.review.settling import settle
 from curation.review.status import status_lines
+from curation.support.errors import CannotRun
 from tests.pipeline.support import lines, run_stages
 
 SOURCES = Path("raw/problems/set.jsonl")

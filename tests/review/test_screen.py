@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from curation.records import Place
+from curation.records.problems import Place
 from curation.review.queue import load_queue
 from curation.review.screen.page import page_html, task_fields
 from tests.pipeline.support import run_stages, write_problems

@@ -13,11 +13,11 @@ import httpx
 import psutil
 import pytest
 
-from curation.errors import CannotRun
 from curation.review.studio import install, server
 from curation.review.studio.database import template
 from curation.review.studio.settings import environment
 from curation.review.studio.state import Account, Launch, recall, remember, running
+from curation.support.errors import CannotRun
 
 
 def get(url, token):

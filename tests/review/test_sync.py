@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from curation.review.ledger import read_ledger
+from curation.ledger.files import read_ledger
 from curation.review.screen.form import filled
 from curation.review.studio import push as pushing
 from curation.review.studio.pull import pull

@@ -9,11 +9,11 @@ from itertools import count
 import httpx
 import pytest
 
-from curation.errors import CannotRun
 from curation.review.studio import client, tasks
 from curation.review.studio import push as pushing
 from curation.review.studio.connection import Connection
 from curation.review.studio.pull import NoProject
+from curation.support.errors import CannotRun
 from tests.pipeline.support import ROOT
 from tests.review.syncing import ACCEPT, Desk, case, counts, proxy
 

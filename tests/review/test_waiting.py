@@ -7,9 +7,9 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
-from curation.params import load_params
+from curation.records.params import load_params
+from curation.records.releases import path_of, read_record, write_record
 from curation.release.recheck import recheck_release
-from curation.release.record import path_of, read_record, write_record
 from curation.scoring.training.exporting import export_train
 from curation.stages import report
 from curation.workspace.pipeline import TEMPLATE

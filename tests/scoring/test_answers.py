@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from curation.items.prompts import standard_prompt
 from curation.scoring import comparison
 from curation.scoring.answers import STATUSES, score_answer
-from curation.scoring.prompts import standard_prompt
 
 IN_N = (
     r"Let $n \geq 2$ be an integer and $x_1, \ldots, x_n$ be positive real numbers. Find the "

@@ -6,11 +6,11 @@ import pytest
 from typer.testing import CliRunner
 
 from curation.cli import app
+from curation.items.prompts import standard_prompt
 from curation.scoring.models import judges
-from curation.scoring.prompts import standard_prompt
 from curation.scoring.records import JUDGES, Judgement
 from curation.scoring.report import share
-from curation.validation import validate
+from curation.support.validation import validate
 from tests.pipeline.conftest import built  # noqa: F401
 from tests.pipeline.support import lines
 

@@ -9,9 +9,10 @@ import pytest
 
 from curation.review.queue import load_queue
 from curation.review.screen.page import page_html
-from curation.scoring.computation import false_steps, judge_computation, steps
-from curation.scoring.computation.domain import domain_of
+from curation.scoring.computation import false_steps, judge_computation
 from curation.scoring.records import Response
+from curation.solutions import steps
+from curation.solutions.domain import domain_of
 from curation.stages import review
 from tests.pipeline.support import MEANS, lines, run_stages, write_problems
 

@@ -9,11 +9,11 @@ from dataclasses import replace
 
 import pytest
 
-from curation.errors import CannotRun
 from curation.scoring.models.calls import MOST_ERRORS_IN_A_ROW
 from curation.scoring.models.judges import JudgeSettings, judge_steps
 from curation.scoring.models.rubrics import RUBRICS
 from curation.scoring.records import Response
+from curation.support.errors import CannotRun
 from tests.model_server import MODEL, Endpoint, Reply, verdict
 
 STEP = "At $a = b = 1$ we get\n$\\frac{a}{b} \\geq 1$, so it always holds."
@@ -180,7 +180,7 @@ def test_without_the_extra_a_command_gives_one_line(tmp_path):
     code = (
         "import sys; sys.modules['inspect_ai'] = None\n"
         "import curation.scoring.models.judges\n"
-        "from curation.scoring.models.commands import app; app(['export', 'a.eval', 'b.json'])"
+        "from curation.cli.models import app; app(['export', 'a.eval', 'b.json'])"
     )
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=tmp_path)
     assert run.returncode == 2

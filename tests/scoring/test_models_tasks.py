@@ -15,11 +15,11 @@ from inspect_ai._util.error import PrerequisiteError
 from inspect_ai.model import get_model
 from typer.testing import CliRunner
 
+from curation.cli.models import app
+from curation.items.prompts import standard_prompt
 from curation.scoring.files import read_responses
 from curation.scoring.models import tasks
-from curation.scoring.models.commands import app
 from curation.scoring.models.hints import TheoremIndex
-from curation.scoring.prompts import standard_prompt
 from curation.tagging.catalogue import load_catalogue
 from tests.hub_server import Hub
 from tests.model_server import MODEL, Endpoint, Reply

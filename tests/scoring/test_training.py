@@ -11,11 +11,11 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from curation.errors import CannotRun
+from curation.cli.export import export
+from curation.items.prompts import standard_prompt
 from curation.release.rows import COLUMNS, read_rows
-from curation.scoring.prompts import standard_prompt
 from curation.scoring.training import rewards
-from curation.scoring.training.commands import export
+from curation.support.errors import CannotRun
 from tests.pipeline.conftest import built  # noqa: F401
 
 BOUND = {"problem": "Find the largest $C$.", "type": "bound", "answer": r"$C = \frac{1}{2}$"}

@@ -15,12 +15,12 @@ from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Font
 from typer.testing import CliRunner
 
-from curation.check.inputs import problems_in
 from curation.cli import app
-from curation.params import load_params
-from curation.records import Problem
+from curation.records.params import load_params
+from curation.records.problems import Problem
+from curation.runtime.store import load_losses
+from curation.sources.arguments import problems_in
 from curation.stages import ingest
-from curation.stages.store import load_losses
 
 
 def outcomes(records):

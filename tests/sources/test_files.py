@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from curation.records import Problem
+from curation.records.problems import Problem
 from curation.sources import SettingsError, check_patterns, limits, load_folder, parse_settings
 
 TEXT = "Let $a, b > 0$; prove that\n$\\frac{a}{b} \\ne 0$."

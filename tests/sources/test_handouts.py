@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from curation.records import Problem
+from curation.records.problems import Problem
 from curation.sources import load_folder
 
 

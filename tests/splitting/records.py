@@ -1,6 +1,6 @@
 """The record that publishing these items would leave."""
 
-from curation.release.record import Published, Record
+from curation.records.releases import Published, Record
 
 
 def record_of(items, version="1.0.0"):

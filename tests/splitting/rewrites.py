@@ -3,7 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from curation.items.placement import candidates, settled
+from curation.deriving.placement import candidates, settled
 from curation.reading import Unreadable, read
 from curation.statement.expr import (
     MIRRORED,

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import pytest
 
-from curation.params import Mix, SplitParams
+from curation.ledger.hashes import seen_hash
+from curation.records.params import Mix, SplitParams
+from curation.records.reviews import Decision
 from curation.release.funnel import funnel, mix_warnings
 from curation.release.guessing import guessing
-from curation.review.hashes import seen_hash
-from curation.review.records import Decision
 from curation.splitting.assignment import Givens, assign
 from curation.splitting.lineage import Past
 from curation.statement.fingerprint import digest

@@ -5,16 +5,16 @@ from pathlib import Path
 
 import pytest
 
-from curation.items.confirming import contradicts
-from curation.items.equivalents import merge_equivalents
-from curation.items.kinship import family_keys
-from curation.items.merging import merge_twins
-from curation.items.typesetting import typesetting_fault
+from curation.families.cross_check import contradicts
+from curation.families.duplicates import merge_duplicates
+from curation.families.equivalents import merge_equivalents
+from curation.families.grouping import families
+from curation.families.keys import family_keys
+from curation.families.overlap import read_dataset
 from curation.reading import read
-from curation.splitting.families import families
-from curation.splitting.overlap import read_dataset
 from curation.statement.ground import ground
 from curation.statement.normal import normal_form
+from curation.support.typesetting import typesetting_fault
 from tests.items.support import made, problem
 from tests.pipeline.support import item
 from tests.splitting.rewrites import NEAR_MISSES, REWRITES, as_proof, reread
@@ -127,7 +127,7 @@ def items_of(name):
 
 
 def merged(*names, published=()):
-    items = merge_twins(i for name in names for i in items_of(name))
+    items = merge_duplicates(i for name in names for i in items_of(name))
     return merge_equivalents(items, published)
 
 

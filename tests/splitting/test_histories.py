@@ -10,22 +10,22 @@ from functools import cache
 
 import pytest
 
-from curation.errors import CannotRun
-from curation.items.kinship import family_keys
-from curation.items.placement import settled
-from curation.items.records import Credit, Item
-from curation.params import SplitParams
+from curation.deriving.placement import settled
+from curation.families.grouping import families
+from curation.families.keys import family_keys
 from curation.reading import read
-from curation.records import Place
-from curation.release.record import path_of, write_record
+from curation.records.items import Credit, Item
+from curation.records.params import SplitParams
+from curation.records.problems import Place
+from curation.records.releases import path_of, write_record
 from curation.splitting.assignment import Givens, assign
-from curation.splitting.families import families
 from curation.splitting.lineage import Past
 from curation.statement.codec import from_json, to_json
 from curation.statement.expr import number
-from curation.statement.fingerprint import digest, twin_key
+from curation.statement.fingerprint import digest, statement_key
 from curation.statement.model import OPTION_SPELLINGS
 from curation.statement.prose import question_text
+from curation.support.errors import CannotRun
 from tests.pipeline.support import history, item, lines, run_stages
 from tests.splitting.records import record_of
 
@@ -63,7 +63,7 @@ def worded(k, constant, letters, shape):
     def made(question, answer, **fields):
         text = question_text(question)
         fields |= {"id": digest(text)[:16], "key": digest("key", text), "answer": answer}
-        fields |= {"source_key": twin_key(statement), "question": to_json(question)}
+        fields |= {"source_key": statement_key(statement), "question": to_json(question)}
         return replace(item("x", question.kind, keys, **fields), problem=text)
 
     items = [made(bound, f"$C = {constant}$", value=float(constant))]

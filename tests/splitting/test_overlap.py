@@ -6,8 +6,8 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from curation.splitting.commands import overlap
-from curation.splitting.overlap import index_of_files
+from curation.cli.overlap import overlap
+from curation.families.overlap import index_of_files
 from tests.items.support import made, problem
 
 MEANS = r"Let $a,b>0$. Prove that $a^2+4b^2\ge4ab$."

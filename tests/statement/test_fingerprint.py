@@ -1,8 +1,8 @@
 import pytest
 
-from curation.items.kinship import family_keys
+from curation.families.keys import family_keys
 from curation.reading import read, read_answer
-from curation.statement.fingerprint import same_formula, twin_key
+from curation.statement.fingerprint import same_formula, statement_key
 
 PRIME = 2**127 - 1
 NESBITT = r"Let $a,b,c>0$. Prove that $\frac{a}{b+c}+\frac{b}{c+a}+\frac{c}{a+b}\ge\frac32$."
@@ -33,7 +33,7 @@ SQUARES = r"Let $x_1,\dots,x_n$ be real. Prove that $n\sum_{i=1}^n x_i^2\ge(\sum
 )
 def test_kinship(first, second, kinship):
     one, other = (read(text)[0] for text in (first, second))
-    assert (twin_key(one.statement) == twin_key(other.statement)) == (kinship == "twins")
+    assert (statement_key(one.statement) == statement_key(other.statement)) == (kinship == "twins")
     assert bool(family_keys(one) & family_keys(other)) == (kinship != "apart")
 
 

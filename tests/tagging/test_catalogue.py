@@ -1,7 +1,7 @@
 import pytest
 
-from curation.errors import CannotRun
 from curation.reading import read
+from curation.support.errors import CannotRun
 from curation.tagging.catalogue import load_catalogue
 from curation.tagging.mentions import mentions
 from curation.tagging.people import given_by

@@ -3,7 +3,7 @@ import json
 from typer.testing import CliRunner
 
 from curation.cli import app
-from curation.validation import validate
+from curation.support.validation import validate
 
 PROBLEM = r"Let $x > 0$. Prove that $x^2 + 2 > 2x$."
 ROWS = [

@@ -1,9 +1,9 @@
 from pathlib import Path
 
-from curation.items.records import Item
-from curation.params import load_params
+from curation.records.items import Item
+from curation.records.params import load_params
+from curation.runtime.store import load
 from curation.stages import ingest, items, read, tag, verify
-from curation.stages.store import load
 
 PARAMS = Path(__file__).parents[2] / "params.yaml"
 ROWS = r"""id,problem,solution,theorems

@@ -180,7 +180,7 @@ def test_a_verdict_has_no_evidence_but_a_conclusions():
     for path in (p for p in root.rglob("*.py") if "checker" not in p.parts):
         source = path.read_text("utf-8")
         assert "_SEAL" not in source, path
-        if "verification.verdict import" not in source:
+        if "records.verdicts import" not in source:
             continue
         for call in (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)):
             name = ast.unparse(call.func)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from curation.verification.phrases import point_text
+from curation.verification.messages import point_text
 from tests.verification.test_verify import judged
 
 WHOLE = "Let $n$ be a positive integer."

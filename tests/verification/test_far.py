@@ -3,10 +3,10 @@
 import pytest
 
 from curation.reading import read
-from curation.verification import far
 from curation.verification.checker.exact import ALLOWED_SIGNS
 from curation.verification.checker.obligations import sign_at
-from curation.verification.phrases import point_text
+from curation.verification.messages import point_text
+from curation.verification.search import far
 from tests.verification.test_verify import judged
 
 WHOLE = "Let $n$ be a positive integer."

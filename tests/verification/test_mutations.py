@@ -8,12 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from curation.reading import read
+from curation.records.verdicts import Budget
 from curation.statement.expr import MIRRORED, number, product, total, var
 from curation.statement.model import Question, Statement, Variable
-from curation.verification.bounds import settled
 from curation.verification.checker.obligations import goal_for, plain_at
+from curation.verification.judging.best_constant import settled
 from curation.verification.provers import strategy
-from curation.verification.verdict import Budget
 from curation.verification.verify import verify
 from tests.verification.formulas import formula
 

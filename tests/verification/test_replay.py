@@ -341,4 +341,4 @@ print(*sys.modules)
     others = {
         name for name in loaded if name.startswith("curation.") and not name.startswith(trusted)
     }
-    assert others == {"curation.verification", "curation.verification.verdict"}
+    assert others == {"curation.verification", "curation.records", "curation.records.verdicts"}

@@ -9,8 +9,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from curation.runtime.workers import Limits, Stopped, map_limited
 from curation.verification.provers.child import in_child
-from curation.verification.workers import Limits, Stopped, map_limited
 
 ROOT = Path(__file__).parents[2]
 

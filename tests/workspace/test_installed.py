@@ -12,8 +12,8 @@ import zipfile
 import pytest
 import yaml
 
+from curation.records.stages import STAGES
 from curation.review.studio.connection import TOKEN_VARIABLE, URL_VARIABLE
-from curation.stages import STAGES
 from tests.hub_server import TOKEN, Hub
 from tests.pipeline.support import ROOT
 from tests.publishing.support import REPO, configure

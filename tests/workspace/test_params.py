@@ -1,8 +1,8 @@
 import pytest
 
-from curation.errors import CannotRun
-from curation.params import load_params
-from curation.stages.ingest import source_settings
+from curation.records.params import load_params
+from curation.sources.arguments import source_settings
+from curation.support.errors import CannotRun
 
 
 def load(tmp_path, text):

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 import yaml
 
-from curation import validation
-from curation.code_version import PACKAGE
-from curation.errors import CannotRun
-from curation.params import load_params
+from curation.records.params import load_params
+from curation.runtime.code_version import PACKAGE
 from curation.stages import RUNNABLE
+from curation.support import validation
+from curation.support.errors import CannotRun
 from curation.workspace import version
 from curation.workspace.code import files_of
 from curation.workspace.create import create
@@ -41,7 +41,7 @@ def test_each_data_file_reruns_only_the_stages_that_use_it():
     assert users("report/report.html") == users("pages/font/latinmodern-math.woff2") == ["report"]
     assert "tag" in users("tagging/theorems/means.yaml")
     assert "verify" not in users("tagging/theorems/means.yaml")
-    assert users("api.py") == users("cli.py") == []
+    assert users("api.py") == users("cli/score.py") == []
 
 
 def test_a_stage_declares_the_schemas_that_it_uses(tmp_path, monkeypatch):

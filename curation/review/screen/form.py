@@ -8,8 +8,8 @@ from collections.abc import Container
 from html import escape
 from typing import Any, Literal
 
+from curation.records.reviews import Case, Entry
 from curation.review.decisions import Malformed
-from curation.review.records import Case, Entry
 from curation.review.screen.style import css
 from curation.tagging.catalogue import Catalogue
 

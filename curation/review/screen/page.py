@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from html import escape
 from typing import Any
 
-from curation.items.records import Item
-from curation.pages.evidence import evidence_html
-from curation.pages.maths import typeset, typeset_inline
-from curation.pages.plot import gap_plot
-from curation.records import Problem, SetAside
-from curation.review.records import Case
+from curation.html.evidence import evidence_html
+from curation.html.maths import typeset, typeset_inline
+from curation.html.plot import gap_plot
+from curation.records.items import Item
+from curation.records.problems import Problem, SetAside
+from curation.records.reviews import Case
 from curation.review.screen.form import target_choices
 
 _OPTIONS = re.compile(r"^Options:$.*", re.MULTILINE | re.DOTALL)

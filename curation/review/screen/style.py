@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from curation.pages.maths import font_css
+from curation.html.maths import font_css
 
 # Colours are Label Studio's own, so that its dark theme works too. Its side panels, which are
 # for drawing on images, give way to the mathematics.

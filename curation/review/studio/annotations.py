@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 
 from label_studio_sdk import LabelStudio
 
+from curation.records.reviews import Decision, Ticket
 from curation.review.decisions import Malformed, decide, void
-from curation.review.records import Decision, Ticket
 from curation.review.screen.form import entry_of
 from curation.review.studio.tasks import Annotation, Task
 

@@ -12,8 +12,8 @@ from label_studio_sdk import LabelStudio
 from label_studio_sdk.core.api_error import ApiError
 from label_studio_sdk.core.parse_error import ParsingError
 
-from curation.errors import CannotRun
 from curation.review.studio.connection import TOKEN_VARIABLE, Connection
+from curation.support.errors import CannotRun
 
 TIMEOUT_SECONDS = 120.0
 FAILURES = (ApiError, ParsingError, httpx.HTTPError, json.JSONDecodeError)

@@ -6,9 +6,9 @@ import os
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from curation.errors import CannotRun
-from curation.params import PARAMS, load_params
+from curation.records.params import PARAMS, load_params
 from curation.review.studio.state import HOME, Account, recall, running
+from curation.support.errors import CannotRun
 
 URL_VARIABLE = "LABEL_STUDIO_URL"
 TOKEN_VARIABLE = "LABEL_STUDIO_API_KEY"

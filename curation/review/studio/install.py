@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from curation.errors import CannotRun
+from curation.support.errors import CannotRun
 
 REQUIREMENTS = Path(__file__).with_name("requirements.txt")
 

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from curation.review.records import Case
+from curation.records.reviews import Case
 from curation.review.studio.annotations import Judge
 from curation.review.studio.project import REVIEWERS
 from curation.review.studio.tasks import RETIRED, Task

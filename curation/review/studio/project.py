@@ -8,9 +8,9 @@ from typing import Any
 
 from label_studio_sdk import LabelStudio
 
-from curation.errors import CannotRun
 from curation.review.queue import NEED_TITLES
 from curation.review.studio.tasks import QUEUE, condition
+from curation.support.errors import CannotRun
 
 REVIEWERS = 2
 UNFINISHED = condition("completed_at", "empty", "Datetime", True)

@@ -6,14 +6,14 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from curation.errors import CannotRun
-from curation.review.ledger import append, read_ledger
-from curation.review.records import Decision
+from curation.ledger.files import append, read_ledger
+from curation.records.reviews import Decision
 from curation.review.studio.annotations import Judge, members
 from curation.review.studio.client import connect, one_line
 from curation.review.studio.connection import Connection
 from curation.review.studio.project import projects_titled
 from curation.review.studio.tasks import list_tasks
+from curation.support.errors import CannotRun
 
 
 class NoProject(CannotRun):

@@ -12,10 +12,9 @@ from typing import Any
 
 from label_studio_sdk import LabelStudio
 
-from curation.jsonl import locked
-from curation.review.ledger import LEDGER, read_ledger
+from curation.ledger.files import LEDGER, read_ledger
+from curation.records.reviews import Case, Need
 from curation.review.queue import NEED_TITLES
-from curation.review.records import Case, Need
 from curation.review.screen.form import label_config, prefill
 from curation.review.screen.page import task_fields
 from curation.review.studio.annotations import Judge, members
@@ -32,6 +31,7 @@ from curation.review.studio.tasks import (
     stored_data,
     task_data,
 )
+from curation.support.jsonl import locked
 from curation.tagging.catalogue import Catalogue, load_catalogue
 
 # An import locks the server's database, and a reviewer's Submit waits for it.

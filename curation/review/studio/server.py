@@ -14,7 +14,6 @@ from pathlib import Path
 import httpx
 import psutil
 
-from curation.errors import CannotRun
 from curation.review.studio.connection import Connection
 from curation.review.studio.database import create_database
 from curation.review.studio.install import exclusive, failure, install, say
@@ -30,6 +29,7 @@ from curation.review.studio.state import (
     remember,
     running,
 )
+from curation.support.errors import CannotRun
 
 DEFAULT_EMAIL = "curator@example.org"
 _LOG = "server.log"

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
-from curation.errors import CannotRun
+from curation.support.errors import CannotRun
 
 HOME = Path(".review")
 LOOPBACK = "127.0.0.1"

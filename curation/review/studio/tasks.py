@@ -12,7 +12,7 @@ from typing import Any
 
 from label_studio_sdk import LabelStudio
 
-from curation.review.records import Case, Ticket
+from curation.records.reviews import Case, Ticket
 from curation.statement.codec import from_json, to_json
 from curation.statement.fingerprint import digest
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from curation.jsonl import append_lines, locked, read_lines
 from curation.scoring.records import JudgeName
+from curation.support.jsonl import append_lines, locked, read_lines
 
 LABELS = Path("raw/calibration")
 FORMAT = 1

@@ -10,7 +10,7 @@ from typing import Any
 from curation.scoring.calibration.labels import Label
 from curation.scoring.calibration.sample import Judged
 from curation.scoring.records import JUDGES, JudgeName
-from curation.terminal import counted
+from curation.support.terminal import counted
 
 # By the judge's outcome, and whether the reviewers see the fault.
 _CELLS = {

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from curation.errors import CannotRun
-from curation.jsonl import read_lines
 from curation.scoring.records import JUDGES, JudgeName
 from curation.statement.fingerprint import digest
+from curation.support.errors import CannotRun
+from curation.support.jsonl import read_lines
 
 
 @dataclass(frozen=True, slots=True)

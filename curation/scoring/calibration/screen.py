@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from html import escape
 
-from curation.pages.maths import typeset
+from curation.html.maths import typeset
 from curation.review.decisions import Malformed
 from curation.review.screen.form import by_control
 from curation.review.screen.style import css

@@ -6,8 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from curation.errors import CannotRun
-from curation.jsonl import locked
 from curation.review.decisions import Malformed
 from curation.review.studio.annotations import Member, members
 from curation.review.studio.client import connect, one_line
@@ -17,7 +15,9 @@ from curation.review.studio.tasks import Annotation, Task, list_tasks, sealed
 from curation.scoring.calibration.labels import Label, append_labels
 from curation.scoring.calibration.sample import Judged
 from curation.scoring.calibration.screen import FORM_MARK, faults_of, label_config, page
-from curation.terminal import counted
+from curation.support.errors import CannotRun
+from curation.support.jsonl import locked
+from curation.support.terminal import counted
 
 CALIBRATION = Purpose(
     command="curate calibrate push",

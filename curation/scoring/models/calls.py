@@ -7,7 +7,6 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from typing import TYPE_CHECKING
 
 from inspect_ai.model import (
     ChatMessageSystem,
@@ -18,16 +17,14 @@ from inspect_ai.model import (
     get_model,
 )
 
-from curation.cache import Cache
-from curation.errors import CannotRun
+from curation.runtime.cache import Cache
 from curation.scoring.models.rubrics import RUBRICS
+from curation.scoring.models.settings import JudgeSettings
 from curation.scoring.models.verdicts import Question
 from curation.scoring.records import Judgement, Response
 from curation.sources.source import brief
-from curation.terminal import printable, progress
-
-if TYPE_CHECKING:
-    from curation.scoring.models.judges import JudgeSettings
+from curation.support.errors import CannotRun
+from curation.support.terminal import printable, progress
 
 # Raise it when replies are read differently. The wording of a question is part of its key.
 _CACHE_VERSION = "1"

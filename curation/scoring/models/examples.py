@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from random import Random
 
-from curation.errors import CannotRun
 from curation.scoring.models.splits import Row
+from curation.support.errors import CannotRun
 
 
 def choose_examples(item: Row, train: Sequence[Row], shots: int, seed: int) -> list[Row]:

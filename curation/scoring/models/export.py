@@ -7,9 +7,9 @@ from pathlib import Path
 
 from inspect_ai.log import EvalLog, EvalSample, read_eval_log
 
-from curation.errors import CannotRun
-from curation.jsonl import json_bytes, replace_file
 from curation.sources.source import brief
+from curation.support.errors import CannotRun
+from curation.support.jsonl import json_bytes, replace_file
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-from curation.errors import CannotRun
+from curation.support.errors import CannotRun
 
 
 def require_inspect() -> None:

@@ -3,28 +3,14 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
 
-from curation.cache import CACHE
 from curation.scoring.models.extra import require_inspect
+from curation.scoring.models.settings import JudgeSettings
 from curation.scoring.records import Judgement, Response
 
-
-@dataclass(frozen=True, slots=True)
-class JudgeSettings:
-    # Without one, the provider takes its own, or one from the environment.
-    base_url: str | None = None
-    retries: int = 3
-    attempt_seconds: int = 180
-    max_tokens: int = 8192
-    connections: int = 8
-    cache: Path = CACHE
-    # For the provider, like `-M` of `inspect eval`.
-    model_args: Mapping[str, Any] = field(default_factory=dict)
+__all__ = ["JudgeSettings", "judge_steps"]
 
 
 def judge_steps(

@@ -9,9 +9,9 @@ from typing import Literal
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from curation.errors import CannotRun
 from curation.scoring.files import read_key
 from curation.sources.source import brief
+from curation.support.errors import CannotRun
 
 SPLITS = ("train", "dev", "test")
 _HUB_SECONDS = 30

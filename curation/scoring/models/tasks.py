@@ -16,13 +16,13 @@ from inspect_ai.scorer import CORRECT, INCORRECT, Score, Scorer, Target, accurac
 from inspect_ai.util import registry_info
 from rich.markup import escape
 
-from curation.errors import CannotRun
+from curation.items.prompts import standard_prompt
 from curation.scoring.models.examples import choose_examples, examples_text
 from curation.scoring.models.hints import TheoremIndex, hints_text
 from curation.scoring.models.splits import Release, Row, open_release, with_key
-from curation.scoring.prompts import standard_prompt
+from curation.support.errors import CannotRun
+from curation.support.terminal import printable
 from curation.tagging.catalogue import load_catalogue
-from curation.terminal import printable
 
 _RELEASE = "processed/release"
 # Left alone, Inspect retries for ever. Its own options override these.

@@ -11,14 +11,14 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from curation.errors import CannotRun
-from curation.jsonl import json_bytes, replacing
 from curation.release.manifest import approvals_for_numeric, read_manifest
 from curation.release.rows import Row, read_rows
 from curation.scoring.answers import score_answer
 from curation.scoring.training.layouts import LAYOUTS
-from curation.terminal import counted
-from curation.validation import validate
+from curation.support.errors import CannotRun
+from curation.support.jsonl import json_bytes, replacing
+from curation.support.terminal import counted
+from curation.support.validation import validate
 
 _ROWS_IN_A_GROUP = 500
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
+from curation.items.prompts import standard_prompt
 from curation.release.rows import COLUMNS, Row
-from curation.scoring.prompts import standard_prompt
 
 _TEXT = pa.string()
 _CHAT = pa.list_(pa.struct({"role": _TEXT, "content": _TEXT}))

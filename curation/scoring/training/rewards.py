@@ -8,9 +8,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
-from curation.errors import CannotRun
 from curation.scoring.answers import score_answer
 from curation.scoring.reasoning import with_opening_tag
+from curation.support.errors import CannotRun
 
 _REASONING_PARTS = ("thinking", "reasoning", "reasoning_text")
 

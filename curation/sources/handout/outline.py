@@ -64,7 +64,7 @@ class Outline:
 
     def start(self, label: Label, line: int, level: int = INLINE) -> Block:
         if label.number:
-            self._settle_as_section()
+            self._take_as_section()
         before = self.current
         if label.kind == "problem" and not label.number and self._only_a_title(before, level):
             # "# Problem 1" or "# Nesbitt", with "## Statement" right under it.
@@ -89,7 +89,7 @@ class Outline:
         named = block.kind == "problem" or (block.kind == "prose" and title != "")
         return named and block.level < level and not block.text and not announces_problems(title)
 
-    def _settle_as_section(self) -> None:
+    def _take_as_section(self) -> None:
         if self._undecided and self._undecided[0] is self.current and not self.current.text:
             title = self._undecided[1]
             self.current.label = Label("prose", "heading", title=title)
@@ -99,7 +99,7 @@ class Outline:
     def heading(self, title: str, line: int, level: int) -> None:
         label = heading_label(title)
         if label and label.number and self.current.level < level:
-            self._settle_as_section()
+            self._take_as_section()
         inside = self.current.kind in ("problem", "solution") and self.current.level < level
         if label and not (inside and self.current.kind == "solution" and label.kind != "problem"):
             self._undecided = None
@@ -138,7 +138,7 @@ class Outline:
 
     def list_kind(self, items: Sequence[str]) -> Kind | None:
         """Whether a list that starts here holds problems, solutions, or is just a list."""
-        self._settle_as_section()
+        self._take_as_section()
         if self.current.kind != "prose":
             return None
         title = self._headings[-1][1] if self._headings else ""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from curation.records.verdicts import Evidence, Point, weakest
 from curation.statement.expr import Expr, free_variables
 from curation.statement.model import OPTION_RELATIONS, Option, Question, Statement
 from curation.verification.checker import obligations
@@ -13,7 +14,6 @@ from curation.verification.checker.exact import ALLOWED_SIGNS
 from curation.verification.checker.goal import Goal, Step, read_formula
 from curation.verification.checker.proofs import check_proof, malformed_is_rejected
 from curation.verification.checker.termwise import termwise_goals
-from curation.verification.verdict import Evidence, Point, weakest
 
 POINT_SIGNS = {"above": 1, "equality": 0, "below": -1}
 Certificate = dict[str, Any]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from curation.records.verdicts import Point
 from curation.statement.expr import (
     ONE,
     ZERO,
@@ -19,7 +20,6 @@ from curation.statement.ground import size_parameters
 from curation.statement.model import Question, Statement, Variable
 from curation.verification.checker import obligations
 from curation.verification.checker.errors import require
-from curation.verification.verdict import Point
 
 # That `left relation right` holds on the statement's whole domain.
 Claim = tuple[Statement, str]

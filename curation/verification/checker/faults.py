@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from curation.records.verdicts import Evidence, Outcome, Point, weakest
 from curation.statement.codec import expr_from_json, from_json
 from curation.statement.expr import WEAK, Expr, free_variables, substitute, var
 from curation.statement.model import OPTION_RELATIONS, OPTION_SPELLINGS, Question, Statement
@@ -18,7 +19,6 @@ from curation.verification.checker.answers import (
 from curation.verification.checker.errors import require
 from curation.verification.checker.exact import ALLOWED_SIGNS, constant_sign
 from curation.verification.checker.goal import read_formula
-from curation.verification.verdict import Evidence, Outcome, Point, weakest
 
 
 def check_claim(certificate: Certificate, *enough: claims.Claim) -> Evidence:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from curation.records.verdicts import Point
 from curation.statement.expr import (
     BINDERS,
     ONE,
@@ -28,7 +29,6 @@ from curation.verification.checker.errors import Rejected, require
 from curation.verification.checker.exact import Valuation
 from curation.verification.checker.goal import Goal
 from curation.verification.checker.paths import Path
-from curation.verification.verdict import Point
 
 
 def gap(sides: Plain | Statement, relation: str | None) -> Expr:

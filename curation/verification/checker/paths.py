@@ -8,12 +8,12 @@ from functools import lru_cache
 import sympy as sp
 from flint import arb, ctx
 
+from curation.records.verdicts import PATH_PARAMETER
 from curation.statement.expr import Expr
 from curation.verification.checker import exact
 from curation.verification.checker.balls import ball, ball_sign
 from curation.verification.checker.errors import Rejected, require
 from curation.verification.checker.symbolic import from_sympy
-from curation.verification.verdict import PATH_PARAMETER
 
 _T = sp.Symbol(PATH_PARAMETER, positive=True)
 

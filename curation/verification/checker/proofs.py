@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 
+from curation.records.verdicts import Evidence, weakest
 from curation.statement.expr import Expr
 from curation.verification.checker.errors import Rejected, require
 from curation.verification.checker.goal import Goal, Step
 from curation.verification.checker.rules import RULES
-from curation.verification.verdict import Evidence, weakest
 
 # A step that z3 decided. It leaves nothing to replay, so it can only ever be `solver` evidence.
 SOLVER_RULE = "z3"

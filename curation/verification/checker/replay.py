@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import InitVar, dataclass
 
+from curation.records.verdicts import Evidence, Outcome, weakest
 from curation.statement.expr import Expr
 from curation.statement.model import Option, Question
 from curation.verification.checker import obligations
@@ -20,7 +21,6 @@ from curation.verification.checker.exact import ALLOWED_SIGNS
 from curation.verification.checker.faults import FAULTS, check_claim, point_inside
 from curation.verification.checker.goal import read_formula
 from curation.verification.checker.proofs import malformed_is_rejected
-from curation.verification.verdict import Evidence, Outcome, weakest
 
 __all__ = ["VERSION", "Certificate", "Conclusion", "check_holding", "recheck"]
 

@@ -8,25 +8,25 @@ from fractions import Fraction
 from itertools import chain
 from typing import Any
 
+from curation.records.verdicts import PATH_PARAMETER, Point, Verdict
 from curation.statement.expr import ONE, WEAK, ZERO, Expr, free_variables, number, substitute
-from curation.verification.bounds import (
+from curation.verification.checker import claims, obligations
+from curation.verification.checker.errors import Rejected
+from curation.verification.checker.exact import ALLOWED_SIGNS
+from curation.verification.judging.best_constant import (
     Best,
     compare_constants,
     find_best,
     is_linear,
-    settled,
     value_of,
+    with_constant,
 )
-from curation.verification.checker import claims, obligations
-from curation.verification.checker.errors import Rejected
-from curation.verification.checker.exact import ALLOWED_SIGNS
-from curation.verification.holding import Holding, a_point, counterexamples, settle
-from curation.verification.instances import Instance
 from curation.verification.judging.common import Judge
-from curation.verification.phrases import at, describe, sides_at
+from curation.verification.judging.validity import Holding, a_point, counterexamples, decide
+from curation.verification.messages import at, describe, sides_at
 from curation.verification.search.constants import tidy
+from curation.verification.search.instances import Instance
 from curation.verification.search.program import to_float
-from curation.verification.verdict import PATH_PARAMETER, Point, Verdict
 
 
 def judge_bound(judge: Judge, given: Expr | None) -> Verdict:
@@ -74,7 +74,7 @@ def _no_best(judge: Judge, best: Best) -> Verdict | None:
         value = describe(best.beyond)
         if (endless := _no_end(judge, best.beyond)).proved:
             message = f"There is no {question.sense} {name}: {value} and every {better} value work."
-            inside = a_point(settled(question, best.beyond))
+            inside = a_point(with_constant(question, best.beyond))
             fields: dict[str, Any] = {
                 "better": best.beyond,
                 "inside": inside,
@@ -88,7 +88,7 @@ def _no_best(judge: Judge, best: Best) -> Verdict | None:
 
     value, weak, where = describe(best.constant), WEAK[str(question.relation)], at(best.last.point)
     if question.kind == "extremum" and best.last.moving:
-        strict = settle(settled(question, best.constant), weak[0], [], judge.budget)
+        strict = decide(with_constant(question, best.constant), weak[0], [], judge.budget)
         if strict.proved and is_linear(question, best):
             message = f"The value {value} is approached {where}, but never attained."
             fields = {"constant": best.constant, "limit": best.last.point}
@@ -118,13 +118,13 @@ def _no_end(judge: Judge, start: Expr | None) -> Holding:
         claim = claims.no_end(judge.question, start)
     except Rejected:
         return Holding()
-    return settle(*claim, [], judge.budget)
+    return decide(*claim, [], judge.budget)
 
 
 def _confirmed(judge: Judge, best: Best, constant: Expr) -> Verdict:
-    question, statement, holds = judge.question, settled(judge.question, constant), best.holds
+    question, statement, holds = judge.question, with_constant(judge.question, constant), best.holds
     if question.relation not in WEAK.values():
-        holds = settle(statement, str(question.relation), [], judge.budget)
+        holds = decide(statement, str(question.relation), [], judge.budget)
         if holds.counterexample is not None:
             return judge.undecided(
                 "not_settled", f"The sides are equal {at(holds.counterexample)}."
@@ -225,7 +225,7 @@ def _not_sharp(judge: Judge, best: Best, given: Expr) -> Verdict | None:
         better: Expr, values: Point, holds: Holding, why: str, **found: Any
     ) -> Verdict | None:
         # With a value that a hypothesis forbids, it would hold for want of any point.
-        statement = obligations.with_values(settled(question, better), values)
+        statement = obligations.with_values(with_constant(question, better), values)
         known = (p for p, _ in Instance(statement, {}).checked(_along(best), 30))
         if (inside := next(known, None) or a_point(statement)) is None:
             return None
@@ -246,8 +246,8 @@ def _not_sharp(judge: Judge, best: Best, given: Expr) -> Verdict | None:
         for better in filter(None, (exact, _simple_improvement(judge, there, threshold.height))):
             if (tries := tries - 1) < 0:
                 return None
-            statement = obligations.with_values(settled(question, better), values)
-            holds = settle(statement, str(question.relation), [], judge.budget)
+            statement = obligations.with_values(with_constant(question, better), values)
+            holds = decide(statement, str(question.relation), [], judge.budget)
             works = f"{describe(better)} also works{f' {at(values)}' if values else ''}."
             why = f"{works} {_likely(judge, best)}"
             if holds.proved and (wrong := shown(better, values, holds, why, **_found(best))):

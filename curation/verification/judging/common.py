@@ -6,29 +6,29 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+from curation.records.verdicts import Budget, Point, Verdict
 from curation.statement.codec import to_json
 from curation.statement.expr import free_variables
 from curation.statement.model import Question, Statement
 from curation.statement.prose import WHERE_DEFINED
 from curation.verification.checker import claims, obligations
 from curation.verification.checker.replay import VERSION, recheck
-from curation.verification.doubts import doubt_about, doubt_about_identity
-from curation.verification.holding import (
+from curation.verification.judging.doubts import doubt_about, doubt_about_identity
+from curation.verification.judging.validity import (
     Holding,
+    decide,
     lone_point,
     may_be_undefined,
     prove_defined,
-    settle,
 )
-from curation.verification.instances import (
+from curation.verification.messages import at
+from curation.verification.search.instances import (
     MOST_NODES,
     MOST_UNKNOWNS,
     Instance,
     instances,
     values_tried,
 )
-from curation.verification.phrases import at
-from curation.verification.verdict import Budget, Point, Verdict
 
 # The rules that carry a proof. The others only prepare for them.
 _METHODS = (
@@ -104,7 +104,7 @@ class Judge:
         if not instances(statement):
             sizes = f"{MOST_UNKNOWNS} variables and {MOST_NODES:,} symbols"
             return self.undecided("too_large", f"Search needs a case with at most {sizes}.")
-        if (empty := settle(*claims.empty(statement), [], self.budget)).proved:
+        if (empty := decide(*claims.empty(statement), [], self.budget)).proved:
             message = "No point satisfies the hypotheses with both sides defined."
             return self.shown({"reason": "empty_domain", "claim": empty.stored}, message)
         message = "No exact point of the domain was found. It may be empty."
@@ -115,7 +115,7 @@ class Judge:
         domain = claims.domain_of(self.question)
         if (point := lone_point(domain, self.budget)) is None:
             return None
-        alone = settle(*claims.only_at(domain, point), [point], self.budget)
+        alone = decide(*claims.only_at(domain, point), [point], self.budget)
         if alone.counterexample is not None:
             return None
         if alone.proved:

@@ -5,15 +5,15 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
+from curation.records.verdicts import Verdict
 from curation.statement.model import OPTION_RELATIONS, Option
 from curation.verification.checker.answers import POINT_SIGNS
 from curation.verification.checker.exact import ALLOWED_SIGNS
-from curation.verification.holding import settle
-from curation.verification.instances import instances
 from curation.verification.judging.common import Judge
-from curation.verification.phrases import SYMBOLS, at, sides_at
-from curation.verification.relations import Relation, find_relation
-from curation.verification.verdict import Verdict
+from curation.verification.judging.strongest_relation import Relation, find_relation
+from curation.verification.judging.validity import decide
+from curation.verification.messages import SYMBOLS, at, sides_at
+from curation.verification.search.instances import instances
 
 
 def judge_proof(judge: Judge) -> Verdict:
@@ -28,7 +28,7 @@ def judge_proof(judge: Judge) -> Verdict:
     doubted = _doubted(judge, found) if found.option else _nearly_equal(judge, found)
     if doubted is None:
         return _confirmed(judge, found, "The claim holds. ")
-    if claim in ("<=", ">=") and (weak := settle(statement, claim, [], judge.budget)).proved:
+    if claim in ("<=", ">=") and (weak := decide(statement, claim, [], judge.budget)).proved:
         inside = next(iter(found.points.values()))
         return judge.shown(
             {"reason": "proved", "inside": inside, "claim": weak.stored},

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from curation.records.verdicts import Point
 from curation.statement.codec import to_json
 from curation.statement.expr import ZERO, walk
 from curation.statement.ground import Plain
@@ -19,7 +20,6 @@ from curation.verification.checker.proofs import apply_rule
 from curation.verification.search.descent import Landscape
 from curation.verification.search.domain import Domain
 from curation.verification.search.survey import relative
-from curation.verification.verdict import Point
 
 # Every prover has this shape. It returns a whole proof, or None.
 Prover = Callable[[Goal, "Attempt"], Step | None]

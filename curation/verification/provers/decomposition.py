@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from curation.records.verdicts import Point
 from curation.statement.expr import ZERO, compare, number, var, walk
 from curation.verification.checker import facts
 from curation.verification.checker.balls import as_fraction
@@ -21,7 +22,6 @@ from curation.verification.provers.inspection import (
     moving_atoms,
     side_conditions,
 )
-from curation.verification.verdict import Point
 
 _DEGREE = 110
 

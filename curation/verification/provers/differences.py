@@ -87,7 +87,7 @@ def _cut(
     while pending:
         cone, edges, depth = pending.pop()
         size = len(cone.target) + sum(len(poly) for poly, _ in cone.conditions)
-        if cone.is_settled():
+        if cone.is_proved():
             cuts.append(0)
             continue
         cost = 0.4 + size * (4 + int(cone.target.total_degree())) / 500

@@ -6,12 +6,12 @@ import operator
 from fractions import Fraction
 from typing import Any
 
+from curation.records.verdicts import Point
 from curation.statement.expr import Expr, call, number
 from curation.verification.checker import facts
 from curation.verification.checker.exact import ALLOWED_SIGNS
 from curation.verification.checker.goal import Goal
 from curation.verification.provers.child import in_child
-from curation.verification.verdict import Point
 
 _COMPARE = dict(
     zip(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from curation.records.verdicts import Budget, Evidence, Point
 from curation.verification.checker.errors import Rejected
 from curation.verification.checker.goal import Goal, Step
 from curation.verification.checker.proofs import check_proof
@@ -24,7 +25,6 @@ from curation.verification.provers import (
     trigonometry,
 )
 from curation.verification.provers.attempt import Attempt, OutOfWork, Prover
-from curation.verification.verdict import Budget, Evidence, Point
 
 _PREPARE: tuple[Prover, ...] = (signs.evident, signs.branches, trigonometry.trigonometry)
 _EXACT: tuple[Prover, ...] = (

@@ -73,7 +73,7 @@ def _boxes(goal: Goal, attempt: Attempt) -> Step | None:
     while pending:
         box, depth = pending.pop()
         attempt.spend(cost)
-        if division.is_settled(box):
+        if division.is_proved(box):
             cuts.append(SETTLED)
             continue
         if depth > _DEEPEST or not box:

@@ -9,6 +9,7 @@ from itertools import islice
 
 import sympy as sp
 
+from curation.records.verdicts import Budget, Point
 from curation.statement.codec import to_json
 from curation.statement.expr import ONE, ZERO, Expr, free_variables, number, substitute, total, var
 from curation.statement.model import Statement
@@ -21,7 +22,6 @@ from curation.verification.checker.termwise import Sums, entry_name, termwise_go
 from curation.verification.provers import strategy
 from curation.verification.provers.attempt import least_share
 from curation.verification.search.charts import solutions
-from curation.verification.verdict import Budget, Point
 
 
 def prove_termwise(

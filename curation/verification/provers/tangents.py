@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from flint import arb, ctx
 
+from curation.records.verdicts import Point
 from curation.statement.expr import (
     ONE,
     Expr,
@@ -32,7 +33,6 @@ from curation.verification.search.constants import recognise
 from curation.verification.search.domain import terms_of
 from curation.verification.search.points import ExactPoints
 from curation.verification.search.survey import Survey, relative
-from curation.verification.verdict import Point
 
 
 def for_many_variables(goal: Goal, attempt: Attempt) -> Step | None:

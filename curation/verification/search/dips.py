@@ -9,12 +9,12 @@ from itertools import pairwise
 import numpy as np
 from flint import arb, ctx
 
+from curation.records.verdicts import Point
 from curation.statement.expr import Expr, number, total, var
 from curation.verification.search.points import ExactPoints
 from curation.verification.search.polish import PRECISION, Polisher
 from curation.verification.search.program import Floats
 from curation.verification.search.survey import Survey, relative
-from curation.verification.verdict import Point
 
 _MOST_UNKNOWNS = 6
 

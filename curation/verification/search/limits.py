@@ -9,6 +9,7 @@ from itertools import chain, islice, product
 import numpy as np
 from flint import arb, ctx
 
+from curation.records.verdicts import PATH_PARAMETER, Point
 from curation.statement.expr import ONE, Expr, number, substitute, var
 from curation.verification.checker.balls import ball
 from curation.verification.search.charts import Chart
@@ -18,7 +19,6 @@ from curation.verification.search.domain import Axis
 from curation.verification.search.points import ExactPoints
 from curation.verification.search.polish import nearest_end, simple_near
 from curation.verification.search.program import Floats, to_float
-from curation.verification.verdict import PATH_PARAMETER, Point
 
 _T = var(PATH_PARAMETER)
 _MOST_BLIND = 500

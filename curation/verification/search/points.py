@@ -11,6 +11,7 @@ import numpy as np
 from flint import arb, ctx
 from numpy.typing import NDArray
 
+from curation.records.verdicts import Point
 from curation.statement.expr import (
     PI,
     ZERO,
@@ -25,7 +26,6 @@ from curation.verification.search.domain import Axis, Domain, Mask
 from curation.verification.search.polish import GOOD_BITS, PRECISION, Polisher, simple_near
 from curation.verification.search.program import Floats, to_float
 from curation.verification.search.solving import root_index, solved_for
-from curation.verification.verdict import Point
 
 _NUMBERS = "1 0 2 1/2 -1 3 1/3 4 1/4 -2 -1/2 3/2 2/3 5 6 3/4 -3 1/5 1/6 8 9 10 1/10 100 1/100"
 _ANGLES = "1/3 1/2 1/4 1/6 0 2/3 1 -1/2 -1/4 3/4 -1/3 -1/6 5/6"

@@ -14,6 +14,7 @@ from itertools import islice, product
 import numpy as np
 from flint import arb, ctx
 
+from curation.records.verdicts import Point
 from curation.statement.expr import PI, Expr, free_variables, number, substitute, walk
 from curation.verification.checker.balls import ball, ball_sign
 from curation.verification.checker.exact import ALLOWED_SIGNS
@@ -22,7 +23,6 @@ from curation.verification.search.domain import Axis
 from curation.verification.search.points import ExactPoints
 from curation.verification.search.program import Program, to_float
 from curation.verification.search.survey import relative
-from curation.verification.verdict import Point
 
 _DIGITS = (2, 4, 7, 10, 13, 20, 40, 100, 400, 1000)
 _DRIFT = (200, 450, 700)

@@ -7,6 +7,7 @@ import math
 import sympy as sp
 from flint import arb, ctx, fmpz_poly
 
+from curation.records.verdicts import Point
 from curation.statement.expr import Expr, free_variables, walk
 from curation.verification.checker.algebra import exponent_of
 from curation.verification.checker.errors import Rejected
@@ -14,7 +15,6 @@ from curation.verification.checker.exact import Valuation
 from curation.verification.checker.shape import is_algebraic
 from curation.verification.checker.symbolic import to_sympy
 from curation.verification.search.constants import root_near
-from curation.verification.verdict import Point
 
 _HIGHEST_DEGREE = 16
 

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 from flint import ctx
 
+from curation.records.verdicts import Point
 from curation.statement.expr import ONE, Expr, call, product, rational_value, substitute, total
 from curation.verification.checker.algebra import exponent_of
 from curation.verification.checker.balls import ball
@@ -20,7 +21,6 @@ from curation.verification.search.limits import Limit, LimitFinder
 from curation.verification.search.points import ExactPoints
 from curation.verification.search.polish import GOOD_BITS, PRECISION, Polisher
 from curation.verification.search.program import Floats, Program, to_float
-from curation.verification.verdict import Point
 
 
 @dataclass(frozen=True)

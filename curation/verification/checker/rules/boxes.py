@@ -32,7 +32,7 @@ class Subdivision:
             for r in ranges
         ]
 
-    def is_settled(self, box: Box) -> bool:
+    def is_proved(self, box: Box) -> bool:
         least = self.target(box)[0]
         if least > 0 or (least == 0 and not self.strict):
             return True
@@ -63,7 +63,7 @@ def boxes(goal: Goal, step: Step) -> list[Goal]:
         require(pending, "there are more cuts than boxes")
         box = pending.pop()
         if cut == SETTLED:
-            require(division.is_settled(box), "the target may be negative in a box")
+            require(division.is_proved(box), "the target may be negative in a box")
         else:
             pending += division.halves(box, int(cut))
     require(not pending, "a box is left over")

@@ -54,7 +54,7 @@ class Cone:
         x = list(self.target.context().gens())
         return self.moved([sum(x[k:size]) for k in range(size)] + x[size:])
 
-    def is_settled(self) -> bool:
+    def is_proved(self) -> bool:
         """On each open face, the target's coefficients have the right sign or a condition fails."""
         if not self.strict and all(c > 0 for c in self.target.coeffs()):
             return True
@@ -136,6 +136,6 @@ def cones(goal: Goal, step: Step) -> list[Goal]:
         if cut:
             pending += reversed(cone.split(cut))
         else:
-            require(cone.is_settled(), "a cone still has a negative coefficient")
+            require(cone.is_proved(), "a cone still has a negative coefficient")
     require(not pending, "a cone is left over")
     return []

@@ -1,1 +1,0 @@
-"""`curate check`: the pipeline's reading, study and wording, for problems given by hand."""

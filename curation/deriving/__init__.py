@@ -1,0 +1,1 @@
+"""A claim -> all that the verifier is asked of it: its bound, its relation and their variants."""

@@ -1,0 +1,1 @@
+"""Which statements are one inequality, and which give each other away."""

@@ -1,0 +1,121 @@
+"""An author's prose with LaTeX, as HTML with MathML. Whatever is not understood stays visible."""
+
+from __future__ import annotations
+
+import re
+from base64 import b64encode
+from functools import cache, lru_cache
+from html import escape
+from importlib.resources import files
+
+from math_core import LatexError
+
+from curation.html.respelling import respelled
+from curation.support.typesetting import formulas_in, mathml
+
+# Beyond these a formula is shown as source: no author needs more, and browsers stall.
+_LONGEST_FORMULA, _DEEPEST = 6000, 60
+_OPENER = re.compile(r"\\begin\{[a-z]+\*?\}|\\.", re.DOTALL)
+_CLOSER = re.compile(r"\\end\{[a-z]+\*?\}|\\[\])]")
+_NESTING = re.compile(r"(?P<open>\{|\\left\b|\\begin\b)|(?P<close>\}|\\right\b|\\end\b)|\\.")
+# Stands for a formula while the prose around it is marked up.
+_SLOT = "\x00"
+_CONTROL = re.compile("[\x00-\x08\x0b\x0e-\x1f\ud800-\udfff]")
+_MARKUP = (
+    (re.compile(r"\*\*(?=\S)([^*<]{1,300})\*\*"), r"<b>\1</b>"),
+    (re.compile(r"\\textbf\{([^{}<]{0,300})\}"), r"<b>\1</b>"),
+    (re.compile(r"\\(?:emph|textit)\{([^{}<]{0,300})\}"), r"<i>\1</i>"),
+    (re.compile(r"(?m)^#{1,6} ([^<\n]+)$"), r"<b>\1</b><br>"),
+    (re.compile(r"\\(?:begin|end)\{(?:itemize|enumerate|center)\}"), "<br>"),
+    (re.compile(r"\\item\b"), "<br>•"),
+    (re.compile(r"\\\\|\n(?= {0,8}(?:[-*•]|\(?\w{1,3}\)|\d{1,2}\.) )"), "<br>"),
+    (re.compile(r"\\([$%#_]|&amp;)"), r"\1"),
+)
+_UNTYPESET = (
+    '<code class="untypeset" title="This formula could not be typeset." '
+    'style="white-space:pre-wrap;background:#fff3cd;color:#533f03">{}</code>'
+)
+
+
+def typeset(text: str) -> str:
+    """One `<p>` for each paragraph. A formula that fails is a `<code class="untypeset">`."""
+    return "".join(f"<p>{paragraph}</p>" for paragraph in _paragraphs(text))
+
+
+def typeset_inline(text: str) -> str:
+    """For a heading, a cell or a list item."""
+    return "<br>".join(_paragraphs(text))
+
+
+def font_css(scope: str) -> str:
+    """Root signs and tall brackets need a maths font, and Label Studio forces its own on all."""
+    return (
+        f"@font-face{{font-family:PageMath;src:url(data:font/woff2;base64,{_font()}) "
+        "format('woff2')}\n"
+        f"{scope} math,{scope} math *{{font-family:PageMath,math !important}}\n"
+        f"{scope} math{{font-size:1.1em}}\n"
+        f"{scope} math[display=block]{{margin:.4em 0;padding:.2em 0;overflow:auto hidden}}\n"
+    )
+
+
+@cache
+def _font() -> str:
+    font = files("curation.html") / "font" / "latinmodern-math.woff2"
+    return b64encode(font.read_bytes()).decode()
+
+
+def _paragraphs(text: str) -> list[str]:
+    text = _CONTROL.sub("\ufffd", text.replace("\r\n", "\n"))
+    prose, formulas, position = [], [], 0
+    for (start, end), formula, displayed in formulas_in(_without_unclosed(text)):
+        prose.append(text[position:start])
+        formula = formula.replace(_SLOT, "\\")
+        formulas.append(_formula(formula, displayed) or _UNTYPESET.format(escape(text[start:end])))
+        position = end
+    blocks = re.split(r"\n[^\S\n]*\n", _SLOT.join([*prose, text[position:]]))
+    waiting = iter(formulas)
+    return [
+        re.sub(_SLOT, lambda _: next(waiting), _marked_up(block.strip()))
+        for block in blocks
+        if block.strip()
+    ]
+
+
+def _without_unclosed(text: str) -> str:
+    """Hide each opener that nothing closes, or the search would run to the end from every one."""
+    last = {found[0]: found.start() for found in _CLOSER.finditer(text)}
+
+    def hidden(found: re.Match[str]) -> str:
+        opener = found[0]
+        closer = {r"\[": r"\]", r"\(": r"\)"}.get(opener, opener.replace("begin", "end"))
+        unclosed = closer != opener and last.get(closer, -1) < found.end()
+        return _SLOT + opener[1:] if unclosed else opener
+
+    return _OPENER.sub(hidden, text)
+
+
+def _marked_up(prose: str) -> str:
+    html = escape(prose)
+    for pattern, replacement in _MARKUP:
+        html = pattern.sub(replacement, html)
+    return html
+
+
+@lru_cache(maxsize=4096)
+def _formula(formula: str, displayed: bool) -> str | None:
+    if len(formula) > _LONGEST_FORMULA or _depth(formula) > _DEEPEST:
+        return None
+    for spelling in respelled(formula):
+        try:
+            return mathml(spelling, displayed)
+        except LatexError:
+            continue
+    return None
+
+
+def _depth(formula: str) -> int:
+    depth = deepest = 0
+    for found in _NESTING.finditer(formula):
+        depth = max(0, depth + (found.lastgroup == "open") - (found.lastgroup == "close"))
+        deepest = max(deepest, depth)
+    return deepest

@@ -1,0 +1,1 @@
+"""Reviewers' decisions as they are stored, and what they mean for an item."""

@@ -1,0 +1,1 @@
+"""Tokens -> terms: the grammar of LaTeX and of plain notation."""

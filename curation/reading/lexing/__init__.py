@@ -1,0 +1,1 @@
+"""Characters -> tokens, in one stream for prose and maths."""

@@ -1,0 +1,1 @@
+"""Tokens -> facts, requests and linking words, with the account of each clause."""

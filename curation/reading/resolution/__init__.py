@@ -1,0 +1,1 @@
+"""What each letter is: facts -> questions."""

@@ -1,0 +1,1 @@
+"""Which facts are given, and which are claimed."""

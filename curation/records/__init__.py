@@ -1,0 +1,1 @@
+"""What passes between stages or is stored, as frozen dataclasses, and the settings."""

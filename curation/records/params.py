@@ -1,0 +1,142 @@
+"""params.yaml, typed and checked. A key that is left out takes its default."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from curation.records.params_file import read_settings
+from curation.statement.codec import from_json
+from curation.support.errors import CannotRun
+from curation.support.validation import nearest, validate
+
+PARAMS = Path("params.yaml")
+PROBLEMS = Path("raw/problems")
+# The Hub's ids for the licences that suit a dataset. Only a near miss of one is refused.
+_LICENCES = """
+    other unknown apache-2.0 mit isc bsd bsd-2-clause bsd-3-clause bsd-3-clause-clear bsl-1.0
+    afl-3.0 artistic-2.0 ecl-2.0 epl-1.0 epl-2.0 eupl-1.1 eupl-1.2 etalab-2.0 mpl-2.0 ms-pl osl-3.0
+    lppl-1.3c ofl-1.1 unlicense wtfpl zlib gfdl gpl gpl-2.0 gpl-3.0 agpl-3.0 lgpl lgpl-2.1 lgpl-3.0
+    lgpl-lr cc cc0-1.0 cc-by-2.0 cc-by-2.5 cc-by-3.0 cc-by-4.0 cc-by-sa-3.0 cc-by-sa-4.0
+    cc-by-nc-2.0 cc-by-nc-3.0 cc-by-nc-4.0 cc-by-nd-4.0 cc-by-nc-nd-3.0 cc-by-nc-nd-4.0
+    cc-by-nc-sa-2.0 cc-by-nc-sa-3.0 cc-by-nc-sa-4.0 c-uda cdla-sharing-1.0 cdla-permissive-1.0
+    cdla-permissive-2.0 odbl odc-by pddl openrail
+""".split()  # noqa: SIM905
+
+
+@dataclass(frozen=True, slots=True)
+class VerifyParams:
+    effort: float = 1.0
+    seconds: float = 60.0
+    memory_mb: int = 2048
+    jobs: int = 0
+    # The address of a Dask scheduler. None verifies on this machine.
+    scheduler: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Mix:
+    """The answers wanted among each split's relation items."""
+
+    # Weights by option. One that is left out has 0. Only a source that is an identity gives (C).
+    target: dict[str, float] = field(
+        default_factory=lambda: dict.fromkeys("ABDEF", 19.0) | {"C": 5.0}
+    )
+    # In a split with at least `from_items` relation items, a share outside these is reported.
+    least: float = 0.12
+    most: float = 0.3
+    from_items: int = 100
+
+    @property
+    def shares(self) -> dict[str, float]:
+        return {o: self.target.get(o, 0) / sum(self.target.values()) for o in "ABCDEF"}
+
+
+@dataclass(frozen=True, slots=True)
+class SplitParams:
+    seed: int = 0
+    # A whole number counts families, and a decimal is their share.
+    dev: float = 0.15
+    test: float = 0.2
+    mix: Mix = Mix()
+    # The largest share of dev's or test's bound items that may have one answer.
+    commonest_bound: float = 0.15
+    # Files and folders under raw/overlap/, whose families are kept out of train, or out of test.
+    benchmarks: tuple[str, ...] = ()
+    public_corpora: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Approvals:
+    """How many distinct reviewers must accept an item."""
+
+    train_proved: int = 0
+    train_numeric: int = 1
+    dev: int = 2
+    test: int = 2
+    # For an item that has only its author's answer. It stays out until then.
+    unverified: int = 2
+    # For an item that has only `numeric` evidence, in any split. It stays out until then.
+    numeric: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class ReviewParams:
+    approvals: Approvals = Approvals()
+    # E-mail addresses of reviewers, by the name that they write problems under.
+    people: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    # A team's Label Studio. None is the one that `curate review start` runs.
+    url: str | None = None
+    project: str = "Inequality review"
+
+
+@dataclass(frozen=True, slots=True)
+class ReleaseParams:
+    name: str = "Verified inequalities"
+    version: str = "0.1.0"
+    license: str = "other"
+
+
+@dataclass(frozen=True, slots=True)
+class PublishParams:
+    # On the Hub, as in `owner/name`.
+    repo: str | None = None
+    private: bool = False
+    # A private repository for the test key.
+    key_repo: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Params:
+    # Checked by `curation.sources.parse_settings`.
+    sources: Any = None
+    verify: VerifyParams = VerifyParams()
+    split: SplitParams = SplitParams()
+    review: ReviewParams = ReviewParams()
+    release: ReleaseParams = ReleaseParams()
+    publish: PublishParams = PublishParams()
+
+
+def load_params(path: Path = PARAMS) -> Params:
+    data = read_settings(path)
+    validate("params", data, str(path))
+    params = from_json(Params, {key: data[key] for key in data if key != "format"})
+    licence = params.release.license
+    if licence.lower() not in _LICENCES and (near := nearest(licence, _LICENCES)):
+        raise CannotRun(
+            f"{path}: release.license: `{licence}` is not a licence's id on the Hub. "
+            f"Did you mean `{near}`? For a licence of your own, write `other`."
+        )
+    if sum(size for size in (params.split.dev, params.split.test) if isinstance(size, float)) > 1:
+        raise CannotRun(f"{path}: split: the shares of dev and test add up to more than 1.")
+    mix = params.split.mix
+    if not any(mix.target.values()):
+        raise CannotRun(f"{path}: split.mix.target: some option needs a weight above 0.")
+    for option, share in mix.shares.items():
+        if share > mix.most or (0 < share < mix.least and option != "C"):
+            raise CannotRun(
+                f"{path}: split.mix: the target gives ({option}) a share of {share:.2f}, "
+                f"outside `least` {mix.least:g} and `most` {mix.most:g}."
+            )
+    return params

@@ -1,0 +1,3 @@
+"""The stages that problems pass through, in order."""
+
+STAGES = ("ingest", "read", "verify", "items", "tag", "split", "review", "release")

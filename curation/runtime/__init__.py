@@ -1,0 +1,1 @@
+"""How stages run: their folders, the cache, the code's version and the worker pool."""

@@ -1,0 +1,155 @@
+"""Text -> its formulas -> the links of their chains. Nothing is read or evaluated here."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from curation.reading.lexing.symbols import SYMBOLS
+from curation.statement.expr import RELATIONS
+
+_ENVIRONMENT = r"(?:align|equation|gather|multline|eqnarray)\*?"
+_DELIMITER = re.compile(
+    rf"\\\\|\\\$|\$\$?|\\[()\[\]]|\\(?:begin|end)\{{{_ENVIRONMENT}\}}|\\(?:start|stop)formula"
+)
+_CLOSERS = {"\\(": "\\)", "\\[": "\\]", "\\startformula": "\\stopformula"}
+# Outside delimiters: a run of numbers, signs, commands and lone letters.
+_PLAIN = re.compile(
+    r"(?:[\d \t+\-−*/^_=<>≤≥≠≈≡×·÷√π²³°%|(){}\[\]]|[.,](?=\d)|!=|\\[A-Za-z]+|\bsqrt\b"
+    r"|(?<![A-Za-z'])[A-Za-z](?![A-Za-z']))+"
+)
+_PIECE = re.compile(
+    r"""(?P<layout>\\(?:begin|end)\{[A-Za-z]+\*?\}|\\(?:tag|label)\*?\{[^{}]{0,40}\})
+    | (?P<row>\\\\(?![a-z]{3})(?:\[\w{1,6}\])?|\\q?quad|\\[NA]R\b)
+    | (?P<end>\\(?:implies|iff|[Ll](?:ong|eft|ongleft)rightarrow|Rightarrow|therefore)\b|==?>|[⇒⟹⇔]
+        | (?<!\d),|,(?!\d|\\!)|;|\.(?=\s*(?:$|\\\\|\\q?quad|\\end|\\tag))
+        | \\text\s?\{\s*(?:and|or|so|thus|hence|then|since)\s*\})
+    | (?P<open>[({\[]|\\\{) | (?P<close>[)}\]]|\\\})
+    | (?P<other>\\not\s?(?:\\[A-Za-z]+|.)|\\[A-Za-z]+|\\.|[<>=!:]=|[<>=≤≥≠≈⩽⩾])""",
+    re.VERBOSE | re.DOTALL,
+)
+_LOOSE = frozenset({r"\approx", "≈", r"\sim", r"\simeq", r"\to", r"\rightarrow"})
+_OPERATOR = r"(?:[-+*/^×·−]|\\cdot|\\times|\\pm|\\div)"
+_OPENS_WITH_OPERATOR = re.compile(rf"(?:[\s&]|\\q?quad)*{_OPERATOR}")
+_ENDS_WITH_OPERATOR = re.compile(rf"{_OPERATOR}[\s&]*$")
+_WORDS_BEFORE = re.compile(
+    r"\b(?:of|times|plus|minus|by|over|than|root|sin|cos|tan|log|ln|twice|half|choose|to)\s+$"
+)
+_JOINED = re.compile(r"\b(?:times|plus|minus|over|twice|(?:divided|multiplied) by)\s+$")
+_WORDS_AFTER = re.compile(
+    r"\s+(?:of|times|plus|minus|over|divided|multiplied|squared|cubed|percent|degrees|choose"
+    r"|thousand|million|billion)\b"
+)
+# A plain formula is whole only between words and punctuation: any other sign may be an operator.
+_SIGN_BEFORE = re.compile(r"(?:[\w:]|[^A-Za-z\s.,;:] *)\Z")
+_SIGN_AFTER = re.compile(r"\w|\.\.|:\d| *[^A-Za-z\s.,;:]")
+
+
+@dataclass(frozen=True, slots=True)
+class Formula:
+    """Where it stands in the text, without its delimiters."""
+
+    start: int
+    end: int
+    plain: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    left: str
+    relation: str
+    right: str
+    start: int
+    end: int
+    formula: Formula
+
+
+def formulas(text: str) -> list[Formula]:
+    found: list[Formula] = []
+    closer, start = None, 0
+    for mark in _DELIMITER.finditer(text):
+        if closer is None and not mark[0].startswith(("\\\\", "\\$", "\\)", "\\]", "\\e")):
+            found += _plain(text, start, mark.start())
+            closer, start = _CLOSERS.get(mark[0], mark[0].replace("begin", "end")), mark.end()
+        elif mark[0] == closer:
+            found.append(Formula(start, mark.start()))
+            closer, start = None, mark.end()
+    # A formula that is never closed was cut off, and claims nothing.
+    return found if closer else [*found, *_plain(text, start, len(text))]
+
+
+def _plain(text: str, start: int, end: int) -> Iterator[Formula]:
+    for run in _PLAIN.finditer(text, start, end):
+        if any(sign in run[0] for sign in ("=", "<", ">", "≤", "≥", r"\le", r"\ge")):
+            first = run.end() - len(run[0].lstrip())
+            yield Formula(first, first + len(run[0].strip()), plain=True)
+
+
+def links(text: str, found: list[Formula]) -> Iterator[Link]:
+    """Each pair of neighbouring terms. A term that may be part of a longer one is left out."""
+    parts = [(formula, *part) for formula in found for part in _parts(text, formula)]
+    last: tuple[int, int] | None = None
+    relation = ""
+    for k, (formula, start, end, before, after) in enumerate(parts):
+        if not text[start:end].strip(" \t\r\n&"):
+            # "= 5" on a new row goes on from the last term. After "<" it may go on from the first.
+            if after in RELATIONS or after == "loose":
+                near = last is not None and _only_layout(text, last[1], end)
+                relation = "=" if near and after == "=" else ""
+            continue
+        cut_before = before == "edge" and _goes_on_before(text, formula, start)
+        cut_after = after == "edge" and _goes_on_after(text, formula, end)
+        if before in ("row", "edge") and k and _only_layout(text, parts[k - 1][2], start):
+            cut_before |= bool(_OPENS_WITH_OPERATOR.match(text, start, end))
+            cut_before |= bool(_ENDS_WITH_OPERATOR.search(_bare(text[max(0, start - 40) : start])))
+        if after in ("row", "edge"):
+            cut_after |= bool(_OPENS_WITH_OPERATOR.match(_bare(text[end : end + 60], lines=True)))
+        if after == "row":  # A term alone on the next row is the rest of a product.
+            _, first, stop, _, mark = parts[k + 1]
+            alone = mark not in RELATIONS and text.startswith("\\\\", end)
+            cut_after |= alone and bool(text[first:stop].strip(" \t\r\n&"))
+        whole = not (cut_before or cut_after)
+        if whole and last and relation:
+            left, right = text[last[0] : last[1]], text[start:end]
+            yield Link(left, relation, right, last[0], end, formula)
+        last, relation = (start, end) if whole else None, after if after in RELATIONS else ""
+
+
+def _bare(text: str, *, lines: bool = False) -> str:
+    """Without delimiters and row ends. With `lines`, a list's bullet is not taken for a minus."""
+    text = re.sub(r"\n\s*[-*]+ (?=[A-Za-z*]{2}|\\\(|\$)|\*\*", " item ", text) if lines else text
+    return re.sub(r"\\\\|\\[()\[\]]|\$|\\q?quad|\*\*", " ", text)
+
+
+def _only_layout(text: str, start: int, end: int) -> bool:
+    return end - start < 60 and not _bare(text[start:end]).strip(" \t\r\n&")
+
+
+def _goes_on_before(text: str, formula: Formula, start: int) -> bool:
+    before = text[max(0, start - 30) : start]
+    if formula.plain:
+        signed = _SIGN_BEFORE.search(before) or _OPENS_WITH_OPERATOR.match(text, start)
+        return bool(signed or _WORDS_BEFORE.search(before))
+    line = _bare(before).rpartition("\n")[2]
+    is_bullet = line.strip() in ("-", "*")
+    return not is_bullet and bool(_ENDS_WITH_OPERATOR.search(line) or _JOINED.search(line))
+
+
+def _goes_on_after(text: str, formula: Formula, end: int) -> bool:
+    line = _bare(text[end : end + 30]).partition("\n")[0]
+    return bool(_WORDS_AFTER.match(line) or (formula.plain and _SIGN_AFTER.match(text, end)))
+
+
+def _parts(text: str, formula: Formula) -> Iterator[tuple[int, int, str, str]]:
+    """The stretches between the marks outside all brackets, each with the marks on its sides."""
+    depth, start, before = 0, formula.start, "edge"
+    for piece in _PIECE.finditer(text, formula.start, formula.end):
+        kind = piece.lastgroup or ""
+        depth += (kind == "open") - (kind == "close")
+        if kind == "other":
+            kind = "loose" if piece[0] in _LOOSE else SYMBOLS.get(piece[0], piece[0])
+        if depth == 0 and (kind in RELATIONS or kind in ("layout", "row", "end", "loose")):
+            yield start, piece.start(), before, kind
+            start, before = piece.end(), kind
+    yield start, formula.end, before, "edge"

@@ -1,0 +1,218 @@
+"""Which families get the seats of dev and test, and with which type of item.
+
+Every family draws a number for each kind of seat, and the seats go to the lowest. A new family
+therefore displaces the last holder of a seat and leaves the order of the others as it is.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import get_args
+
+from curation.records.items import ItemType
+from curation.records.params import SplitParams
+from curation.records.problems import Split
+from curation.splitting.candidates import Candidate
+from curation.statement.fingerprint import digest
+
+Seat = tuple[Split, ItemType]
+EVALUATION: tuple[Split, ...] = ("test", "dev")
+_Bid = tuple[float, Candidate, Split]
+
+
+def sizes(params: SplitParams, families: int) -> dict[Split, int]:
+    """A whole number is a count, and a decimal is a share."""
+    test, dev = (
+        size if isinstance(size, int) else math.floor(size * families + 0.5)
+        for size in (params.test, params.dev)
+    )
+    if isinstance(params.dev, float) and isinstance(params.test, float):
+        dev = min(dev, families - test)  # Both may have been rounded up.
+    return {"test": test, "dev": dev}
+
+
+def most_with_one_answer(params: SplitParams, bounds: int) -> int:
+    return max(1, math.floor(params.commonest_bound * bounds + 1e-9))
+
+
+def seat(candidates: Sequence[Candidate], params: SplitParams) -> dict[str, Seat]:
+    """By family. Those that are left out go to train."""
+    room = _Room(candidates, params)
+    # Bound items go first, because they have more to satisfy.
+    room.fill_with_bounds()
+    room.fill("relation", room.has_category_seat)
+    room.fill("relation")
+    room.fill_the_rest()
+    room.bring_back_the_approved()
+    return room.seats
+
+
+class _Room:
+    def __init__(self, candidates: Sequence[Candidate], params: SplitParams) -> None:
+        self.seats: dict[str, Seat] = {}
+        self._params = params
+        self._candidates = sorted((c for c in candidates if c.split != "train"), key=_name)
+        self._types: Counter[Seat] = Counter()
+        self._categories: Counter[tuple[Split, str]] = Counter()
+        self._bound_categories: Counter[tuple[Split, str]] = Counter()
+        self._constants: Counter[tuple[Split, str | None]] = Counter()
+
+        placed = Counter(c.split for c in candidates)
+        wanted = sizes(params, len(candidates))
+        self._open = {split: max(0, wanted[split] - placed[split]) for split in EVALUATION}
+        secret = sum(c.split is None and not c.public for c in candidates)
+        self._open["test"] = min(self._open["test"], secret)
+        self._open["dev"] = min(self._open["dev"], placed[None] - self._open["test"])
+        # Dev must leave enough families that test can take.
+        self._spare_secrets = secret - self._open["test"]
+        self._sizes = {split: placed[split] + self._open[split] for split in EVALUATION}
+        self._most = {s: most_with_one_answer(params, n // 2) for s, n in self._sizes.items()}
+        corpus = Counter(c.category for c in candidates)
+        self._quotas = {s: _apportioned(n, corpus, params.seed) for s, n in self._sizes.items()}
+        self._bids = {kind: self._sorted_bids(kind) for kind in get_args(ItemType)}
+        for one in self._candidates:
+            if one.split:
+                self._categories[one.split, one.category] += 1
+                if len(one.offers) == 1:
+                    self._take(one, (one.split, min(one.offers)))
+
+    def fill(
+        self, kind: ItemType, fits: Callable[[Candidate, Split], bool] = lambda *_: True
+    ) -> None:
+        for _, one, split in self._bids[kind]:
+            if self._may_sit(one, split) and fits(one, split):
+                self._take(one, (split, kind))
+
+    def fill_with_bounds(self) -> None:
+        """Categories give way first, and then, by as little as will do, the limit on one answer."""
+
+        def fits(one: Candidate, split: Split) -> bool:
+            rare = self._constants[split, one.offers["bound"].constant] < most[split]
+            return rare and self._lacks_bounds(split)
+
+        def fits_category(one: Candidate, split: Split) -> bool:
+            return fits(one, split) and self.has_category_seat(one, split)
+
+        def fits_half_category(one: Candidate, split: Split) -> bool:
+            half = self._quotas[split][one.category] / 2
+            return fits_category(one, split) and self._bound_categories[split, one.category] < half
+
+        most = dict(self._most)
+        while any(self._may_sit(c, s) and self._lacks_bounds(s) for _, c, s in self._bids["bound"]):
+            for rule in (fits_half_category, fits_category, fits):
+                self.fill("bound", rule)
+            most = {split: limit + max(1, limit // 8) for split, limit in most.items()}
+
+    def fill_the_rest(self) -> None:
+        """Only bound items are left. Families that have both types make up for them."""
+        self.fill("bound")
+        for _, one, split in reversed(self._bids["bound"]):
+            surplus = self._types[split, "bound"] - self._types[split, "relation"]
+            if surplus > 1 and self.seats.get(one.name) == (split, "bound") and len(one.offers) > 1:
+                self._count(one, (split, "bound"), -1)
+                self._count(one, (split, "relation"), 1)
+                self.seats[one.name] = (split, "relation")
+
+    def bring_back_the_approved(self) -> None:
+        """One that was pushed out takes a seat that nobody has reviewed.
+
+        This comes last, so that approving the holder of a seat moves nothing.
+        """
+        holders: dict[Seat, list[_Bid]] = defaultdict(list)
+        for kind, bids in self._bids.items():
+            for bid in bids:
+                _, one, split = bid
+                if self.seats.get(one.name) == (split, kind) and not (one.split or one.approved):
+                    holders[split, kind].append(bid)
+        for one in self._candidates:
+            if one.fully_approved and one.name not in self.seats:
+                swaps = list(self._swaps(one, holders))
+                if swaps:
+                    *_, place, k = min(swaps)
+                    _, leaving, _ = holders[place].pop(k)
+                    self._count(leaving, self.seats.pop(leaving.name), -1)
+                    self._count(one, place, 1)
+                    self.seats[one.name] = place
+
+    def _swaps(
+        self, one: Candidate, holders: Mapping[Seat, list[_Bid]]
+    ) -> Iterator[tuple[bool, float, Seat, int]]:
+        """For each kind of seat, the last holder that can give way, and by how much it won."""
+        for (split, kind), bids in holders.items():
+            if kind not in one.offers or (one.public and split == "test"):
+                continue
+            constant = one.offers[kind].constant
+            full = kind == "bound" and self._constants[split, constant] >= self._most[split]
+            for other_category in (False, True):
+                places = (
+                    k
+                    for k in reversed(range(len(bids)))
+                    if (other_category or bids[k][1].category == one.category)
+                    and not (full and bids[k][1].offers[kind].constant != constant)
+                )
+                if (k := next(places, None)) is not None:
+                    margin = self._score(one, split, kind) - bids[k][0]
+                    yield other_category, margin, (split, kind), k
+                    break
+
+    def has_category_seat(self, one: Candidate, split: Split) -> bool:
+        taken = self._categories[split, one.category]
+        return one.split is not None or taken < self._quotas[split][one.category]
+
+    def _lacks_bounds(self, split: Split) -> bool:
+        relations = self._types[split, "relation"]
+        # Of an odd number, the last seat is a relation item's.
+        return self._types[split, "bound"] < min(
+            self._sizes[split] // 2, self._sizes[split] - relations
+        )
+
+    def _may_sit(self, one: Candidate, split: Split) -> bool:
+        if one.name in self.seats:
+            return False
+        needed_in_test = split == "dev" and not one.public and self._spare_secrets == 0
+        return one.split is not None or (self._open[split] > 0 and not needed_in_test)
+
+    def _take(self, one: Candidate, place: Seat) -> None:
+        split = place[0]
+        self.seats[one.name] = place
+        self._count(one, place, 1)
+        if one.split is None:
+            self._open[split] -= 1
+            self._categories[split, one.category] += 1
+            self._spare_secrets -= split == "dev" and not one.public
+
+    def _count(self, one: Candidate, place: Seat, step: int) -> None:
+        split, kind = place
+        self._types[place] += step
+        if kind == "bound":
+            self._constants[split, one.offers[kind].constant] += step
+            self._bound_categories[split, one.category] += step
+
+    def _sorted_bids(self, kind: ItemType) -> list[_Bid]:
+        bids = [
+            (self._score(one, split, kind), one, split)
+            for one in self._candidates
+            if kind in one.offers
+            for split in ([one.split] if one.split else EVALUATION)
+            if one.split or not (one.public and split == "test")
+        ]
+        return sorted(bids, key=lambda bid: bid[0])
+
+    def _score(self, one: Candidate, split: Split, kind: ItemType) -> float:
+        draw = int(digest(self._params.seed, one.lot, split, kind)[:12], 16) / 16**12
+        return draw + one.offers[kind].cost
+
+
+def _name(candidate: Candidate) -> str:
+    return candidate.name
+
+
+def _apportioned(seats: int, corpus: Counter[str], seed: int) -> Counter[str]:
+    """Each category's share of the seats, by largest remainder."""
+    total = corpus.total()
+    quotas = Counter({name: seats * size // total for name, size in corpus.items()})
+    order = sorted(corpus, key=lambda name: (-(seats * corpus[name] % total), digest(seed, name)))
+    quotas.update(order[: seats - quotas.total()])
+    return quotas

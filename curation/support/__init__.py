@@ -1,0 +1,1 @@
+"""Errors, JSON Lines, schemas, typesetting and the terminal."""
