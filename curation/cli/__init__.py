@@ -4,18 +4,11 @@ Each command imports what it needs when it runs, so that `--help` is quick and `
 where no search library is installed.
 """
 
-import json
 import sys
-from collections import Counter
-from contextlib import closing
-from itertools import chain, islice
-from pathlib import Path
-from typing import Annotated
 
 import typer
 
-from curation.cli import calibrate as calibration
-from curation.cli import models, review, workspace
+from curation.cli import calibrate, models, review, workspace
 from curation.cli.check import check
 from curation.cli.diff import diff
 from curation.cli.export import export
@@ -24,7 +17,6 @@ from curation.cli.publish import publish
 from curation.cli.recheck import recheck
 from curation.cli.score import score
 from curation.cli.tag import tag
-from curation.support.terminal import counted, plain_errors, printable
 
 app = typer.Typer(
     help="Check inequality problems and the datasets built from them.",
@@ -35,7 +27,7 @@ app = typer.Typer(
 )
 app.add_typer(review.app, name="review")
 app.add_typer(models.app, name="models")
-app.add_typer(calibration.app, name="calibrate")
+app.add_typer(calibrate.app, name="calibrate")
 for command in (
     check,
     tag,

@@ -25,19 +25,19 @@ def check(
     """
     with plain_errors():
         from curation.cli import check_display as display
-        from curation.items import checking as results
+        from curation.items import checking
         from curation.records.verdicts import Budget
         from curation.runtime.workers import Limits
-        from curation.sources import arguments as inputs
+        from curation.sources import arguments
         from curation.support.errors import CannotRun
 
-        found = inputs.problems_in(problems)
+        found = arguments.problems_in(problems)
         head = list(islice(found, display.MOST_IN_FULL + 1))
         if not head:
             raise CannotRun("There is nothing to check: the folder is empty.")
         screen = display.Display(brief=len(head) > display.MOST_IN_FULL)
         all_confirmed = True
-        checked = results.check(chain(head, found), Budget(effort), Limits(seconds), jobs)
+        checked = checking.check(chain(head, found), Budget(effort), Limits(seconds), jobs)
         with closing(checked):
             for result in checked:
                 all_confirmed &= result["verdict"] == "confirmed"

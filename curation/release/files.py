@@ -13,7 +13,7 @@ from typing import Any, get_args
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from curation.records import releases as records
+from curation.records import releases
 from curation.records.items import Item
 from curation.records.params import Params
 from curation.records.problems import Split
@@ -81,7 +81,7 @@ def write_release(
             certify(_proof(item))
     key = key_hash(key_folder / KEY)
     record = Record(
-        format=records.FORMAT,
+        format=releases.FORMAT,
         version=params.release.version,
         rows=rows_hash([splits]),
         key=key,

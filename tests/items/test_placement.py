@@ -1,6 +1,6 @@
 import pytest
 
-from curation.deriving.placement import candidates, degeneracy, marked, settled
+from curation.deriving.placement import candidates, degeneracy, marked, with_constant
 from curation.reading import read, read_answer
 from curation.statement.expr import Expr, number
 from curation.statement.latex import latex
@@ -84,7 +84,7 @@ def test_degenerate_bounds(domain, source, best, reason):
 )
 def test_a_bound_goes_back_to_its_statement(bound, value, statement):
     (question,) = read(f"Let $a,b>0$. Find the largest constant $k$ such that ${bound}$.")
-    back = settled(question, read_answer(value, question))
+    back = with_constant(question, read_answer(value, question))
     assert written(back, ">=") == statement.replace(" ", "")
 
 

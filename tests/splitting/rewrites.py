@@ -3,7 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from curation.deriving.placement import candidates, settled
+from curation.deriving.placement import candidates, with_constant
 from curation.reading import Unreadable, read
 from curation.statement.expr import (
     MIRRORED,
@@ -34,7 +34,7 @@ def as_proof(question, answer):
     if question.constant:
         if not isinstance(answer, Expr):
             return None
-        statement = settled(question, answer)
+        statement = with_constant(question, answer)
     relation = relation or OPTION_RELATIONS.get(answer)
     return reread(Question("proof", statement, relation)) if relation in WEAK else None
 
@@ -229,7 +229,7 @@ def constant_changed(question, draw):
     if not (candidate := next(candidates(question, question.relation), None)):
         return None
     bound, value = candidate.question, number(Fraction(draw.choice([11, 13, 17, 19]), 7))
-    return Question("proof", settled(bound, value), bound.relation)
+    return Question("proof", with_constant(bound, value), bound.relation)
 
 
 def hypothesis_rewritten(question, draw):

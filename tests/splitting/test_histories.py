@@ -10,7 +10,7 @@ from functools import cache
 
 import pytest
 
-from curation.deriving.placement import settled
+from curation.deriving.placement import with_constant
 from curation.families.grouping import families
 from curation.families.keys import family_keys
 from curation.reading import read
@@ -57,7 +57,7 @@ def worded(k, constant, letters, shape):
     a, b = letters
     side, given = SHAPES[shape].format(a=a, b=b, k=k), f"Let ${a},{b}>0$."
     (bound,) = read(rf"{given} Find the largest constant $C$ such that ${side} \ge C$.")
-    statement = settled(bound, number(constant))
+    statement = with_constant(bound, number(constant))
     keys = tuple(sorted(family_keys(bound, number(constant))))
 
     def made(question, answer, **fields):

@@ -12,7 +12,7 @@ from curation.records.verdicts import Budget
 from curation.statement.expr import MIRRORED, number, product, total, var
 from curation.statement.model import Question, Statement, Variable
 from curation.verification.checker.obligations import goal_for, plain_at
-from curation.verification.judging.best_constant import settled
+from curation.verification.judging.best_constant import with_constant
 from curation.verification.provers import strategy
 from curation.verification.verify import verify
 from tests.verification.formulas import formula
@@ -41,11 +41,11 @@ def sharp(request):
 
 
 def mutants(question, constant):
-    statement = settled(question, constant)
+    statement = with_constant(question, constant)
     needed = max(statement.hypotheses, key=lambda condition: len(repr(condition)))
     others = tuple(h for h in statement.hypotheses if h != needed)
     return {
-        "shifted": (settled(question, constant + SHIFT), ">="),
+        "shifted": (with_constant(question, constant + SHIFT), ">="),
         "flipped": (statement, MIRRORED[">="]),
         "strict": (statement, ">"),
         "dropped": (replace(statement, hypotheses=others), ">="),
