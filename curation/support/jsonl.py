@@ -11,16 +11,36 @@ from itertools import count
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import msgspec
+
 from curation.support.errors import CannotRun
 from curation.support.validation import validate
+
+Row = dict[str, Any]
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False)
 
 
 def json_bytes(value: object) -> bytes:
-    """A value as it is spelled within a line."""
+    """A value as it is spelled within a line of a file that leaves the pipeline."""
     # Half of a surrogate pair has no UTF-8, and this writes it as JSON's escape.
     return _ENCODER.encode(value).encode("utf-8", "backslashreplace")
+
+
+def dumps(value: object) -> bytes:
+    """Compact and ten times as quick, for caches and the files between stages."""
+    try:
+        return msgspec.json.encode(value)
+    except UnicodeEncodeError:  # Half of a surrogate pair, as in a file name that is not UTF-8.
+        return json_bytes(value)
+
+
+def loads(data: bytes) -> Any:
+    """Not with orjson, which would round a certificate's long integers."""
+    try:
+        return msgspec.json.decode(data)
+    except ValueError:  # `json` takes half of a surrogate pair, and names a fault's place.
+        return json.loads(data)
 
 
 def encoded_line(schema: str, row: dict[str, Any], where: str) -> bytes:
@@ -90,7 +110,7 @@ def read_lines(path: Path, schema: str | None = None) -> Iterator[dict[str, Any]
             if not line.strip():
                 continue
             try:
-                row = json.loads(line)
+                row = loads(line)
             except (ValueError, RecursionError) as error:
                 raise CannotRun(f"{path}:{number} is not valid JSON: {error}") from None
             if schema:
@@ -100,7 +120,7 @@ def read_lines(path: Path, schema: str | None = None) -> Iterator[dict[str, Any]
 
 def read_json(path: Path, schema: str) -> dict[str, Any]:
     try:
-        data: dict[str, Any] = json.loads(path.read_bytes())
+        data: dict[str, Any] = loads(path.read_bytes())
     except (ValueError, RecursionError) as error:
         raise CannotRun(f"{path} is not valid JSON: {error}") from None
     validate(schema, data, str(path))
