@@ -23,6 +23,7 @@ from curation.statement.expr import (
     WEAK,
     ZERO,
     Expr,
+    RelationOp,
     free_variables,
     rational_value,
     var,
@@ -130,7 +131,7 @@ _MAY_BE_ZERO = ("marked", "added_constant")
 class _Placer:
     """Each rule takes a side (0 is the left) and yields the places that it finds there."""
 
-    def __init__(self, claim: Question, relation: str) -> None:
+    def __init__(self, claim: Question, relation: RelationOp) -> None:
         statement = claim.statement
         self.claim, self.relation = claim, relation
         self.sides = (statement.left, statement.right)

@@ -179,7 +179,8 @@ def _with_bound(part: Part, place: Candidate, finding: Finding) -> Part | Gap:
     if verdict.verdict != "confirmed" or verdict.constant is None:
         question = place.question
         sides = (question.statement.left, question.statement.right)
-        tried = latex(Expr(question.relation or "", sides))
+        assert question.relation
+        tried = latex(Expr(question.relation, sides))
         return Gap("bound", verdict.verdict, f"Tried ${tried}$. {verdict.message}")
     return degeneracy(place, verdict.constant) or replace(
         part, bound=finding, placement=place.placement

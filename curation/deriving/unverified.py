@@ -5,9 +5,11 @@ from __future__ import annotations
 from curation.deriving.placement import marked
 from curation.records.items import Finding, Part, Reading
 from curation.records.verdicts import Verdict
-from curation.statement.model import OPTION_RELATIONS
+from curation.statement.model import OPTION_RELATIONS, Option
 
-_OPTIONS = {relation: option for option, relation in OPTION_RELATIONS.items()}
+_OPTIONS: dict[str | None, Option] = {
+    relation: option for option, relation in OPTION_RELATIONS.items()
+}
 
 
 def as_claimed(reading: Reading, part: Part) -> Part | None:
@@ -18,7 +20,7 @@ def as_claimed(reading: Reading, part: Part) -> Part | None:
         return None
     option = reading.option
     if question.kind == "proof":
-        option = option or _OPTIONS.get(question.relation or "")
+        option = option or _OPTIONS.get(question.relation)
     constant = reading.constant if question.constant else None
     if not (constant if question.constant else option):
         return None

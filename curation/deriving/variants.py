@@ -17,7 +17,7 @@ from curation.deriving.placement import MOST_PLACEMENTS, candidates, with_consta
 from curation.deriving.variant_verdicts import MIRRORED_OPTIONS, loosened, swapped, swapped_question
 from curation.records.items import Bridge, Finding, Part, Variant
 from curation.records.verdicts import Verdict
-from curation.statement.expr import WEAK, Expr, free_variables, rational_value, walk
+from curation.statement.expr import WEAK, Expr, free_variables, operator, rational_value, walk
 from curation.statement.fingerprint import digest
 from curation.statement.model import OPTION_RELATIONS, Question
 from curation.verification.checker.errors import Rejected
@@ -104,11 +104,12 @@ def _loosened(
         after = question.statement
         # The step runs the way of the inequality: L' > L >= R, or L >= R > R'.
         step = Expr(
-            relation[0], (after.left, before.left) if on_left else (before.right, after.right)
+            operator(relation[0]),
+            (after.left, before.left) if on_left else (before.right, after.right),
         )
         with suppress(Rejected):
             finding = loosened(faithful, question, step, ask.budget)
-            bridge = Bridge(Expr(relation, (before.left, before.right)), step)
+            bridge = Bridge(Expr(operator(relation), (before.left, before.right)), step)
             yield Variant(finding, "loosened", old=old, new=new, bridge=bridge)
 
 

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 
 from flint import arb, ctx
 
-from curation.statement.expr import RELATIONS, WEAK, Expr, free_variables, var
+from curation.statement.expr import RELATIONS, WEAK, Expr, free_variables, operator, var
 from curation.statement.ground import Plain
 from curation.statement.normal import Form
 from curation.statement.ring import Poly, Ratio, used
@@ -97,7 +97,6 @@ def _generator(place: int, form: Form, point: dict[int, arb]) -> arb:
     if place not in point:
         atom = form.ring.atoms[place]
         args = {str(k): _ratio(arg, form, point) for k, arg in enumerate(atom.args)}
-        call = Expr(atom.op, tuple(map(var, args)))
         if atom.op == "radical":
             point[place] = args["0"].root(form.ring.index)
         elif atom.op.startswith("root") and atom.op != "root":
@@ -105,5 +104,5 @@ def _generator(place: int, form: Form, point: dict[int, arb]) -> arb:
         elif atom.op in RELATIONS or atom.op in ("and", "or", "algebraic"):
             point[place] = arb.nan()
         else:
-            point[place] = ball(call, args)
+            point[place] = ball(Expr(operator(atom.op), tuple(map(var, args))), args)
     return point[place]

@@ -37,12 +37,13 @@ class Assertion:
 
 def assertion_of(verified: dict[str, Any], kind: ItemType, answer: str) -> Assertion | None:
     question = from_json(Question, verified)
+    relation: str
     if kind == "bound":
         constant = read_answer(answer, question)
         assert isinstance(constant, Expr)
         statement, relation = with_constant(question, constant), WEAK[question.relation or ""]
     else:
-        statement, relation = question.statement, _RELATIONS.get(answer[1], "none")
+        statement, relation = question.statement, _RELATIONS.get(answer[1]) or "none"
     if not (found := equivalence(statement)):
         return None
     relation = relation if found.sign > 0 else MIRRORED.get(relation, relation)

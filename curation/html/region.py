@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 
 from curation.records.verdicts import Point
-from curation.statement.expr import ZERO, Expr, substitute, walk
+from curation.statement.expr import ZERO, Expr, Op, substitute, walk
 from curation.statement.ground import Plain, ground
 from curation.statement.model import Statement
 from curation.verification.checker.obligations import gap, with_values
@@ -95,7 +95,7 @@ class Landscape:
         return Readings(values[0], np.nan_to_num(errors[0]), admitted, np.sign(values[1:]))
 
 
-_POLES = {"tan": "cos", "sec": "cos", "cot": "sin", "csc": "sin"}
+_POLES: dict[Op, Op] = {"tan": "cos", "sec": "cos", "cot": "sin", "csc": "sin"}
 
 
 def _factors(expr: Expr) -> list[Expr]:

@@ -8,7 +8,7 @@ from curation.items.endings import bound_ending, relation_ending
 from curation.records.items import Part, Solution, Variant
 from curation.records.problems import Problem
 from curation.solutions.endings import loose_end, names_an_option
-from curation.statement.expr import MIRRORED, Expr, free_variables, walk
+from curation.statement.expr import MIRRORED, Expr, free_variables, relation_of, walk
 from curation.statement.latex import latex, name_latex
 from curation.statement.model import OPTION_RELATIONS
 
@@ -56,7 +56,7 @@ def solve_relation(problem: Problem, part: Part, variant: Variant) -> Solved:
             f"Also, ${step}$." if _is_numerical(bridge.step) else also,
         ]
         # Its constant was placed in the source's terms, which may have changed sides.
-        proved = bridge.step.op
+        proved = relation_of(bridge.step)
     proved = MIRRORED[proved] if variant.swapped else proved
     if bridge or variant.swapped:
         shown = latex(Expr(proved, (statement.left, statement.right)))

@@ -14,6 +14,7 @@ from flint import ctx
 from curation.statement.expr import (
     MIRRORED,
     Expr,
+    RelationOp,
     free_variables,
     number,
     rational_value,
@@ -161,7 +162,7 @@ def _symbol(variable: Variable, hypotheses: tuple[Expr, ...]) -> sp.Expr:
         if hypothesis.op not in ("<", "<=", ">=", ">"):
             continue
         left, right = hypothesis.args
-        relation = hypothesis.op
+        relation: RelationOp = hypothesis.op
         if relation in ("<", "<="):
             left, right, relation = right, left, MIRRORED[relation]
         bound = rational_value(right)

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from curation.statement.expr import RELATIONS, Expr, number, var, walk
+from curation.statement.expr import RELATIONS, Expr, Op, RelationOp, number, var, walk
 from curation.statement.model import Sequence
 
 
 @dataclass(frozen=True, slots=True)
 class Bound:
     name: str
-    relation: str
+    relation: RelationOp
     value: Expr
 
 
@@ -22,7 +22,7 @@ def is_constant(expr: Expr) -> bool:
 
 def simple_bound(hypothesis: Expr, sequences: Iterable[Sequence]) -> Bound | None:
     condition = hypothesis.args[2] if hypothesis.op == "all" else hypothesis
-    if condition.op not in RELATIONS - {"="} or not is_constant(condition.args[1]):
+    if condition.op not in RELATIONS or condition.op == "=" or not is_constant(condition.args[1]):
         return None
     subject, value = condition.args
     if hypothesis.op == "all":
@@ -35,6 +35,6 @@ def simple_bound(hypothesis: Expr, sequences: Iterable[Sequence]) -> Bound | Non
     return Bound(subject.name, condition.op, value) if subject.op == "var" else None
 
 
-def for_every_entry(sequence: Sequence, relation: str, value: Expr, index: str) -> Expr:
+def for_every_entry(sequence: Sequence, relation: Op, value: Expr, index: str) -> Expr:
     condition = Expr(relation, (Expr("entry", (var(index),), sequence.name), value))
     return Expr("all", (number(sequence.first), sequence.last, condition), index)

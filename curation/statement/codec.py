@@ -15,7 +15,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache, partial
 from typing import Any, Literal, TypeVar
 
-from curation.statement.expr import Expr
+from curation.statement.expr import Expr, operator
 
 T = TypeVar("T")
 _SCALARS = frozenset({str, int, float, bool, types.NoneType})
@@ -54,7 +54,7 @@ def expr_from_json(data: object) -> Expr:
         raise ValueError(f"{data!r:.60} is not a formula")
     head, _, style = data[0].partition("~")
     op, _, name = head.partition(":")
-    return Expr(op, tuple(map(expr_from_json, data[1:])), name, style)
+    return Expr(operator(op), tuple(map(expr_from_json, data[1:])), name, style)
 
 
 @lru_cache(maxsize=4096)

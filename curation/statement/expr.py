@@ -17,6 +17,9 @@ One node type serves terms and conditions. By `op`, a node holds:
                                  the polynomial's k-th distinct real root from below, k from 0
     the RELATIONS                (left, right)
     and, or                      two or more conditions
+
+`Op` is closed. Each interpreter that must know every operator matches on it exhaustively, so
+after a new one is added, mypy names the places that lack a case.
 """
 
 from __future__ import annotations
@@ -26,29 +29,86 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from itertools import permutations
+from typing import Literal, get_args
 
-TRIGONOMETRIC = frozenset({"sin", "cos", "tan", "cot", "sec", "csc"})
-UNARY = TRIGONOMETRIC | {
-    *("neg", "abs", "floor", "ceil", "factorial", "exp", "ln", "arcsin", "arccos", "arctan")
-}
-PERMUTED = frozenset({"cyc_sum", "cyc_prod", "sym_sum", "sym_prod"})
-RANGED = frozenset({"sum", "prod", "min_over", "max_over"})
-BINDERS = RANGED | {"all"}
-RELATIONS = frozenset({"<", "<=", "=", "!=", ">=", ">"})
-MIRRORED = {"<": ">", "<=": ">=", "=": "=", "!=": "!=", ">=": "<=", ">": "<"}
-WEAK = {"<": "<=", "<=": "<=", ">=": ">=", ">": ">="}
+TrigonometricOp = Literal["sin", "cos", "tan", "cot", "sec", "csc"]
+UnaryOp = Literal[
+    TrigonometricOp,
+    "neg",
+    "abs",
+    "floor",
+    "ceil",
+    "factorial",
+    "exp",
+    "ln",
+    "arcsin",
+    "arccos",
+    "arctan",
+]
+BinaryOp = Literal["div", "pow", "root", "log", "binom"]
+VariadicOp = Literal["add", "mul", "min", "max"]
+# What a term is made of once it is ground. Each evaluator gives all of these a value.
+PlainOp = Literal["num", "var", "pi", "e", "algebraic", UnaryOp, BinaryOp, VariadicOp]
+PermutedOp = Literal["cyc_sum", "cyc_prod", "sym_sum", "sym_prod"]
+RangedOp = Literal["sum", "prod", "min_over", "max_over"]
+RelationOp = Literal["<", "<=", "=", "!=", ">=", ">"]
+ConditionOp = Literal[RelationOp, "and", "or", "all"]
+# These live only while a text is being read. No statement holds one.
+ReaderOp = Literal[
+    "each",
+    "dots",
+    "apply",
+    "square_bracket",
+    "first",
+    "last",
+    "extremum",
+    "?",
+    "conjugate",
+    "re",
+    "im",
+]
+NonPlainOp = Literal["entry", PermutedOp, RangedOp, ConditionOp, ReaderOp]
+Op = Literal[PlainOp, NonPlainOp]
+
+TRIGONOMETRIC: frozenset[TrigonometricOp] = frozenset(get_args(TrigonometricOp))
+UNARY: frozenset[UnaryOp] = frozenset(get_args(UnaryOp))
+PERMUTED: frozenset[PermutedOp] = frozenset(get_args(PermutedOp))
+RANGED: frozenset[RangedOp] = frozenset(get_args(RangedOp))
+BINDERS: frozenset[Op] = frozenset({*RANGED, "all"})
+RELATIONS: frozenset[RelationOp] = frozenset(get_args(RelationOp))
+MIRRORED: dict[str, RelationOp] = {"<": ">", "<=": ">=", "=": "=", "!=": "!=", ">=": "<=", ">": "<"}
+WEAK: dict[str, RelationOp] = {"<": "<=", "<=": "<=", ">=": ">=", ">": ">="}
+_BY_NAME: dict[str, Op] = {op: op for op in get_args(Op)}
+
+
+def operator(name: str) -> Op:
+    """The operator that a text names."""
+    if name not in _BY_NAME:
+        raise ValueError(f"{name!r:.60} is not an operator")
+    return _BY_NAME[name]
+
+
+def relation_of(comparison: Expr) -> RelationOp:
+    if comparison.op not in RELATIONS:
+        raise ValueError(f"{comparison.op!r} is not a relation")
+    return comparison.op
+
+
+def not_plain(op: NonPlainOp, error: type[Exception] = ValueError) -> Exception:
+    """What an evaluator's last arm raises. Like `assert_never`, it shows mypy a missing case."""
+    return error(f"{op} is not a function")
 
 
 @dataclass(frozen=True, slots=True, init=False)
 class Expr:
-    op: str
+    op: Op
     args: tuple[Expr, ...] = ()
     name: str = ""
     # How the author spelled it (dots, a slash, degrees). It never changes the meaning.
     style: str = field(default="", compare=False)
 
     def __init__(
-        self, op: str, args: tuple[Expr, ...] = (), name: str = "", style: str = ""
+        self, op: Op, args: tuple[Expr, ...] = (), name: str = "", style: str = ""
     ) -> None:
         # Nodes are made by the million, and a frozen dataclass's own way takes twice as long.
         _set_op(self, op)
@@ -99,7 +159,7 @@ def var(name: str) -> Expr:
     return Expr("var", name=name)
 
 
-def call(op: str, *args: Expr | int) -> Expr:
+def call(op: Op, *args: Expr | int) -> Expr:
     return Expr(op, tuple(_lift(arg) for arg in args))
 
 
@@ -107,7 +167,7 @@ def sqrt(radicand: Expr | int) -> Expr:
     return call("root", radicand, 2)
 
 
-def compare(left: Expr | int, relation: str, right: Expr | int) -> Expr:
+def compare(left: Expr | int, relation: Op, right: Expr | int) -> Expr:
     return call(relation, left, right)
 
 
@@ -122,7 +182,7 @@ def product(factors: Iterable[Expr]) -> Expr:
     return _joined("mul", tuple(factors), ONE)
 
 
-def _joined(op: str, args: tuple[Expr, ...], empty: Expr) -> Expr:
+def _joined(op: Op, args: tuple[Expr, ...], empty: Expr) -> Expr:
     return Expr(op, args) if len(args) > 1 else args[0] if args else empty
 
 

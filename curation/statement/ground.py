@@ -10,6 +10,7 @@ from curation.statement.expr import (
     BINDERS,
     PERMUTED,
     Expr,
+    Op,
     free_variables,
     moves,
     number,
@@ -143,11 +144,11 @@ def _whole(index: Expr) -> int:
     return value.numerator
 
 
-def _join(op: str, terms: list[Expr]) -> Expr:
+def _join(op: Op, terms: list[Expr]) -> Expr:
     if op == "all":
         return Expr("and", tuple(terms))
     if op in ("sum", "prod"):
         return total(terms) if op == "sum" else product(terms)
     if not terms:
         raise GroundingError("a minimum or maximum is taken over nothing")
-    return Expr(op.removesuffix("_over"), tuple(terms)) if len(terms) > 1 else terms[0]
+    return Expr("min" if op == "min_over" else "max", tuple(terms)) if len(terms) > 1 else terms[0]

@@ -9,9 +9,9 @@ from curation.statement.expr import (
     ONE,
     PERMUTED,
     RANGED,
-    RELATIONS,
     TRIGONOMETRIC,
     Expr,
+    ReaderOp,
     free_variables,
     number,
     product,
@@ -43,16 +43,20 @@ _SPELLS_A_NAME = re.compile(r"(?:ln|lg|pi|sin|cos|tan|cot|sec|csc|log|exp|min|ma
 def latex(expr: Expr) -> str:
     """A term or a condition, without dollar signs."""
     op, args = expr.op, expr.args
-    if op in RELATIONS:
-        return f"{latex(args[0])} {RELATION_SIGNS[op]} {latex(args[1])}"
-    if op in RANGED or op in PERMUTED:
-        return _dotted(expr) if expr.style in DOTTED else _big_operator(expr)
-    if op in _FUNCTIONS:
-        return _function(expr)
-    if op in _FENCES:
-        inner = latex(args[0])
-        return _fenced(inner, *_FENCES[op], stretch="|" in inner)
     match op:
+        case "<" | "<=" | "=" | "!=" | ">=" | ">":
+            return f"{latex(args[0])} {RELATION_SIGNS[op]} {latex(args[1])}"
+        case "sum" | "prod" | "min_over" | "max_over":
+            return _dotted(expr) if expr.style in DOTTED else _big_operator(expr)
+        case "cyc_sum" | "cyc_prod" | "sym_sum" | "sym_prod":
+            return _big_operator(expr)
+        case "sin" | "cos" | "tan" | "cot" | "sec" | "csc":
+            return _function(expr)
+        case "ln" | "log" | "exp" | "arcsin" | "arccos" | "arctan":
+            return _function(expr)
+        case "abs" | "floor" | "ceil":
+            inner = latex(args[0])
+            return _fenced(inner, *_FENCES[op], stretch="|" in inner)
         case "num":
             return expr.name
         case "var":
@@ -91,7 +95,8 @@ def latex(expr: Expr) -> str:
             return rf"{latex(args[2])} \text{{ for all }} {index_range(expr)}"
         case "algebraic":
             return rf"\operatorname{{root}}_{_script(args[0])}({', '.join(map(latex, args[1:]))})"
-    raise ValueError(f"no LaTeX for the operator {op!r}")
+    unread: ReaderOp = op  # mypy names here any other operator that has no case
+    raise ValueError(f"no LaTeX for the operator {unread!r}")
 
 
 def name_latex(name: str) -> str:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-from curation.statement.expr import Expr
+from curation.statement.expr import Expr, RelationOp
 
 Kind = Literal["proof", "bound", "extremum", "relation"]
 Sense = Literal["largest", "smallest"]
 Option = Literal["A", "B", "C", "D", "E", "F"]
 
-OPTION_RELATIONS: dict[Option, str] = {"A": "<=", "B": ">=", "C": "=", "D": "<", "E": ">"}
+OPTION_RELATIONS: dict[Option, RelationOp] = {"A": "<=", "B": ">=", "C": "=", "D": "<", "E": ">"}
 OPTION_SPELLINGS: dict[Option, str] = {
     "A": r"(A) $\leq$",
     "B": r"(B) $\geq$",
@@ -113,7 +113,7 @@ class Question:
 
     kind: Kind
     statement: Statement
-    relation: str | None = None
+    relation: RelationOp | None = None
     constant: str | None = None
     sense: Sense | None = None
     # Readings by convention, one sentence each.

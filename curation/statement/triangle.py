@@ -5,10 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TypeVar
 
-from curation.statement.expr import PI, ZERO, Expr, call, compare, number, sqrt, total, var
+from curation.statement.expr import (
+    PI,
+    ZERO,
+    Expr,
+    RelationOp,
+    call,
+    compare,
+    number,
+    sqrt,
+    total,
+    var,
+)
 from curation.statement.model import Measure, Triangle
 
 T = TypeVar("T")
+_CORNERS: dict[str, RelationOp] = {"acute": "<", "non_obtuse": "<=", "right": "=", "obtuse": ">"}
 _TWO = number(2)
 
 
@@ -44,7 +56,7 @@ def _shape(triangle: Triangle, corners: list[tuple[Expr, Expr]]) -> list[Expr]:
     """Each corner is a pair whose first member is the smaller where the angle is acute."""
     if triangle.shape == "any":
         return []
-    relation = {"acute": "<", "non_obtuse": "<=", "right": "=", "obtuse": ">"}[triangle.shape]
+    relation = _CORNERS[triangle.shape]
     conditions = [compare(small, relation, large) for small, large in corners]
     return conditions if "<" in relation else [call("or", *conditions)]
 

@@ -13,6 +13,7 @@ from curation.statement.expr import (
     Expr,
     call,
     number,
+    operator,
     product,
     rational_value,
 )
@@ -100,7 +101,7 @@ def _two_arguments(terms: Terms) -> Expr:
         arguments = [terms.argument(), terms.argument()]
     if op != "frac":
         limits.check_exponent(arguments[1], cursor.span(start))
-    return call("div" if op == "frac" else op, *arguments)
+    return call("div" if op == "frac" else operator(op), *arguments)
 
 
 def _root(terms: Terms) -> Expr:
@@ -133,7 +134,7 @@ def _called(terms: Terms) -> Expr:
     op = terms.cursor.advance().text
     if not terms.cursor.at("("):
         raise terms.cursor.bad_formula('"(" was expected')
-    return call(op, terms.atom())
+    return call(operator(op), terms.atom())
 
 
 def _function(terms: Terms) -> Expr:
@@ -154,11 +155,12 @@ def _function(terms: Terms) -> Expr:
         name = "ln"
     if name == "lg":
         name, base = "log", number(10)
-    value = call(name, argument) if base is None else call(name, argument, base)
     if name in ("sinh", "cosh", "tanh"):
         up, down = call("exp", argument), call("exp", -argument)
         odd, even = up - down, up + down
         value = {"sinh": odd / 2, "cosh": even / 2, "tanh": odd / even}[name]
+    else:
+        value = Expr(operator(name), (argument,) if base is None else (argument, base))
     if power is None:
         return value
     limits.check_exponent(power, cursor.span(start))
@@ -198,7 +200,7 @@ def _complex_part(terms: Terms) -> Expr:
     cursor = terms.cursor
     op = cursor.advance().text
     if op != "overline":
-        return call(op, terms.atom())
+        return call(operator(op), terms.atom())
     named = cursor.token.kind == "letter"
     inner = terms.name() if named else terms.argument()
     if cursor.at("_") and inner.op == "var":

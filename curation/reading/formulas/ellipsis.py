@@ -15,6 +15,7 @@ from curation.reading.formulas.sampling import NoValue, Sampler
 from curation.statement.expr import (
     ONE,
     Expr,
+    Op,
     free_variables,
     number,
     product,
@@ -42,7 +43,7 @@ class Progression:
     after: int
     wraps: bool
 
-    def node(self, op: str) -> Expr:
+    def node(self, op: Op) -> Expr:
         style = "cyclic_dots" if self.wraps else "dots"
         return Expr(op, (self.first, self.last, self.body), self.index, style)
 

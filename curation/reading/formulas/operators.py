@@ -5,7 +5,7 @@ from __future__ import annotations
 from curation.reading.errors import RESTATE, Unreadable
 from curation.reading.formulas.terms import BIG_OPERATORS, Terms
 from curation.reading.lexing.phrases import Phrase
-from curation.statement.expr import Expr, free_variables, substitute, var
+from curation.statement.expr import Expr, Op, free_variables, operator, substitute, var
 from curation.statement.indices import shifted
 
 # The ends of a range that the text leaves to the sequence, as in a sum over i < j.
@@ -27,8 +27,8 @@ def big_operator(terms: Terms) -> Expr:
         ranges = _limits(terms, start)
     body = _summand(terms, {name for name, _, _ in ranges})
     if ranges:
-        return _nested(terms, op, ranges, body)
-    return Expr(f"{order or 'cyc'}_{op}", (body,), style="" if order else "bare")
+        return _nested(terms, operator(op), ranges, body)
+    return Expr(operator(f"{order or 'cyc'}_{op}"), (body,), style="" if order else "bare")
 
 
 def _summand(terms: Terms, indices: set[str]) -> Expr:
@@ -49,7 +49,7 @@ def _summand(terms: Terms, indices: set[str]) -> Expr:
     return body
 
 
-def _nested(terms: Terms, op: str, ranges: list[Range], body: Expr) -> Expr:
+def _nested(terms: Terms, op: Op, ranges: list[Range], body: Expr) -> Expr:
     for name, first, last in reversed(ranges):
         index = terms.new_index()
         body = Expr(op, (first, last, substitute(body, {name: index})), index.name)
@@ -119,10 +119,11 @@ def _odd_range(terms: Terms, start: int) -> Unreadable:
 def extreme(terms: Terms) -> Expr:
     cursor, start = terms.cursor, terms.cursor.position
     op = cursor.advance().text
+    ranged = operator(f"{op}_over")
     ranges = _limits(terms, start) if cursor.at("_") else []
     opening = cursor.token.key if cursor.at("(", "\\{", "{", "[") else None
     if ranges and opening != "\\{":
-        return _nested(terms, f"{op}_over", ranges, terms.product(summand=True))
+        return _nested(terms, ranged, ranges, terms.product(summand=True))
     if opening is None:
         raise cursor.refuse("unsupported", start, "is not followed by a list", RESTATE)
     cursor.advance()
@@ -138,11 +139,11 @@ def extreme(terms: Terms) -> Expr:
     if wrapped:
         cursor.expect("}")
     if ranges and len(items) == 1 and items[0].op != "each":
-        return _nested(terms, f"{op}_over", ranges, items[0])
-    items = [Expr(f"{op}_over", i.args, i.name, i.style) if i.op == "each" else i for i in items]
-    if ranges or (len(items) == 1 and items[0].op != f"{op}_over"):
+        return _nested(terms, ranged, ranges, items[0])
+    items = [Expr(ranged, i.args, i.name, i.style) if i.op == "each" else i for i in items]
+    if ranges or (len(items) == 1 and items[0].op != ranged):
         raise _odd_range(terms, start)
-    return items[0] if len(items) == 1 else Expr(op, tuple(items))
+    return items[0] if len(items) == 1 else Expr(operator(op), tuple(items))
 
 
 def _holds_list(terms: Terms) -> bool:

@@ -15,7 +15,7 @@ from curation.reading.formulas.ellipsis import (
 )
 from curation.reading.formulas.sampling import Sampler
 from curation.reading.lexing.tokens import Cursor
-from curation.statement.expr import ONE, Expr, free_variables, walk
+from curation.statement.expr import ONE, Expr, Op, free_variables, walk
 
 
 class Runs:
@@ -31,7 +31,7 @@ class Runs:
         self.indices += 1
         return fresh_index(self.indices)
 
-    def collapse(self, items: list[Expr], op: str, start: int) -> list[Expr]:
+    def collapse(self, items: list[Expr], op: Op, start: int) -> list[Expr]:
         """The items, with each ellipsis and the terms around it made into one `op` node."""
         while DOTS in items:
             place = items.index(DOTS)

@@ -26,7 +26,7 @@ from curation.reading.prose.nouns import (
 from curation.reading.prose.predicates import SOME, bounds_on, one_of, predicate
 from curation.reading.prose.respective import respectively
 from curation.reading.prose.roots import real_roots
-from curation.statement.expr import Expr
+from curation.statement.expr import Expr, Op
 
 _COPULA = Phrase(
     "[,] [all | both | each] (be | are | is | being | denote(s) | represent(s)) [all | severally]"
@@ -38,7 +38,7 @@ _AND_MORE = Phrase(
 _EVERYTHING = Phrase("all [of] [the] (variables | letters | numbers | unknowns) (are | be)")
 _ONE_OF = Phrase("[at least] one of [the] [following] [numbers | expressions] [:]")
 _NONE_OF = Phrase("(none | neither) of")
-_DENIED = {"<": ">=", ">": "<=", "=": "!="}
+_DENIED: dict[Op, Op] = {"<": ">=", ">": "<=", "=": "!="}
 _IS = Phrase("[,] is")
 _TUPLE = Phrase("[a | any | all | every | each] [ordered] (pair(s) | triple(s) | quadruple(s))")
 _OF = Phrase("of")

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Final, Literal
 
 from curation.reading.errors import Span
-from curation.statement.expr import Expr
+from curation.statement.expr import Expr, operator
 from curation.statement.model import Sense
 
 # The relation that a relation item leaves blank.
-BLANK = "?"
+BLANK: Final = "?"
 # The subject of "all variables are positive".
 EVERY_LETTER = Expr("var", name="*")
 SHAPES = ("acute", "right", "obtuse", "non_obtuse")
@@ -148,4 +148,4 @@ def related(left: Expr, relation: str, right: Expr) -> Expr:
         return Expr("all", (*left.args[:2], related(left.args[2], relation, right)), left.name)
     if right.op == "each":
         return Expr("all", (*right.args[:2], related(left, relation, right.args[2])), right.name)
-    return Expr(relation, (left, right))
+    return Expr(operator(relation), (left, right))

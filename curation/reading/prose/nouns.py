@@ -13,7 +13,7 @@ from curation.reading.formulas.terms import Terms
 from curation.reading.lexing.phrases import Phrase
 from curation.reading.prose.facts import Fact, is_name, related
 from curation.reading.prose.sets import NATURALS_START_AT_ONE
-from curation.statement.expr import ONE, PI, ZERO, Expr, call, number, product, total, var
+from curation.statement.expr import ONE, PI, ZERO, Expr, call, number, operator, product, total, var
 from curation.statement.indices import affine, at_index, combine, shifted
 
 COUNTS = dict(
@@ -261,9 +261,11 @@ def aggregated(op: str, subjects: list[Expr], term: Callable[[Expr], Expr] = lam
     run = subjects[0]
     if run.op == "each":
         ranged = op if op in ("sum", "prod") else f"{op}_over"
-        return Expr(ranged, (*run.args[:2], term(run.args[2])), run.name, "dots")
+        return Expr(operator(ranged), (*run.args[:2], term(run.args[2])), run.name, "dots")
     values = [term(subject) for subject in subjects]
-    return total(values) if op == "sum" else product(values) if op == "prod" else call(op, *values)
+    if op in ("sum", "prod"):
+        return total(values) if op == "sum" else product(values)
+    return call(operator(op), *values)
 
 
 def aggregated_as(words: list[str], subjects: list[Expr]) -> Expr:

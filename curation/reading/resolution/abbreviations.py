@@ -15,6 +15,7 @@ from curation.statement.expr import (
     PERMUTED,
     Expr,
     free_variables,
+    operator,
     rewrite,
     substitute,
     var,
@@ -136,7 +137,7 @@ def _applied(draft: Draft, head: Expr, value: Expr, arguments: tuple[Expr, ...])
         if symmetric and len(names) > limits.MOST_SYMMETRIC_LETTERS:
             span = draft.span_of_letter(head.name)
             raise limits.too_large("length of a symmetric sum", limits.MOST_SYMMETRIC_LETTERS, span)
-        op = "sym" + node.op[3:] if symmetric and node.style == "bare" else node.op
+        op = operator("sym" + node.op[3:]) if symmetric and node.style == "bare" else node.op
         return written_out(Expr(op, (node.args[0], *head.args)))
 
     if arguments == head.args and free_variables(value) <= set(names) == draft.declared():

@@ -26,8 +26,11 @@ from curation.statement.expr import (
     PERMUTED,
     ZERO,
     Expr,
+    Op,
     call,
     free_variables,
+    operator,
+    relation_of,
     var,
     walk,
 )
@@ -115,7 +118,8 @@ def _join_alternative_claims(draft: Draft) -> None:
     if not (alike and claimed and count < len(links) <= _MOST_ALTERNATIVES):
         problem = "is read only before a few claims with one sign and one right side"
         raise draft.refuse("unsupported", span, problem, RESTATE)
-    best, worst = ("max", "min") if links[0].op[0] == ">" else ("min", "max")
+    best: Op = "max" if links[0].op[0] == ">" else "min"
+    worst: Op = "min" if best == "max" else "max"
     groups = combinations([link.args[0] for link in links], count)
     side = call(best, *(call(worst, *group) if count > 1 else group[0] for group in groups))
     whole = draft.claims[0].span[0], draft.claims[-1].span[1]
@@ -197,11 +201,11 @@ def _questions(
     constant = draft.constant
     if ask is None or constant not in free_variables(link):
         others = tuple(h for h in statement.hypotheses if constant not in free_variables(h))
-        return [Question("proof", replace(statement, hypotheses=others), link.op)]
+        return [Question("proof", replace(statement, hypotheses=others), relation_of(link))]
     _check_constant(draft, ask)
     statement = replace(statement, variables=with_fixed)
     senses = ask.senses or (_best_sense(draft, ask, link),)
-    return [Question("bound", statement, link.op, constant, sense) for sense in senses]
+    return [Question("bound", statement, relation_of(link), constant, sense) for sense in senses]
 
 
 def _with_one_bound(draft: Draft, links: list[Expr], ask: Ask) -> list[Expr]:
@@ -214,15 +218,15 @@ def _with_one_bound(draft: Draft, links: list[Expr], ask: Ask) -> list[Expr]:
         raise draft.refuse("unsupported", ask.span, problem, "Ask about one inequality at a time.")
     rising = [link.args if link.op[0] == "<" else link.args[::-1] for link in sharing]
     lows, highs = ([pair[k] for pair in rising] for k in (0, 1))
-    weak = sharing[0].op[1:]
+    below, above = (operator(sign + sharing[0].op[1:]) for sign in "<>")
     if len(rising) == 2 and lows[0] == -highs[1] and highs[0] == lows[1]:
-        joint = Expr("<" + weak, (call("abs", highs[0]), highs[1]))
+        joint = Expr(below, (call("abs", highs[0]), highs[1]))
     elif len(set(lows)) == 1:
-        joint = Expr(">" + weak, (call("min", *highs), lows[0]))
+        joint = Expr(above, (call("min", *highs), lows[0]))
     elif len(set(highs)) == 1:
-        joint = Expr("<" + weak, (call("max", *lows), highs[0]))
+        joint = Expr(below, (call("max", *lows), highs[0]))
     else:
-        joint = Expr(">" + weak, (call("min", *(high - low for low, high in rising)), ZERO))
+        joint = Expr(above, (call("min", *(high - low for low, high in rising)), ZERO))
     draft.assume(f"The inequalities that hold {draft.constant} are written as one.")
     return [joint, *(link for link in links if link not in sharing)]
 

@@ -14,6 +14,7 @@ from curation.statement.expr import (
     Expr,
     free_variables,
     moves,
+    operator,
     rewrite,
     substitute,
     var,
@@ -62,7 +63,7 @@ def resolve_cycles(draft: Draft, variables: list[str]) -> list[str]:
     def filled(node: Expr) -> Expr:
         if node.op not in PERMUTED:
             return node
-        op = order + node.op[3:] if node.style == "bare" else node.op
+        op = operator(order + node.op[3:]) if node.style == "bare" else node.op
         size = str(len(lists[0])) if len(lists) > 1 else ""
         return Expr(op, (node.args[0], *map(var, moving)), size)
 

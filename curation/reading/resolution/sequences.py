@@ -17,8 +17,10 @@ from curation.statement.expr import (
     PERMUTED,
     RANGED,
     Expr,
+    Op,
     free_variables,
     number,
+    operator,
     rewrite,
     substitute,
     var,
@@ -108,7 +110,7 @@ def _range_bare_sums(draft: Draft, sizes: set[str]) -> None:
     def ranged(node: Expr) -> Expr:
         if node.op not in PERMUTED or not (found := entries(node)):
             return node
-        index, body, op = var(f"#b{next(serial)}"), node.args[0], node.op[4:]
+        index, body, op = var(f"#b{next(serial)}"), node.args[0], operator(node.op[4:])
         free = _subscript_letters([body]) - sizes
         if node.op.startswith("cyc") and len(free) == 1:
             draft.assume("A sum or product with no range runs over the whole sequence.")
@@ -184,7 +186,7 @@ def _quantify_fact(
             if c.op != "!=" or c.args != substitute(c, swap).args[::-1]
         ]
 
-    def bound(op: str, body: Expr) -> Expr:
+    def bound(op: Op, body: Expr) -> Expr:
         for name, first, last in reversed(ranges):
             if name in free_variables(body) or (len(ranges) > 1 and _letters(body) & set(own)):
                 inner = substitute(body, {name: var(f"#{name}")})
@@ -205,7 +207,8 @@ def _index_ranges(
     for condition in conditions:
         if condition.op not in MIRRORED or condition.op == "=":
             return None
-        (low, high), op = condition.args, condition.op
+        low, high = condition.args
+        op: Op = condition.op
         if op in (">", ">="):
             low, high, op = high, low, MIRRORED[op]
         moving = [bool(_letters(side) & indices) for side in (low, high)]

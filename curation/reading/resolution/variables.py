@@ -16,6 +16,7 @@ from curation.statement.expr import (
     Expr,
     compare,
     free_variables,
+    operator,
     rational_value,
     substitute,
     var,
@@ -164,7 +165,7 @@ def integers(draft: Draft, variables: list[str]) -> set[str]:
 
 
 def _constant_bounds(fact: Fact) -> list[tuple[str, Expr]]:
-    found = []
+    found: list[tuple[str, Expr]] = []
     for condition in fact.conditions if fact.simple else []:
         while condition.op == "all":
             condition = condition.args[2]
@@ -224,8 +225,8 @@ def _are(names: list[str]) -> str:
 
 def _bound(draft: Draft, name: str, relation: str, value: Expr) -> Expr:
     if name in draft.sequences:
-        return for_every_entry(draft.sequences[name], relation, value, "#every")
-    return compare(var(name), relation, value)
+        return for_every_entry(draft.sequences[name], operator(relation), value, "#every")
+    return compare(var(name), operator(relation), value)
 
 
 def note_redeclarations(draft: Draft) -> None:

@@ -11,7 +11,7 @@ from curation.reading.errors import Unreadable
 from curation.reading.lexing.tokens import Cursor
 from curation.reading.prose.facts import Fact, stem
 from curation.reading.roles.placing import Placed, Task, refusal
-from curation.statement.expr import MIRRORED, Expr, rational_value, walk
+from curation.statement.expr import MIRRORED, RELATIONS, Expr, RelationOp, rational_value, walk
 
 _End = Fraction | float
 _FAMILIES = {"for": "for", "for all": "for", "if": "if"}
@@ -76,9 +76,10 @@ def _interval(fact: Fact) -> tuple[set[Expr], _End, _End]:
     low: _End = -math.inf
     high: _End = math.inf
     for condition in fact.conditions:
-        if condition.op not in MIRRORED or condition.op == "!=":
+        if condition.op not in RELATIONS or condition.op == "!=":
             continue
-        (term, end), relation = condition.args, condition.op
+        term, end = condition.args
+        relation: RelationOp = condition.op
         if rational_value(end) is None:
             term, end, relation = end, term, MIRRORED[relation]
         if (value := rational_value(end)) is not None:

@@ -22,6 +22,7 @@ from curation.statement.expr import (
     compare,
     free_variables,
     number,
+    operator,
     product,
     rational_value,
     total,
@@ -343,7 +344,7 @@ class Algebra:
 
     def condition(self, poly: Poly, side: Signs) -> Expr:
         relation = next(name for name, allowed in ALLOWED_SIGNS.items() if side == allowed)
-        return compare(self.expr(poly), relation, ZERO)
+        return compare(self.expr(poly), operator(relation), ZERO)
 
     def core(self, expr: Expr, strict: bool) -> Poly:
         """A polynomial that, where it is >= 0 (> 0 if strict), makes the formula so too."""

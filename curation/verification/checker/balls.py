@@ -8,10 +8,7 @@ from functools import lru_cache, reduce
 
 from flint import arb, ctx, fmpq, fmpz_poly
 
-from curation.statement.expr import Expr, rational_value
-
-_METHODS = {name: name for name in ("sin", "cos", "tan", "cot", "sec", "csc", "exp", "floor")}
-_METHODS |= {"ceil": "ceil", "ln": "log", "arcsin": "asin", "arccos": "acos", "arctan": "atan"}
+from curation.statement.expr import Expr, not_plain, rational_value
 
 
 def as_fmpq(value: Fraction | int) -> fmpq:
@@ -65,7 +62,14 @@ def ball(expr: Expr, values: Mapping[str, arb] | None = None) -> arb:
             return (first + 1).gamma()
         case "binom":
             return (first - rest[0] + 1).rising(rest[0]) * (rest[0] + 1).rgamma()
-    return getattr(first, _METHODS[op])()
+        case "sin" | "cos" | "tan" | "cot" | "sec" | "csc" | "exp" | "floor" | "ceil":
+            return getattr(first, op)()
+        case "arcsin" | "arccos" | "arctan":
+            return getattr(first, op.replace("arc", "a"))()
+        case "ln":
+            return first.log()
+        case _:
+            raise not_plain(op)
 
 
 def _power(base: arb, exponent: arb, exact: Fraction | None) -> arb:

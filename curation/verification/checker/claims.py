@@ -9,6 +9,7 @@ from curation.statement.expr import (
     ONE,
     ZERO,
     Expr,
+    RelationOp,
     compare,
     free_variables,
     substitute,
@@ -77,7 +78,7 @@ def no_end(question: Question, start: Expr | None) -> Claim:
     statement, name = question.statement, str(question.constant)
     limits = (h for h in statement.hypotheses if name in free_variables(h))
     require(all(h.op in ("<", ">") for h in limits), "a hypothesis may give the constant an end")
-    onwards = ">=" if question.sense == "largest" else "<="
+    onwards: RelationOp = ">=" if question.sense == "largest" else "<="
     if start is not None:
         conditions = [compare(var(name), onwards, start)]
         conditions += [compare(var(name), ">", 0)] * obligations.assumed_positive(question)

@@ -5,24 +5,36 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 
-from curation.statement.expr import UNARY, Expr, rational_value, walk
+from curation.statement.expr import Expr, Op, not_plain, rational_value, walk
 from curation.verification.checker.algebra import exponent_of
-from curation.verification.checker.errors import require
+from curation.verification.checker.errors import Rejected, require
 
-_ARITY = dict.fromkeys(("num", "var", "pi", "e"), 0) | dict.fromkeys(UNARY, 1)
-_ARITY |= dict.fromkeys(("div", "pow", "root", "log", "binom"), 2)
-_VARIADIC = frozenset({"add", "mul", "min", "max", "algebraic"})
 _ALGEBRAIC = frozenset({"num", "var", "add", "neg", "mul", "div", "abs", "min", "max"})
 
 
 def require_well_formed(expr: Expr) -> None:
     for node in walk(expr):
-        size = len(node.args)
-        require(size >= 2 if node.op in _VARIADIC else _ARITY.get(node.op) == size, "a bad formula")
+        require(_takes(node.op, len(node.args)), "a bad formula")
         require(node.op != "num" or re.fullmatch(r"\d+(\.\d+)?", node.name), "a bad number")
         if node.op == "algebraic":
             values = [rational_value(arg) for arg in node.args]
             require(all(v is not None and v.denominator == 1 for v in values), "a bad root")
+
+
+def _takes(op: Op, arguments: int) -> bool:
+    match op:
+        case "num" | "var" | "pi" | "e":
+            return arguments == 0
+        case "neg" | "abs" | "floor" | "ceil" | "factorial" | "exp" | "ln":
+            return arguments == 1
+        case "sin" | "cos" | "tan" | "cot" | "sec" | "csc" | "arcsin" | "arccos" | "arctan":
+            return arguments == 1
+        case "div" | "pow" | "root" | "log" | "binom":
+            return arguments == 2
+        case "add" | "mul" | "min" | "max" | "algebraic":
+            return arguments >= 2
+        case _:
+            raise not_plain(op, Rejected)
 
 
 def is_algebraic(expr: Expr) -> bool:

@@ -7,14 +7,25 @@ from fractions import Fraction
 
 import sympy as sp
 
-from curation.statement.expr import Expr, call, number, product, rational_value, total, var
+from curation.statement.expr import (
+    Expr,
+    Op,
+    call,
+    not_plain,
+    number,
+    product,
+    rational_value,
+    total,
+    var,
+)
 from curation.verification.checker.balls import root_data
 from curation.verification.checker.errors import Rejected, Undefined, require
 
 Sign = Callable[[sp.Expr], int]
 
-_FUNCTIONS = {"sin": sp.sin, "cos": sp.cos, "exp": sp.exp, "arctan": sp.atan, "floor": sp.floor}
-_FUNCTIONS |= {"ceil": sp.ceiling, "ln": sp.log, "arcsin": sp.asin, "arccos": sp.acos}
+_FUNCTIONS: dict[Op, sp.Function] = {"sin": sp.sin, "cos": sp.cos, "exp": sp.exp, "ln": sp.log}
+_FUNCTIONS |= {"arcsin": sp.asin, "arccos": sp.acos, "arctan": sp.atan}
+_FUNCTIONS |= {"floor": sp.floor, "ceil": sp.ceiling}
 _OPS = {function: op for op, function in _FUNCTIONS.items()}
 _OPS |= {sp.tan: "tan", sp.cot: "cot", sp.Abs: "abs"}
 _LARGEST_BITS = 1 << 20
@@ -83,7 +94,10 @@ def to_sympy(expr: Expr, values: Mapping[str, sp.Expr], sign: Sign) -> sp.Expr:
             check(sign(first) > 0)
         case "arcsin" | "arccos":
             check(sign(1 - first**2) >= 0)
-    require(op in _FUNCTIONS, f"{op} is not a function")
+        case "sin" | "cos" | "exp" | "arctan":
+            pass
+        case _:
+            raise not_plain(op, Rejected)
     return _FUNCTIONS[op](first)
 
 

@@ -12,6 +12,7 @@ from curation.statement.expr import (
     ONE,
     ZERO,
     Expr,
+    Op,
     call,
     free_variables,
     sqrt,
@@ -143,4 +144,10 @@ def _isolate(side: Expr, value: Expr, name: str) -> list[Expr] | None:
     return None if None in found else [x for some in found for x in some or ()]
 
 
-_INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan", "exp": "ln", "ln": "exp"}
+_INVERSES: dict[Op, Op] = {
+    "sin": "arcsin",
+    "cos": "arccos",
+    "tan": "arctan",
+    "exp": "ln",
+    "ln": "exp",
+}

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import reduce
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from flint import arb, ctx
 from numpy.typing import NDArray
 
-from curation.statement.expr import Expr, var
+from curation.statement.expr import Expr, Op, not_plain, var
 from curation.verification.checker.algebra import exponent_of
 from curation.verification.checker.balls import ball
 
@@ -25,27 +25,38 @@ def _gamma(x: Floats) -> Any:
     return gamma(x)
 
 
-_NUMPY: dict[str, Callable[..., Any]] = {
-    "add": lambda *parts: reduce(np.add, parts),
-    "mul": lambda *parts: reduce(np.multiply, parts),
-    "min": lambda *parts: reduce(np.minimum, parts),
-    "max": lambda *parts: reduce(np.maximum, parts),
-    "neg": np.negative,
-    "div": np.divide,
-    "pow": np.power,
-    "root": lambda x, k: np.power(x, 1 / k),
-    "ln": np.log,
-    "log": lambda x, base: np.log(x) / np.log(base),
-    "cot": lambda x: 1 / np.tan(x),
-    "sec": lambda x: 1 / np.cos(x),
-    "csc": lambda x: 1 / np.sin(x),
-    "factorial": lambda x: _gamma(x + 1),
-    "binom": lambda n, k: _gamma(n + 1) / _gamma(k + 1) / _gamma(n - k + 1),
-}
-_NUMPY |= {
-    name: getattr(np, name)
-    for name in ("abs", "floor", "ceil", "exp", "sin", "cos", "tan", "arcsin", "arccos", "arctan")
-}
+def _on_arrays(op: Op) -> Callable[..., Any]:
+    match op:
+        case "add" | "mul" | "min" | "max":
+            join = {"add": np.add, "mul": np.multiply, "min": np.minimum, "max": np.maximum}[op]
+            return lambda *parts: reduce(join, parts)
+        case "neg":
+            return np.negative
+        case "div":
+            return np.divide
+        case "pow":
+            return np.power
+        case "root":
+            return lambda x, k: np.power(x, 1 / k)
+        case "ln":
+            return np.log
+        case "log":
+            return lambda x, base: np.log(x) / np.log(base)
+        case "cot" | "sec" | "csc":
+            inverse = {"cot": np.tan, "sec": np.cos, "csc": np.sin}[op]
+            return lambda x: 1 / inverse(x)
+        case "factorial":
+            return lambda x: _gamma(x + 1)
+        case "binom":
+            return lambda n, k: _gamma(n + 1) / _gamma(k + 1) / _gamma(n - k + 1)
+        case "abs" | "floor" | "ceil" | "exp" | "sin" | "cos" | "tan":
+            return cast(np.ufunc, getattr(np, op))
+        case "arcsin" | "arccos" | "arctan":
+            return cast(np.ufunc, getattr(np, op))
+        case "num" | "var" | "pi" | "e" | "algebraic":
+            raise ValueError(f"{op} does not vary with its arguments")
+        case _:
+            raise not_plain(op)
 
 
 def _rational_power(exponent: Fraction) -> Callable[..., Any]:
@@ -89,7 +100,7 @@ class Program:
                 self._steps.append((expr, (), np.float64(to_float(expr))))
             else:
                 exponent = exponent_of(expr) if expr.op in ("pow", "root") else None
-                function = _NUMPY[expr.op] if exponent is None else _rational_power(exponent)
+                function = _on_arrays(expr.op) if exponent is None else _rational_power(exponent)
                 # For `ball`: the same operation on stand-ins, which are named by their slots.
                 stand_ins = [var(str(slot)) for slot in slots]
                 stand_ins[1:] = stand_ins[1:] if exponent is None else expr.args[1:]
@@ -131,7 +142,7 @@ class Program:
         return [values[str(slot)] for slot in self._outputs]
 
 
-def _error(op: str, function: Any, value: Any, args: list[Any], slips: list[Any]) -> Any:
+def _error(op: Op, function: Any, value: Any, args: list[Any], slips: list[Any]) -> Any:
     if not args:
         return 0.0
     if op in ("add", "neg", "abs", "min", "max"):

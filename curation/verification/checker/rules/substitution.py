@@ -11,6 +11,7 @@ from curation.statement.expr import (
     compare,
     free_variables,
     number,
+    operator,
     product,
     sqrt,
     var,
@@ -27,7 +28,9 @@ def define(goal: Goal, step: Step) -> list[Goal]:
     """A new unknown, `name`, stands for `value` and has its sign."""
     new, value = var(goal.fresh(step["name"])), goal.formula(step["value"])
     sign = goal.algebra.sign(value)
-    signs = [compare(new, r, ZERO) for r, allowed in ALLOWED_SIGNS.items() if sign == allowed]
+    signs = [
+        compare(new, operator(r), ZERO) for r, allowed in ALLOWED_SIGNS.items() if sign == allowed
+    ]
     return [goal.assuming(*signs, compare(new, "=", value))]
 
 
