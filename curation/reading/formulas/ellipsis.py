@@ -306,6 +306,9 @@ class _Fitter:
         """How many of the terms the body gives in a row. Those before `first` are known to fit."""
         for k in range(first, len(terms)):
             at = shifted(place, k * step)
+            # The 1 before x_1 + x_2^2 + ... is not x_0^0, since there may be no x_0.
+            if _has_entry(body) and not _has_entry(terms[k]):
+                return k
             if self.sampler.size(at) < 0 or not self._gives(body, at, terms[k], wraps):
                 return k
         return len(terms)
@@ -320,6 +323,10 @@ class _Fitter:
         """Equal for two spellings of one list of terms."""
         second = self._value(fit.body, shifted(fit.first, fit.before), fit.wraps)
         return self.sampler.size(fit.last - fit.first), second
+
+
+def _has_entry(term: Expr) -> bool:
+    return any(node.op == "entry" for node in walk(term))
 
 
 def _skeleton(term: Expr) -> Expr:
@@ -341,7 +348,7 @@ def _has_misfit(fit: Progression, before: Sequence[Expr], after: Sequence[Expr])
     if any(_skeleton(term) in shapes for term in outside):
         return True
     # One number alone does not show the step: 1 + 1/4 + ... + 1/n.
-    numeric = not any(node.op == "entry" for node in walk(fit.body))
+    numeric = not _has_entry(fit.body)
     leading = before[: len(before) - fit.before][-1:]
     return numeric and fit.before == 1 and any(not free_variables(term) for term in leading)
 
