@@ -19,7 +19,8 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from benchmarks.verification_jobs import Outcome, by_peers, by_us
-from curation.runtime.workers import Limits, Stopped, available_cores, map_limited
+from curation.runtime.pool import available_cores, map_limited
+from curation.runtime.workers import Limits, Stopped
 
 PROVED = ("certificate", "solver")
 

@@ -49,16 +49,6 @@ def dvc(context: typer.Context) -> None:
 
 def stage(name: str) -> None:
     """Run one stage, as a workspace's dvc.yaml does."""
-    with plain_errors():
-        from curation.records.params import load_params
-        from curation.stages.__main__ import run_stage
-        from curation.workspace import version
-        from curation.workspace.create import remember_environment
+    from curation.workspace.stage import run
 
-        if name == "version":
-            version.refresh(Path())
-            remember_environment(Path())
-            load_params()  # A mistake in a key that no stage lists would otherwise go unseen.
-        else:
-            version.require_current(Path(), name)
-            run_stage(name)
+    run(name)

@@ -14,7 +14,8 @@ from curation.reading.problems import Refusal, understand
 from curation.records.items import Gap, Item, Part, Reading, Study
 from curation.records.problems import Problem, SetAside
 from curation.records.verdicts import Budget
-from curation.runtime.workers import Limits, Stopped, map_limited
+from curation.runtime.pool import map_limited
+from curation.runtime.workers import Limits, Stopped
 from curation.statement.codec import to_json
 from curation.statement.prose import question_text
 

@@ -36,6 +36,12 @@ class VerifyParams:
 
 
 @dataclass(frozen=True, slots=True)
+class CacheParams:
+    # For all of .cache/. None is no limit.
+    max_mb: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Mix:
     """The answers wanted among each split's relation items."""
 
@@ -112,6 +118,7 @@ class Params:
     # Checked by `curation.sources.parse_settings`.
     sources: Any = None
     verify: VerifyParams = VerifyParams()
+    cache: CacheParams = CacheParams()
     split: SplitParams = SplitParams()
     review: ReviewParams = ReviewParams()
     release: ReleaseParams = ReleaseParams()

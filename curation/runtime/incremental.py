@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import hashlib
 import math
 import sys
 import time
@@ -11,24 +10,26 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from itertools import islice
 from typing import TypeVar
 
 from curation.runtime.cache import Cache
-from curation.runtime.code_version import code_version
-from curation.runtime.workers import Limits, Stopped, available_cores, map_limited
+from curation.runtime.code_version import code_version, short_hash
+from curation.runtime.pool import LocalPool, available_cores, schedule
+from curation.runtime.workers import Limits, Runner, Stopped
 from curation.support.errors import CannotRun
 from curation.support.validation import SCHEMAS
 
 T = TypeVar("T")
+# Labels and inputs, each with its value if the cache has one.
+_Batch = list[tuple[T, bytes, bytes | None]]
 
 # This process computes for so long first, its imports aside. Starting workers costs about as much.
 _SECONDS_ALONE = 0.5
 _BATCH = 8
 # These steps bound their own work, and a limit would make their results depend on the machine.
 _UNLIMITED = Limits(seconds=math.inf, memory_mb=sys.maxsize)
-_LIBRARIES = ("math-core", "mpmath", "numpy", "python-flint", "sympy")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,14 +50,8 @@ class Step:
     settings: str = ""
 
     def version(self) -> str:
-        schema = (SCHEMAS / f"{self.schema}.schema.json").read_bytes()
-        parts = (_code_of(self.module), sys.version_info[:2], schema, self.settings)
-        return hashlib.sha256(ascii(parts).encode()).hexdigest()
-
-
-@lru_cache
-def _code_of(module: str) -> str:
-    return code_version([module], _LIBRARIES)
+        code = code_version([self.module], [SCHEMAS / f"{self.schema}.schema.json"])
+        return ascii((code, sys.version_info[:2], short_hash(ascii(self.settings).encode())))
 
 
 def results(step: Step, inputs: Iterable[tuple[T, bytes]], jobs: int) -> Iterator[tuple[T, bytes]]:
@@ -79,29 +74,29 @@ def results(step: Step, inputs: Iterable[tuple[T, bytes]], jobs: int) -> Iterato
 def _from_workers(
     step: Step, waiting: Iterator[tuple[T, bytes]], jobs: int, cache: Cache
 ) -> Iterator[tuple[T, bytes]]:
-    # Hits wait here in their batch, so that they keep their place without piling up.
-    batches: dict[int, list[tuple[T, bytes, bytes | None]]] = {}
-
-    def misses() -> Iterator[tuple[int, list[bytes]]]:
-        for number, batch in enumerate(iter(lambda: list(islice(waiting, _BATCH)), [])):
-            batches[number] = [(label, given, _recalled(cache, given)) for label, given in batch]
-            yield number, [given for _, given, value in batches[number] if value is None]
-
     work = partial(_compute_batch, step.compute)
-    with closing(map_limited(work, misses(), _UNLIMITED, jobs)) as outcomes:
-        for (number, _), outcome in outcomes:
+
+    # Hits wait in their batch, so that they keep their place without piling up.
+    def task(batch: _Batch[T], run: Runner) -> list[Computed] | Stopped[None]:
+        misses = [given for _, given, value in batch if value is None]
+        return run(work, misses, _UNLIMITED) if misses else []
+
+    looked_up = ((label, given, _recalled(cache, given)) for label, given in waiting)
+    batches = iter(lambda: list(islice(looked_up, _BATCH)), [])
+    with closing(schedule(task, batches, partial(LocalPool, jobs))) as outcomes:
+        for batch, outcome in outcomes:
             if isinstance(outcome, Stopped):
                 raise CannotRun(f"{step.name}: {outcome.message} Run again to resume.")
             computed = iter(outcome)
-            for label, given, value in batches.pop(number):
+            for label, given, value in batch:
                 yield label, _remembered(cache, given, next(computed)) if value is None else value
 
 
 def _compute_batch(
-    compute: Callable[[bytes], Computed], job: tuple[int, list[bytes]], checkpoint: object
+    compute: Callable[[bytes], Computed], inputs: list[bytes], checkpoint: object
 ) -> list[Computed]:
     gc.set_threshold(20_000)  # The steps make few cycles, and to look for them often is costly.
-    return [compute(given) for given in job[1]]
+    return [compute(given) for given in inputs]
 
 
 def _recalled(cache: Cache, given: bytes) -> bytes | None:

@@ -1,4 +1,4 @@
-"""An ordered map over worker processes, each job behind a hard limit on time and memory.
+"""Worker processes, which run each job behind a hard limit on time and memory.
 
 The pools of the standard library cannot kill one job, and their workers outlive a parent that
 is killed. Here each worker is a fresh interpreter that leads its own process group, so it dies
@@ -13,12 +13,14 @@ import pickle
 import signal
 import subprocess
 import sys
+import threading
 import time
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable
+from concurrent.futures import CancelledError
 from dataclasses import dataclass
-from multiprocessing.connection import Connection, Pipe, wait
+from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, Protocol, TypeVar
 
 import psutil
 
@@ -26,9 +28,10 @@ from curation.support.errors import our_fault
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+Partial = TypeVar("Partial")
 Cause = Literal["time_limit", "memory_limit", "worker_died", "internal_error"]
 
-POLL_SECONDS = 0.2
+_POLL_SECONDS = 0.2
 _STARTUP_SECONDS = 120.0
 # A death may be no fault of the job's, so it is given this many workers.
 _LIVES = 3
@@ -36,8 +39,6 @@ _LIVES = 3
 _CHECKPOINT, _RESULT, _ERROR = b"c", b"r", b"e"
 # psutil finds children by reading every process on the machine, which Linux can spare us.
 _LISTS_CHILDREN = Path("/proc/thread-self/children").exists()
-# How far each worker may run ahead of one slow job. It bounds the results held in memory.
-_LOOKAHEAD = 1024
 _ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
@@ -45,6 +46,10 @@ _ENVIRONMENT = {
     "VECLIB_MAXIMUM_THREADS": "1",
     # Libraries iterate over sets of names; results must not depend on the order.
     "PYTHONHASHSEED": "0",
+    # With AVX-512, NumPy has an exp and a log of its own, whose last bits steer the search.
+    "NPY_ENABLE_CPU_FEATURES": "",
+    "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512F AVX512CD AVX512_KNL AVX512_KNM AVX512_SKX "
+    "AVX512_CLX AVX512_CNL AVX512_ICL AVX512_SPR",
 }
 
 
@@ -55,74 +60,76 @@ class Limits:
 
 
 @dataclass(frozen=True, slots=True)
-class Stopped(Generic[Result]):
+class Stopped(Generic[Partial]):
     """A job that did not finish. `partial` is its last checkpoint, if it made one."""
 
     reason: Cause
     message: str
-    partial: Result | None = None
+    partial: Partial | None = None
 
 
-def available_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
-def map_limited(
-    function: Callable[[Job, Callable[[Result], None]], Result],
-    jobs: Iterable[Job],
-    limits: Limits,
-    processes: int = 0,
-) -> Generator[tuple[Job, Result | Stopped[Result]], None, None]:
-    """Yield each job with `function(job, checkpoint)`, in the order of `jobs`.
+class Runner(Protocol):
+    """Calls `function(job, checkpoint)` in a worker. All three must pickle, and the result too.
 
     A job of several steps calls `checkpoint(result so far)` between them, which restarts its
-    clock. `function`, the jobs and the results must pickle. `processes` 0 means all cores.
-    A job whose worker dies is run again, so it must be safe to repeat.
+    clock. A job whose worker dies is run again, so it must be safe to repeat.
     """
-    processes = processes or available_cores()
-    waiting = enumerate(jobs)
-    idle: list[Worker] = []
-    busy: dict[Worker, tuple[int, Job]] = {}
-    finished: dict[int, tuple[Job, Result | Stopped[Result]]] = {}
-    due = 0
-    try:
-        while True:
-            while len(busy) < processes and len(finished) < _LOOKAHEAD * processes:
-                if (task := next(waiting, None)) is None:
-                    break
-                worker = idle.pop() if idle else Worker(function, limits)
-                busy[worker] = task
-                worker.begin(task[1])
-            if due in finished:
-                yield finished.pop(due)
-                due += 1
-            elif busy:
-                wait([worker.connection for worker in busy], POLL_SECONDS)
+
+    def __call__(
+        self, function: Callable[[Job, Callable[[Partial], None]], Result], job: Job, limits: Limits
+    ) -> Result | Stopped[Partial]: ...
+
+
+class Workers:
+    """Worker processes that threads take turns with, since to start one costs a second."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._idle_since: dict[_Worker, float] = {}
+
+    def run(
+        self, function: object, job: object, limits: Limits, *, cancelled: Callable[[], bool]
+    ) -> Any:
+        """With `cancelled` given, this is a `Runner`."""
+        for _ in range(_LIVES):
+            worker = self._take(function)
+            try:
+                outcome = worker.run(job, limits, cancelled)
+            except BaseException:
+                worker.kill()
+                raise
+            # Caches grow from job to job, and the next job must not be blamed for them.
+            if isinstance(outcome, Stopped) or worker.used_mb >= limits.memory_mb / 4:
+                worker.kill()
             else:
-                return
-            for worker in [worker for worker in busy if worker.has_finished()]:
-                position, job = busy.pop(worker)
-                finished[position] = job, worker.outcome
-                if worker.is_reusable():
-                    idle.append(worker)
-                else:
+                with self._lock:
+                    self._idle_since[worker] = time.monotonic()
+            if not (isinstance(outcome, Stopped) and outcome.reason == "worker_died"):
+                break
+        return outcome
+
+    def retire(self, idle_seconds: float = 0) -> None:
+        with self._lock:
+            for worker, since in list(self._idle_since.items()):
+                if time.monotonic() - since >= idle_seconds:
+                    del self._idle_since[worker]
                     worker.kill()
-    finally:
-        for worker in (*idle, *busy):
-            worker.kill()
+
+    def _take(self, function: object) -> _Worker:
+        with self._lock:
+            for worker in reversed(self._idle_since):
+                if worker.function == function:
+                    del self._idle_since[worker]
+                    return worker
+        return _Worker(function)
 
 
-class Worker:
+class _Worker:
     """The parent's handle on one worker process."""
 
-    def __init__(self, function: object, limits: Limits) -> None:
-        self.function, self.limits = function, limits
-        self.outcome: Any = None
-        self._start()
-
-    def _start(self) -> None:
+    def __init__(self, function: object) -> None:
+        self.function, self.used_mb, self._next_weighing = function, 0, 0.0
+        self._unsent = [function]
         self.connection, far_end = Pipe()
         with far_end:
             self.process = subprocess.Popen(
@@ -135,64 +142,38 @@ class Worker:
                 start_new_session=True,
                 env=os.environ | _ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(sys.path)},
             )
-        self.deadline = self.next_weighing = 0.0
-        self.used_mb = 0
-        self._send(self.function)
 
-    def begin(self, job: object, lives: int = _LIVES) -> None:
-        self.job, self.lives = job, lives
-        self.outcome = None
+    def run(self, job: object, limits: Limits, cancelled: Callable[[], bool]) -> Any:
         # Most checkpoints are never needed, so they stay pickled.
-        self.checkpoint = pickle.dumps(None)
+        checkpoint = pickle.dumps(None)
         # The job's own clock starts when the worker reports that it has the job.
-        self.deadline = time.monotonic() + _STARTUP_SECONDS
-        self._send(job)
+        deadline = time.monotonic() + _STARTUP_SECONDS
 
-    def _send(self, value: object) -> None:
-        with contextlib.suppress(OSError):  # `has_finished` reports a dead worker.
-            self.connection.send(value)
+        def stopped(reason: Cause, message: str) -> Stopped[Any]:
+            return Stopped(reason, message, pickle.loads(checkpoint))
 
-    def has_finished(self) -> bool:
-        """Take in the worker's messages and enforce the limits. If true, `outcome` is final."""
-        try:
-            while self.connection.poll():
-                message = self.connection.recv_bytes()
-                kind, value = message[:1], message[1:]
-                if kind == _ERROR:
-                    return self._stop("internal_error", pickle.loads(value))
-                if kind == _RESULT:
-                    self.outcome = pickle.loads(value)
-                    return True
-                self.checkpoint = value
-                self.deadline = time.monotonic() + self.limits.seconds
-            alive = self.process.poll() is None
-        except (EOFError, OSError):
-            alive = False
-        now = time.monotonic()
-        if not alive and self.lives > 1:
-            self.kill()
-            self._start()
-            self.begin(self.job, self.lives - 1)
-            return False
-        if not alive:
-            return self._stop("worker_died", "The worker process died.")
-        if now > self.deadline:
-            return self._stop("time_limit", f"Stopped at the limit of {self.limits.seconds:g} s.")
-        if now > self.next_weighing:
-            self.next_weighing, self.used_mb = now + POLL_SECONDS, self._weigh()
-        if self.used_mb > self.limits.memory_mb:
-            return self._stop(
-                "memory_limit", f"Stopped at the limit of {self.limits.memory_mb} MB."
-            )
-        return False
-
-    def _stop(self, reason: Cause, message: str) -> bool:
-        self.outcome = Stopped(reason, message, pickle.loads(self.checkpoint))
-        return True
-
-    def is_reusable(self) -> bool:
-        # Caches grow from job to job, and the next job must not be blamed for them.
-        return not isinstance(self.outcome, Stopped) and self.used_mb < self.limits.memory_mb / 4
+        with contextlib.suppress(EOFError, OSError):
+            self._unsent.append(job)
+            while self._unsent:
+                self.connection.send(self._unsent.pop(0))
+            while self.connection.poll(_POLL_SECONDS) or self.process.poll() is None:
+                while self.connection.poll():
+                    message = self.connection.recv_bytes()
+                    kind, value = message[:1], message[1:]
+                    if kind == _ERROR:
+                        return stopped("internal_error", pickle.loads(value))
+                    if kind == _RESULT:
+                        return pickle.loads(value)
+                    checkpoint, deadline = value, time.monotonic() + limits.seconds
+                if cancelled():
+                    raise CancelledError
+                if (now := time.monotonic()) > deadline:
+                    return stopped("time_limit", f"Stopped at the limit of {limits.seconds:g} s.")
+                if now > self._next_weighing:
+                    self._next_weighing, self.used_mb = now + _POLL_SECONDS, self._weigh()
+                if self.used_mb > (most := limits.memory_mb):
+                    return stopped("memory_limit", f"Stopped at the limit of {most} MB.")
+        return stopped("worker_died", "The worker process died.")
 
     def _descendants(self) -> list[psutil.Process]:
         """The worker and every process below it."""
@@ -211,8 +192,6 @@ class Worker:
         return used >> 20
 
     def kill(self) -> None:
-        if self.connection.closed:
-            return
         # A child may have left the group. Once the worker is reaped, its id may be another's.
         for process in self._descendants() if self.process.returncode is None else ():
             with contextlib.suppress(psutil.Error):

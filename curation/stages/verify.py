@@ -1,17 +1,16 @@
 """Questions -> verdicts on each claim and on its two items.
 
-One pass brings the cache up to date, in any order. A second writes the stage from the cache.
+The stage is written from the cache. The first result that is missing brings the cache up to date.
 """
 
 from __future__ import annotations
 
-import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from importlib.util import find_spec
+from itertools import islice
 from typing import Any
 
 from curation.deriving.batches import affects_duplicates, likely_statement_key, together
@@ -22,18 +21,17 @@ from curation.records.problems import Place, Problem, SetAside
 from curation.records.verdict_lines import REFUTED, verdict_line
 from curation.runtime.cache import CACHE, Cache
 from curation.runtime.code_version import code_version
+from curation.runtime.pool import LocalPool, Pool
 from curation.runtime.store import Encoded, folder_of, load_lines, store
 from curation.stages.verifying.backlog import Backlog, Twins
 from curation.stages.verifying.jobs import reading_of, verifier_version
-from curation.stages.verifying.pools import LocalPool, Pool
 from curation.stages.verifying.results import FORMAT, Attempt, Loss, Result
 from curation.statement.codec import from_json, to_json
 from curation.support.errors import CannotRun
-from curation.support.jsonl import json_bytes, replacing
-from curation.support.terminal import progress
+from curation.support.jsonl import dumps, json_bytes, loads, replacing
 from curation.support.validation import validate
 
-# Damage that comes to light late can take results with it that the first pass had counted on.
+# Damage that comes to light in a pass takes the results with it that were saved before.
 _PASSES = 3
 _REFUTING = ("wrong", "ill_posed")
 
@@ -66,44 +64,33 @@ class _Verified:
     refuted: tuple[Finding, ...]
 
 
-class _ResultLost(Exception):
-    pass
-
-
 def run(params: Params) -> None:
-    verify, version, index = params.verify, verifier_version(), _index()
+    verify, index = params.verify, _index()
     budget = Attempt(verify.effort, verify.seconds, verify.memory_mb)
     # A result names its own code version, so that what older code proved can still be found.
     with Cache("verify", FORMAT) as cache:
-        backlog = Backlog(cache, version, budget, _validate)
-        for _ in range(_PASSES):
-            jobs = map(_mathematics, _jobs(index))
-            with closing(backlog.clear(jobs, partial(_pool, verify, version))) as done:
-                readings = (twin for twins in done for twin in twins)
-                for _twin in progress(readings, len(index.twin_keys), "verify"):
-                    pass
-            with suppress(_ResultLost):
-                verified = _noting_the_refuted(_verified(index, backlog))
-                return store("verify", Study, _results(verified, index.versions))
-    raise CannotRun(f"{CACHE} loses results as they are saved. Check its disk.")
+        backlog = Backlog(cache, verifier_version(), budget, _validate)
+        verified = _noting_the_refuted(_verified(index, backlog, verify))
+        store("verify", Study, _results(verified, index.versions))
 
 
-def _pool(verify: VerifyParams, version: str) -> Pool:
+def _pool(verify: VerifyParams) -> Pool:
     if verify.scheduler is None:
         return LocalPool(verify.jobs)
     if find_spec("distributed") is None:
         raise CannotRun(
             "params.yaml: verify.scheduler needs Dask. Install this package's extra `cluster`."
         )
-    from curation.stages.verifying.cluster import DaskPool
+    from curation.runtime.cluster import DaskPool
 
-    return DaskPool(verify.scheduler, version)
+    return DaskPool(verify.scheduler, verifier_version)
 
 
 def _lines() -> Iterator[_Line]:
     for line in load_lines("read"):
-        fields = json.loads(line)
-        yield _Line(fields.pop("problem"), json_bytes(fields))
+        fields = loads(line)
+        fields.pop("account", None)  # It holds places in the text, which any rewording moves.
+        yield _Line(fields.pop("problem"), dumps(fields))
 
 
 def _index() -> _Index:
@@ -112,9 +99,9 @@ def _index() -> _Index:
         for line in _lines():
             if (entry := cache.get(line.mathematics)) is None:
                 reading = reading_of(line.mathematics)
-                entry = json_bytes([likely_statement_key(reading), affects_duplicates(reading)])
+                entry = dumps([likely_statement_key(reading), affects_duplicates(reading)])
                 cache.put(line.mathematics, entry)
-            key, sways = json.loads(entry)
+            key, sways = loads(entry)
             index.twin_keys.append(key)
             if sways:
                 index.swayed.add(key)
@@ -141,13 +128,17 @@ def _mathematics(lines: Sequence[_Line]) -> Twins:
 def _validate(result: Result) -> None:
     problem = to_json(Problem("any", Place("any", 1), "any"))
     for kept in filter(None, result.kept):
-        validate("study", {"problem": problem, "parts": json.loads(kept)}, "A new study")
+        validate("study", {"problem": problem, "parts": loads(kept)}, "A new study")
 
 
-def _verified(index: _Index, backlog: Backlog) -> Iterator[_Verified]:
-    for lines in _jobs(index):
-        if (result := backlog.result(_mathematics(lines))) is None:
-            raise _ResultLost
+def _verified(index: _Index, backlog: Backlog, verify: VerifyParams) -> Iterator[_Verified]:
+    for position, lines in enumerate(_jobs(index)):
+        passes = 0
+        while (result := backlog.result(_mathematics(lines))) is None:
+            if (passes := passes + 1) > _PASSES:
+                raise CannotRun(f"{CACHE} loses results as they are saved. Check its disk.")
+            rest = map(_mathematics, islice(_jobs(index), position, None))
+            backlog.clear(rest, partial(_pool, verify))
         # Decoded only where needed, since that is costly.
         lost = (loss.reason for losses in result.losses for loss in losses)
         found = result.parts() if any(r.startswith(_REFUTING) for r in lost) else [()] * len(lines)

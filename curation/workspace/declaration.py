@@ -1,6 +1,6 @@
 """The stages, declared once. Every dvc.yaml is generated from this; run `make lock` after an edit.
 
-A stage's code is not listed here: `code.py` finds it from the imports.
+A stage's code is not listed here: `code_version` finds it from the imports.
 """
 
 from __future__ import annotations
@@ -18,8 +18,6 @@ class Stage:
     desc: str
     data: tuple[str, ...] = ()
     params: tuple[str, ...] = ()
-    # Those that it checks what it reads or writes against.
-    schemas: tuple[str, ...] = ()
     outs: tuple[str, ...] = ()
     # Outputs that `dvc push` leaves out.
     private: tuple[str, ...] = ()
@@ -33,7 +31,6 @@ def _folders(*stages: str) -> tuple[str, ...]:
 
 _LIMITS = ("verify.effort", "verify.seconds", "verify.memory_mb")
 _POLICY = ("review.approvals", "review.people")
-_STORED = ("set_aside", "counts")
 
 DECLARED = (
     Stage(
@@ -41,7 +38,6 @@ DECLARED = (
         "Find the problems in the source files",
         data=("raw/problems",),
         params=("sources",),
-        schemas=("problem", *_STORED),
         outs=_folders("ingest"),
     ),
     Stage(
@@ -49,7 +45,6 @@ DECLARED = (
         "Turn each text into a formal question",
         data=(*_folders("ingest"), "raw/reviews"),
         params=("review.people",),
-        schemas=("problem", "reading", "decision", *_STORED),
         outs=_folders("read"),
     ),
     Stage(
@@ -57,21 +52,18 @@ DECLARED = (
         "Check each claim, and find its best constant, strongest relation and variants",
         data=_folders("read"),
         params=_LIMITS,
-        schemas=("study", *_STORED),
         outs=_folders("verify"),
     ),
     Stage(
         "items",
-        "Word the bound and relation items and their solutions, and merge twins",
+        "Word the bound and relation items and their solutions, and merge duplicates",
         data=(*_folders("verify"), "raw/releases"),
-        schemas=("item", "record", *_STORED),
         outs=_folders("items"),
     ),
     Stage(
         "tag",
         "Tag items with their theorems, structure and difficulty",
         data=(*_folders("ingest", "items"), "raw/theorems"),
-        schemas=("item", "catalogue", *_STORED),
         outs=_folders("tag"),
     ),
     Stage(
@@ -79,7 +71,6 @@ DECLARED = (
         "Group items into families, give each family a split, and choose among variants",
         data=(*_folders("tag"), "raw/reviews", "raw/releases", "raw/overlap"),
         params=("split", *_POLICY),
-        schemas=("item", "decision", "record", *_STORED),
         outs=_folders("split"),
     ),
     Stage(
@@ -90,7 +81,6 @@ DECLARED = (
             *("raw/reviews", "raw/theorems", "raw/releases"),
         ),
         params=_POLICY,
-        schemas=("item", "case", "decision", "record", "catalogue", *_STORED),
         outs=_folders("review"),
     ),
     Stage(
@@ -98,10 +88,6 @@ DECLARED = (
         "Write the dataset, the key and the account of the run",
         data=("processed/stages", "raw/theorems", "raw/releases"),
         params=("release", "split.mix", "split.dev", "split.test", *_LIMITS, "review.approvals"),
-        schemas=(
-            *("row", "key", "manifest", "certificate", "funnel"),
-            *("record", "catalogue", "set_aside"),
-        ),
         outs=("processed/release", "processed/report.txt", "processed/set_aside.jsonl"),
         private=("processed/key",),
         metrics=("processed/funnel.json",),
@@ -111,7 +97,6 @@ DECLARED = (
         "Write the curator's page and the data of the plots",
         data=("processed/stages", "processed/funnel.json"),
         params=("release.name", "release.version"),
-        schemas=("funnel", "plot"),
         outs=("processed/plots",),
         private=("processed/report.html",),
     ),

@@ -11,6 +11,7 @@ import yaml
 
 from curation.records.params import PARAMS, load_params
 from curation.records.params_file import read_settings
+from curation.runtime.code_version import short_hash
 from curation.support.errors import CannotRun
 from curation.support.jsonl import replace_file
 from curation.workspace import version
@@ -20,8 +21,9 @@ from curation.workspace.pipeline import TEMPLATE, VERSION_FILE, workspace_files
 
 
 def is_workspace(folder: Path) -> bool:
-    """A checkout is none: its stages depend on the code itself."""
-    return any((folder / name).is_file() for name in (VERSION_FILE, "pipelines/curate"))
+    """A checkout is none: `make lock` writes its files."""
+    noted = any((folder / name).is_file() for name in (VERSION_FILE, "pipelines/curate"))
+    return noted and not (folder / "curation/workspace/declaration.py").exists()
 
 
 def upgrade(folder: Path) -> list[str]:
@@ -34,7 +36,11 @@ def upgrade(folder: Path) -> list[str]:
         version.note(folder, new)
         done.append(f"Noted version {new['package']} in {VERSION_FILE}.")
     remember_environment(folder)
-    return [*done, *_missing_params(folder)]
+    missing = list(_missing_params(folder))
+    if done and "cache" not in read_settings(folder / PARAMS):
+        limit = load_params(TEMPLATE / PARAMS).cache.max_mb
+        missing.append(f"To limit .cache/, add `cache: {{max_mb: {limit:g}}}` to {PARAMS}.")
+    return [*done, *missing]
 
 
 def _rewrite(folder: Path, written: dict[str, str]) -> Iterator[str]:
@@ -42,10 +48,10 @@ def _rewrite(folder: Path, written: dict[str, str]) -> Iterator[str]:
         path, wanted = folder / name, text.encode()
         found = path.read_bytes() if path.exists() else None
         # A curator's edits stand for as long as the package has nothing new for the file.
-        if found == wanted or (found and written.get(name) == version.short_hash(wanted)):
+        if found == wanted or (found and written.get(name) == short_hash(wanted)):
             continue
         kept = ""
-        if found and version.short_hash(found) != written.get(name):
+        if found and short_hash(found) != written.get(name):
             copies = (path.with_name(f"{path.name}.old{n or ''}") for n in count())
             copy = next(copy for copy in copies if not copy.exists())
             replace_file(copy, found)

@@ -1,25 +1,23 @@
 """pipelines/version.yaml: parameters that stand for the installed code, so that DVC sees upgrades.
 
 They are hashes, since an install from git may change the code and keep the version's number.
+Run as a module, it writes the checkout's.
 """
 
 from __future__ import annotations
 
-import hashlib
 import re
 from collections.abc import Iterable
-from functools import cache
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from curation.runtime.code_version import code_version
+from curation.runtime.code_version import code_version, libraries_version, short_hash
 from curation.support.errors import CannotRun
 from curation.support.jsonl import replace_file
-from curation.support.validation import refuse_newer
-from curation.workspace.code import files_of
+from curation.support.validation import SCHEMAS, refuse_newer
 from curation.workspace.declaration import BUILD, DECLARED
 from curation.workspace.pipeline import VERSION_FILE, workspace_files
 
@@ -78,19 +76,9 @@ def require_current(folder: Path, stage: str) -> None:
         raise CannotRun("The installed code has changed since the last build. Run `dvc repro`.")
 
 
-def short_hash(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]
-
-
 def _code(stage: str) -> str:
-    (declared,) = (s for s in DECLARED if s.name == stage)
-    # Sorted, because the schemas stand elsewhere in a wheel than in a checkout.
-    return short_hash("".join(sorted(map(_file_hash, files_of(declared)))).encode())
-
-
-@cache
-def _file_hash(path: Path) -> str:
-    return short_hash(path.read_bytes())
+    modules = ("curation.stages.__main__", f"curation.stages.{stage}")
+    return code_version(modules, SCHEMAS.glob("*.schema.json"))
 
 
 def _distribution() -> dict[str, str]:
@@ -98,11 +86,17 @@ def _distribution() -> dict[str, str]:
         ours = metadata.distribution(_DISTRIBUTION)
     except metadata.PackageNotFoundError:
         raise CannotRun(f"{_DISTRIBUTION} is not installed. Install it with pip.") from None
-    libraries = code_version((), _libraries(ours.requires or ()))
-    return {"package": ours.version, "libraries": libraries[:16]}
+    return {
+        "package": ours.version,
+        "libraries": libraries_version(_libraries(ours.requires or ())),
+    }
 
 
 def _libraries(requirements: Iterable[str]) -> list[str]:
     """Of the extras, only the prover changes what a build holds."""
     used = (line for line in requirements if "extra ==" not in line or '"sos"' in line)
     return sorted(re.split(r"[^\w.-]", line)[0] for line in used)
+
+
+if __name__ == "__main__":
+    note(Path(), installed())

@@ -4,6 +4,5 @@ stages:
     desc: Publish the release on the Hub and record it, if CURATE_PUBLISH is set (`make publish`)
     wdir: ../..
     cmd: PATH=".venv/bin:$PATH" python -m curation.stages publish
-    deps:
-    - processed/release/manifest.json
+    deps: [processed/release/manifest.json]
     always_changed: true

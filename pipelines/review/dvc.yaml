@@ -9,6 +9,5 @@ stages:
     desc: Send the review queue to the server
     wdir: ../..
     cmd: PATH=".venv/bin:$PATH" python -m curation.stages push
-    deps:
-    - processed/stages/review/counts.json
+    deps: [processed/stages/review/counts.json]
     always_changed: true

@@ -122,5 +122,5 @@ def test_it_exits_with_2_when_it_cannot_run(tmp_path, arguments):
 
 
 def test_help_imports_nothing_heavy():
-    script = "import sys, curation.cli; print({'sympy', 'numpy', 'jsonschema'} & set(sys.modules))"
+    script = "import sys, curation.cli.commands; print({'sympy', 'numpy', 'jsonschema'} & set(sys.modules))"
     assert run("python", "-c", script).stdout == "set()\n"

@@ -10,7 +10,7 @@ import sys
 
 import pytest
 
-from curation.stages.verifying import cluster as dask_pool
+from curation.runtime import cluster as dask_pool
 from curation.support.errors import CannotRun
 from tests.pipeline.support import ROOT, run_stages
 from tests.pipeline.verifying import OUTPUT, easy, files, prepare, saved, verified, verifiers

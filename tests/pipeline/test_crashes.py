@@ -146,6 +146,17 @@ def test_a_run_stopped_in_every_stage_resumes_to_the_same_release(workspace, und
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("moment", ["at its start", "with a stuck worker"])
+def test_nothing_outlives_a_killed_dvc(workspace, moment):
+    with repro(workspace) as (dvc, below):
+        until(lambda: any(command_of(p).endswith(" verify") for p in below()))
+        if moment == "with a stuck worker":
+            busy_worker(below).suspend()
+        dvc.kill()
+    assert not (workspace / "processed/stages/verify/counts.json").exists()
+
+
+@pytest.mark.slow
 def test_a_killed_worker_changes_nothing(workspace, undisturbed):
     with repro(workspace) as (dvc, below):
         busy_worker(below).kill()

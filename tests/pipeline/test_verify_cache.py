@@ -4,18 +4,17 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
-from pathlib import Path
+from itertools import count
 
 import pytest
 
 from curation.records.items import Finding, Part, Study
 from curation.records.verdicts import Verdict
 from curation.runtime.cache import Cache
-from curation.runtime.code_version import PACKAGE, files_run_by
-from curation.runtime.workers import Stopped
+from curation.runtime.code_version import PACKAGE
+from curation.runtime.workers import Stopped, Workers
 from curation.stages import verify as stage
 from curation.stages.verifying import jobs
-from curation.stages.verifying.pools import WarmWorkers
 from curation.stages.verifying.results import Attempt
 from curation.stages.verifying.strength import better, still_certified
 from curation.statement.codec import from_json
@@ -23,7 +22,16 @@ from curation.statement.expr import number
 from curation.support.errors import CannotRun
 from curation.verification import verify as verifier
 from tests.pipeline.support import ROOT, run
-from tests.pipeline.verifying import OUTPUT, easy, files, prepare, saved, verified, verifiers
+from tests.pipeline.verifying import (
+    OUTPUT,
+    as_if_edited,
+    easy,
+    files,
+    prepare,
+    saved,
+    verified,
+    verifiers,
+)
 from tests.verification.test_workers import gone, wait_until
 
 FALSE = {"id": "false", "problem": r"Let $x>0$. Prove that $x^2+1\ge3x$."}
@@ -44,7 +52,7 @@ class Machine:
         self.stop = self.too_hard = None
         self._honest = verifier.verify
         monkeypatch.setattr(verifier, "verify", self._verify)
-        monkeypatch.setattr(WarmWorkers, "run", self._run)
+        monkeypatch.setattr(Workers, "run", self._run)
 
     def _verify(self, question, *rest):
         self.questions.append(question.kind)
@@ -53,7 +61,9 @@ class Machine:
         verdict = self._honest(question, *rest)
         return replace(verdict, evidence="numeric") if question.kind == self.too_hard else verdict
 
-    def _run(self, order, limits, cancelled):
+    def _run(self, function, order, limits, cancelled):
+        if function is not jobs.work:
+            return function(order, None)
         self.jobs.append(order)
         steps = [None]
         try:
@@ -122,6 +132,12 @@ def test_only_new_mathematics_is_verified(warm, machine):
 
     prepare(warm, [*moved, easy(4), easy(4, id="copy")])
     assert machine.work(warm) == 1
+
+
+def test_other_words_for_the_same_question_verify_nothing(warm, machine):
+    reworded = easy(2, problem=r"For every real $x>0$, show that $x+\frac{4}{x}\ge4$.")
+    prepare(warm, [reworded, FALSE, easy(3)])
+    assert machine.work(warm) == 0
 
 
 def test_twins_that_sway_each_other_are_verified_together(warm, machine, tmp_path):
@@ -253,24 +269,25 @@ def test_damage_is_recomputed(cold, warm, machine, damage):
     assert machine.output == files(cold / OUTPUT)
 
 
-def test_results_lost_between_the_passes_are_made_again(cold, warm, machine, monkeypatch):
-    honest, reads = Cache.get, []
+@pytest.mark.parametrize("losses", [1, 99])
+def test_results_that_the_cache_loses_are_made_again(cold, fresh, machine, monkeypatch, losses):
+    honest, puts = Cache.put, count()
 
-    def get(cache, given):
-        reads.append(cache)
-        late = cache._path.stem == "verify" and reads.count(cache) == len(PROBLEMS) + 2
-        if late:
-            with cache._open() as database:
-                database.execute("DELETE FROM entries")
-        return honest(cache, given)
+    def put(cache, given, value):
+        if b"attempts" not in value or next(puts) >= losses:
+            honest(cache, given, value)
 
-    monkeypatch.setattr(Cache, "get", get)
-    assert machine.work(warm) == 3
-    assert machine.output == files(cold / OUTPUT)
+    monkeypatch.setattr(Cache, "put", put)
+    if losses == 1:
+        assert machine.work(fresh) == 4
+        assert machine.output == files(cold / OUTPUT)
+    else:
+        with pytest.raises(CannotRun, match="loses results"):
+            machine.work(fresh)
 
 
 def test_results_behind_a_slow_job_are_saved_at_once(fresh, machine, monkeypatch):
-    def first_waits_for_the_others(self, order, limits, cancelled):
+    def first_waits_for_the_others(self, function, order, limits, cancelled):
         if b'"4"' in order.twins[0]:
             wait_until(lambda: saved(fresh) == 2)
         return canned[order.twins]
@@ -279,7 +296,7 @@ def test_results_behind_a_slow_job_are_saved_at_once(fresh, machine, monkeypatch
     canned = {order.twins: jobs.work(order, lambda _: None) for order in machine.jobs}
     assert sum(b'"4"' in twins[0] for twins in canned) == 1
     (fresh / ".cache/verify.sqlite").unlink()
-    monkeypatch.setattr(WarmWorkers, "run", first_waits_for_the_others)
+    monkeypatch.setattr(Workers, "run", first_waits_for_the_others)
     assert verified(fresh, jobs=2) == machine.output
 
 
@@ -289,17 +306,18 @@ def test_results_behind_a_slow_job_are_saved_at_once(fresh, machine, monkeypatch
         *((name, True) for name in ("verification/provers/sos.py", "deriving/variants.py")),
         *((name, False) for name in ("items/wording.py", "statement/prose.py", "cli/score.py")),
         *((name, False) for name in ("records/tags.py", "release/card.py", "records/params.py")),
+        *((name, False) for name in ("reading/problems.py", "runtime/cache.py", "runtime/pool.py")),
     ],
 )
-def test_which_edits_change_the_version(name, counts, monkeypatch):
-    before, honest, edited = jobs.verifier_version(), Path.read_bytes, PACKAGE / name
-    assert edited.is_file()
-    monkeypatch.setattr(Path, "read_bytes", lambda path: honest(path) + b"#" * (path == edited))
-    assert (jobs.verifier_version() != before) == counts
+def test_which_edits_change_the_version(name, counts):
+    before = jobs.verifier_version()
+    with as_if_edited(name):
+        assert (jobs.verifier_version() != before) == counts
 
 
 def test_the_verifier_takes_only_one_sentence_from_the_wording():
-    code = "".join(path.read_text() for path in files_run_by(jobs.__name__))
+    folders = ("verification", "deriving", "statement", "records", "stages/verifying")
+    code = "".join(path.read_text() for name in folders for path in (PACKAGE / name).rglob("*.py"))
     assert set(re.findall(r"statement\.prose import (.*)", code)) == {"WHERE_DEFINED"}
 
 

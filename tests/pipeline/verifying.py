@@ -2,12 +2,14 @@
 
 import json
 import sqlite3
-from contextlib import chdir, closing
+from contextlib import chdir, closing, contextmanager
 from pathlib import Path
 
 import psutil
+import pytest
 
 from curation.records.params import Params, VerifyParams
+from curation.runtime.code_version import PACKAGE, reread_code
 from curation.stages import ingest, read, verify
 
 OUTPUT = Path("processed/stages/verify")
@@ -41,6 +43,20 @@ def verified(workspace, **settings):
 def files(folder):
     paths = sorted(path for path in folder.rglob("*") if path.is_file())
     return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
+
+
+@contextmanager
+def as_if_edited(name):
+    """One file of the package has another line."""
+    honest, edited = Path.read_bytes, PACKAGE / name
+    assert edited.is_file()
+    try:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(Path, "read_bytes", lambda path: honest(path) + b"\n" * (path == edited))
+            reread_code()
+            yield
+    finally:
+        reread_code()
 
 
 def saved(workspace):

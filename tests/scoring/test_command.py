@@ -5,7 +5,7 @@ from textwrap import indent
 import pytest
 from typer.testing import CliRunner
 
-from curation.cli import app
+from curation.cli.commands import app
 from curation.items.prompts import standard_prompt
 from curation.scoring.models import judges
 from curation.scoring.records import JUDGES, Judgement

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from curation.cli import app
+from curation.cli.commands import app
 from curation.scoring.training.rewards import answer_reward, compute_score
 
 CASES = Path(__file__).with_name("responses.jsonl")

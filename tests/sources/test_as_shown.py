@@ -15,7 +15,7 @@ from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Font
 from typer.testing import CliRunner
 
-from curation.cli import app
+from curation.cli.commands import app
 from curation.records.params import load_params
 from curation.records.problems import Problem
 from curation.runtime.store import load_losses

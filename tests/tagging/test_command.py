@@ -2,7 +2,7 @@ import json
 
 from typer.testing import CliRunner
 
-from curation.cli import app
+from curation.cli.commands import app
 from curation.support.validation import validate
 
 PROBLEM = r"Let $x > 0$. Prove that $x^2 + 2 > 2x$."

@@ -9,7 +9,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from curation.runtime.workers import Limits, Stopped, map_limited
+from curation.runtime.pool import map_limited
+from curation.runtime.workers import Limits, Stopped
 from curation.verification.provers.child import in_child
 
 ROOT = Path(__file__).parents[2]
@@ -145,6 +146,16 @@ def test_no_worker_outlives_its_parent(tmp_path, blow):
         parent.send_signal(blow)
         assert parent.communicate(timeout=30)[1] == b""
     wait_until(lambda: all(gone(int(pid)) for pid in pids.read_text().split()))
+
+
+def test_a_program_that_leaves_results_unread_still_ends():
+    script = (
+        "from tests.verification.test_workers import *\n"
+        "results = map_limited(act, [('echo', 1), ('hang', None)], Limits(600), 1)\n"
+        "print(next(results)[1])"
+    )
+    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, timeout=60)
+    assert (done.stdout, done.stderr) == (b"1\n", b"")
 
 
 def test_a_prover_killed_from_outside_is_asked_again(tmp_path):

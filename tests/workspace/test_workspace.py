@@ -1,58 +1,48 @@
 import re
-import shutil
-from contextlib import chdir
-from importlib import import_module
 from pathlib import Path
 
 import pytest
 import yaml
 
-from curation.records.params import load_params
-from curation.runtime.code_version import PACKAGE
+from curation.runtime.code_version import short_hash
 from curation.stages import RUNNABLE
-from curation.support import validation
 from curation.support.errors import CannotRun
 from curation.workspace import version
-from curation.workspace.code import files_of
 from curation.workspace.create import create
-from curation.workspace.declaration import BUILD, DECLARED
+from curation.workspace.declaration import DECLARED
 from curation.workspace.pipeline import VERSION_FILE, checkout_files, workspace_files
 from curation.workspace.upgrade import upgrade
-from tests.formats.test_frozen import V1
 from tests.pipeline.support import ROOT, run
-
-BUILT = [stage for stage in DECLARED if stage.file == BUILD]
+from tests.pipeline.verifying import as_if_edited
 
 
 def test_the_checkouts_pipeline_files_are_current():
     stale = [name for name, text in checkout_files().items() if (ROOT / name).read_text() != text]
     assert stale == [], "run `make lock`"
+    assert len(checkout_files()["dvc.yaml"].splitlines()) < 200
 
 
 def test_every_stage_is_declared():
     assert tuple(stage.name for stage in DECLARED) == RUNNABLE
 
 
-def test_each_data_file_reruns_only_the_stages_that_use_it():
+def test_each_file_reruns_only_the_stages_that_use_it():
+    before = version.installed()["code"]
+
     def users(name):
-        return [stage.name for stage in BUILT if PACKAGE / name in files_of(stage)]
+        with as_if_edited(name):
+            return [s for s, code in version.installed()["code"].items() if code != before[s]]
 
     assert users("release/card.txt") == ["release"]
-    assert users("report/report.html") == users("pages/font/latinmodern-math.woff2") == ["report"]
-    assert "tag" in users("tagging/theorems/means.yaml")
-    assert "verify" not in users("tagging/theorems/means.yaml")
+    assert users("release/report/report.html") == ["report"]
+    assert users("html/font/latinmodern-math.woff2") == ["report"]
+    for name, user, others in [
+        ("tagging/theorems/means.yaml", "tag", {"read", "verify"}),
+        ("verification/provers/sos.py", "verify", {"ingest", "read"}),
+        ("reading/formulas/atoms.py", "read", {"verify"}),
+    ]:
+        assert {user, *others} & set(users(name)) == {user}, name
     assert users("api.py") == users("cli/score.py") == []
-
-
-def test_a_stage_declares_the_schemas_that_it_uses(tmp_path, monkeypatch):
-    used, compiled = set(), validation._compiled
-    monkeypatch.setattr(validation, "_compiled", lambda name: used.add(name) or compiled(name))
-    with chdir(shutil.copytree(V1, tmp_path / "v1")):
-        params = load_params()
-        for stage in BUILT:
-            used.clear()
-            import_module(f"curation.stages.{stage.name}").run(params)
-            assert used and used <= set(stage.schemas), stage.name
 
 
 def test_git_keeps_the_work_and_none_of_the_secrets(workspace):
@@ -116,7 +106,7 @@ def test_upgrade_rewrites_old_files_and_keeps_edited_ones(workspace):
     Path("pipelines/review/dvc.yaml").write_text("edited, and not old")
     Path(".gitignore").write_text("mine\n" + Path(".gitignore").read_text().replace("/keys/", ""))
     Path("params.yaml").write_text(re.sub("  memory_mb.*", "", Path("params.yaml").read_text()))
-    old = dict.fromkeys(("dvc.yaml", "Makefile"), version.short_hash(b"old"))
+    old = dict.fromkeys(("dvc.yaml", "Makefile"), short_hash(b"old"))
     as_if_older(files=version.installed()["files"] | old)
     with pytest.raises(CannotRun, match="Run `curate upgrade`"):
         version.refresh(workspace)
@@ -130,6 +120,22 @@ def test_upgrade_rewrites_old_files_and_keeps_edited_ones(workspace):
     assert Path("pipelines/review/dvc.yaml").read_text() == "edited, and not old"
     assert {"mine", "/keys/"} <= set(Path(".gitignore").read_text().split())
     version.refresh(workspace)
+
+
+def test_upgrade_brings_the_first_releases_files_up_to_date(workspace):
+    sample = ROOT / "tests/formats/v1_workspace"
+    for path in sample.rglob("*.txt"):
+        path.relative_to(sample).with_suffix("").write_bytes(path.read_bytes())
+    settings = Path("params.yaml").read_bytes()
+    assert "Run `curate upgrade`" in run("curate", "stage", "version").stderr
+
+    said = run("curate", "upgrade").stdout.splitlines()
+    assert {"Wrote dvc.yaml.", "Wrote pipelines/review/dvc.yaml."} <= set(said)
+    assert said[-1] == "To limit .cache/, add `cache: {max_mb: 4096}` to params.yaml."
+    assert all(Path(name).read_text() == text for name, text in workspace_files().items())
+    assert Path("params.yaml").read_bytes() == settings and not list(Path().rglob("*.old"))
+    assert upgrade(workspace) == []
+    assert run("curate", "stage", "ingest").stdout == "ingest: 10 problems in, 10 kept\n"
 
 
 def test_upgrade_mends_a_merge_conflict_and_refuses_what_it_does_not_know(workspace):

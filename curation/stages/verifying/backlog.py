@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from collections.abc import Callable, Iterable
+from contextlib import closing
 
 from curation.runtime.cache import Cache
-from curation.stages.verifying.jobs import Job
-from curation.stages.verifying.pools import Pool
+from curation.runtime.pool import Pool, schedule
+from curation.runtime.workers import Stopped
+from curation.stages.verifying.jobs import Job, lost, run_job
 from curation.stages.verifying.results import Attempt, Result, decoded
+from curation.support.terminal import progress
 
 # The mathematics of the readings that are studied together, in order.
 Twins = tuple[bytes, ...]
-# Jobs handed over for each that can run, so that no worker waits for this process.
-_WINDOW = 4
-_WAIT_SECONDS = 1.0
 # Under this and a reading's mathematics stands the key of the last twins that it was among.
 _AMONG = b"among "
 
@@ -28,8 +27,6 @@ class Backlog:
         self._cache, self._version, self._budget = cache, version, budget
         # Results that hold for this run alone.
         self._accidents: dict[Twins, Result] = {}
-        self._running: dict[Future[Result], Job] = {}
-        self._begun: set[Twins] = set()
 
     def result(self, twins: Twins) -> Result | None:
         """None if the job is still to run."""
@@ -37,39 +34,13 @@ class Backlog:
         stands = result and (result.is_accident or result.stands(self._version, self._budget))
         return result if stands else None
 
-    def clear(
-        self, jobs: Iterable[Twins], open_pool: Callable[[], Pool]
-    ) -> Generator[Twins, None, None]:
-        """Yield each job once it is dealt with. The pool is opened only if there is work."""
-        pool = None
-        try:
-            for twins in jobs:
-                if twins in self._begun or self.result(twins):
-                    yield twins
-                else:
-                    pool = pool or open_pool()
-                    while len(self._running) >= _WINDOW * pool.capacity():
-                        yield from self._collect(pool, _WAIT_SECONDS)
-                    job = self._job(twins)
-                    self._running[pool.submit(job)] = job
-                    self._begun.add(twins)
-                if pool and self._running:
-                    yield from self._collect(pool, 0)
-            while pool and self._running and pool.capacity():
-                yield from self._collect(pool, _WAIT_SECONDS)
-        finally:
-            if pool:
-                pool.close()
-
-    def _collect(self, pool: Pool, seconds: float) -> Iterator[Twins]:
-        if seconds:
-            wait(self._running, seconds, FIRST_COMPLETED)
-        for future in [future for future in self._running if future.done()]:
-            job = self._running.pop(future)
-            result = pool.result(job, future)
-            self._begun.remove(job.twins)
-            self._keep(job.twins, result)
-            yield job.twins
+    def clear(self, wanted: Iterable[Twins], open_pool: Callable[[], Pool]) -> None:
+        missing = dict.fromkeys(twins for twins in wanted if not self.result(twins))
+        # In any order, so that a result behind a slow job is saved at once.
+        with closing(schedule(run_job, map(self._job, missing), open_pool, ordered=False)) as done:
+            for job, outcome in progress(done, len(missing), "verify"):
+                result = lost(job, outcome) if isinstance(outcome, Stopped) else outcome
+                self._keep(job.twins, result)
 
     def _keep(self, twins: Twins, result: Result) -> None:
         self._validate(result)

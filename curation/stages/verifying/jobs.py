@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import json
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -13,22 +12,21 @@ from curation.deriving.study import Studies, salvage, study
 from curation.records.items import Finding, Part, Reading
 from curation.records.problems import Place, Problem
 from curation.records.verdicts import Budget
-from curation.runtime.code_version import PACKAGE, code_version, files_run_by
-from curation.runtime.workers import Limits, Stopped
+from curation.runtime.code_version import code_version
+from curation.runtime.workers import Limits, Runner, Stopped
 from curation.stages.verifying.results import Attempt, Result, result_of
 from curation.stages.verifying.strength import better, proved_in, still_certified
 from curation.statement.codec import from_json, to_json
-from curation.statement.fingerprint import digest
 from curation.statement.prose import WHERE_DEFINED
+from curation.support.jsonl import loads
 
-_LIBRARIES = ("numpy", "python-flint", "scipy", "sympy", "triples", "z3-solver")
 # These are imported for one sentence, and for the types of an item's tags.
-_WITHOUT_EFFECT = (PACKAGE / "statement/prose.py", PACKAGE / "records/tags.py")
+_WITHOUT_EFFECT = ("curation.statement.prose", "curation.records.tags")
 
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    # For each twin, the JSON of a `Reading` without its problem.
+    # For each twin, the JSON of a `Reading` without its problem and account.
     twins: tuple[bytes, ...]
     version: str
     budget: Attempt
@@ -48,20 +46,14 @@ class Order:
     known: tuple[Result, ...]
 
 
-# Runs `work` in a worker process.
-Runner = Callable[[Order, Limits], Result | Stopped[Studies]]
-
-
 def verifier_version() -> str:
-    files = [path for path in files_run_by(__name__) if path not in _WITHOUT_EFFECT]
-    contents = [hashlib.sha256(path.read_bytes()).hexdigest() for path in files]
-    return digest(contents, WHERE_DEFINED, code_version([], _LIBRARIES))
+    return f"{code_version([__name__], ignoring=_WITHOUT_EFFECT)} {WHERE_DEFINED}"
 
 
 def reading_of(mathematics: bytes) -> Reading:
     """With a blank problem, so that no result can depend on its text, place or author."""
     blank = Problem(hashlib.sha256(mathematics).hexdigest(), Place("", 1), "")
-    return from_json(Reading, json.loads(mathematics) | {"problem": to_json(blank)})
+    return from_json(Reading, loads(mathematics) | {"problem": to_json(blank)})
 
 
 def run_job(job: Job, run: Runner) -> Result:
@@ -74,9 +66,9 @@ def run_job(job: Job, run: Runner) -> Result:
     return result
 
 
-def lost(job: Job, message: str) -> Result:
-    """For a job that took down whatever was running `settle`."""
-    return _attempt(job, job.before, (), lambda *_: Stopped("worker_died", message))
+def lost(job: Job, stopped: Stopped[Studies]) -> Result:
+    """For a job that took down whatever was running `run_job`."""
+    return _joined(job, job.before, stopped)
 
 
 def work(order: Order, checkpoint: Callable[[Studies], None]) -> Result:
@@ -95,7 +87,10 @@ def work(order: Order, checkpoint: Callable[[Studies], None]) -> Result:
 
 def _attempt(job: Job, before: Result | None, related: tuple[Result, ...], run: Runner) -> Result:
     order = Order(job.twins, job.version, job.budget, (*related, before) if before else related)
-    outcome = run(order, Limits(job.budget.seconds, job.budget.memory_mb))
+    return _joined(job, before, run(work, order, Limits(job.budget.seconds, job.budget.memory_mb)))
+
+
+def _joined(job: Job, before: Result | None, outcome: Result | Stopped[Studies]) -> Result:
     if isinstance(outcome, Result) and before is None:
         return outcome
     twins = [reading_of(twin) for twin in job.twins]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +12,7 @@ from curation.records.items import Finding, Part, Reading, Study
 from curation.runtime.workers import Cause
 from curation.stages.verifying.strength import is_open
 from curation.statement.codec import from_json, to_json
+from curation.support.jsonl import json_bytes, loads
 
 # Of `Result.encoded`. What is stored under another is begun again.
 FORMAT = "1"
@@ -70,7 +70,7 @@ class Result:
         return self.version == version and (tried or not self.is_open)
 
     def parts(self) -> tuple[tuple[Part, ...], ...]:
-        return from_json(tuple[tuple[Part, ...], ...], json.loads(zlib.decompress(self.found)))
+        return from_json(tuple[tuple[Part, ...], ...], loads(zlib.decompress(self.found)))
 
     def encoded(self) -> bytes:
         head = {name: getattr(self, name) for name in ("version", "attempts", "is_open", "losses")}
@@ -79,7 +79,7 @@ class Result:
 
 def decoded(entry: bytes) -> Result:
     head, _, rest = entry.partition(b"\n")
-    result = from_json(Result, json.loads(head))
+    result = from_json(Result, loads(head))
     *kept, found = rest.split(b"\n", len(result.losses))
     return replace(result, kept=tuple(kept), found=found)
 
@@ -104,8 +104,7 @@ def result_of(
 
 
 def _json(value: object) -> bytes:
-    text = json.dumps(to_json(value), ensure_ascii=False, allow_nan=False)
-    return text.encode("utf-8", "backslashreplace")
+    return json_bytes(to_json(value))
 
 
 def _sorted_out(reading: Reading, parts: tuple[Part, ...]) -> tuple[list[Part], tuple[Loss, ...]]:

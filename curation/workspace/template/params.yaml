@@ -11,6 +11,9 @@ verify:
   jobs: 0          # worker processes; 0 is one for each core
   scheduler: null  # the address of a Dask scheduler, to verify on a cluster
 
+cache:
+  max_mb: 4096  # for .cache/, where what was used least recently goes first; null is no limit
+
 split:
   seed: 0
   dev: 0.15  # a share of the families, or a whole number of them; train takes the rest

@@ -1,4 +1,4 @@
-"""Jobs on a Dask cluster. Dask queues them, and runs again those of a machine that is lost."""
+"""The pool on a Dask cluster. Dask queues jobs, and runs again those of a machine that is lost."""
 
 from __future__ import annotations
 
@@ -7,16 +7,18 @@ import threading
 import time
 import uuid
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cache, lru_cache, partial
 from typing import Any
 
 import distributed
 
-from curation.stages.verifying.jobs import Job, lost
-from curation.stages.verifying.remote import check_version, verify_job
-from curation.stages.verifying.results import Result
+from curation.runtime.code_version import reread_code
+from curation.runtime.pool import Task
+from curation.runtime.workers import Job, Result, Stopped, Workers
 from curation.support.errors import CannotRun
 
 _CONNECT_SECONDS = 10
@@ -24,12 +26,23 @@ _CONNECT_SECONDS = 10
 _WITHOUT_WORKERS_SECONDS = 30
 _COUNT_EVERY_SECONDS = 2
 _ADVICE = "Install the same versions as here on every machine, and restart Dask"
+# A cluster's machines are not told that a run is over, so a process without work is ended.
+_IDLE_SECONDS = 5.0
+_WORKERS = Workers()
+
+
+@dataclass(frozen=True, slots=True)
+class _Run:
+    id: str
+    version: str
+    version_of: Callable[[], str]
 
 
 class DaskPool:
-    def __init__(self, address: str, version: str) -> None:
+    def __init__(self, address: str, version_of: Callable[[], str]) -> None:
+        """Each machine calls `version_of`, and must get the same code version as this one."""
         self._address = address
-        self._run = uuid.uuid4().hex
+        self._run = _Run(uuid.uuid4().hex, version_of(), version_of)
         _silence_dask()
         with self._reported("The scheduler cannot be reached"):
             self._client = _connected(address)
@@ -38,7 +51,7 @@ class DaskPool:
         try:
             while not self._count_threads():
                 time.sleep(0.2)
-            self._check_versions(version)
+            self._check_versions()
         except BaseException:
             self.close()
             raise
@@ -48,17 +61,17 @@ class DaskPool:
             self._count_threads()
         return max(self._threads, 1)
 
-    def submit(self, job: Job) -> Future[Result]:
+    def submit(self, task: Task[Job, Result], job: Job) -> Future[Result]:
         with self._reported("The scheduler was lost"):
-            future: Future[Result] = self._executor.submit(verify_job, job, self._run)
+            future: Future[Result] = self._executor.submit(_on_the_cluster, task, job, self._run)
         return future
 
-    def result(self, job: Job, done: Future[Result]) -> Result:
+    def result(self, done: Future[Result]) -> Result | Stopped[Any]:
         if done.cancelled():
             raise self._fault("The scheduler was lost, or has cancelled the run")
         error = done.exception()
         if isinstance(error, distributed.KilledWorker):
-            return lost(job, "The worker process died.")
+            return Stopped("worker_died", "The worker process died.")
         if isinstance(error, CannotRun):
             raise self._fault(f"{error}. {_ADVICE}")
         with self._reported("The cluster could not run a job"):
@@ -84,9 +97,9 @@ class DaskPool:
             )
         return self._threads
 
-    def _check_versions(self, version: str) -> None:
+    def _check_versions(self) -> None:
         with self._reported("The workers cannot be asked for their version"):
-            replies = self._client.run(check_version, version, self._run, on_error="return")
+            replies = self._client.run(_check_version, self._run, on_error="return")
         for worker, error in sorted(replies.items()):
             # Dask does without a worker that has just died.
             if error is not None and not isinstance(error, OSError):
@@ -103,6 +116,36 @@ class DaskPool:
 
     def _fault(self, sentence: str) -> CannotRun:
         return CannotRun(f"params.yaml: verify.scheduler: {self._address}: {sentence}.")
+
+
+def _on_the_cluster(task: Task[Job, Result], job: Job, run: _Run) -> Result:
+    worker = distributed.get_worker()
+    try:
+        _check_version(run)  # A worker may have joined since the run began.
+    except CannotRun as error:
+        raise CannotRun(f"The worker {worker.address} {error}") from None
+    current = worker.state.tasks[worker.get_current_task()]
+    try:
+        # Dask cannot interrupt a thread. It only marks a task that nobody waits for any more.
+        return task(job, partial(_WORKERS.run, cancelled=lambda: current.state == "cancelled"))
+    finally:
+        timer = threading.Timer(_IDLE_SECONDS, _WORKERS.retire, [_IDLE_SECONDS])
+        timer.daemon = True
+        timer.start()
+
+
+@lru_cache(maxsize=8)
+def _check_version(run: _Run) -> None:
+    """An upgrade changes the files, but not what this process has imported. Both must agree."""
+    imported = _first_version(run.version_of)
+    reread_code()
+    if not run.version == imported == run.version_of():
+        raise CannotRun("has another version of the verifier or of its libraries")
+
+
+@cache
+def _first_version(version_of: Callable[[], str]) -> str:
+    return version_of()
 
 
 def _silence_dask() -> None:
