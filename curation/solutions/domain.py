@@ -15,7 +15,7 @@ from itertools import islice
 
 from curation.reading import Unreadable, read
 from curation.solutions.values import SIGNS, fraction, sign
-from curation.statement.expr import Expr, free_variables, number, substitute, walk
+from curation.statement.expr import Expr, free_variables, is_met, number, substitute, walk
 from curation.statement.ground import GroundingError, Plain, ground, size_parameters
 
 Point = dict[str, Fraction]
@@ -59,7 +59,7 @@ class Domain:
         return (
             min(point.values()) > 0
             and all(point[name].denominator == 1 for name in self.plain.integers)
-            and all(_holds(at(hypothesis, point)) for hypothesis in self.plain.hypotheses)
+            and all(is_met(at(hypothesis, point), _holds) for hypothesis in self.plain.hypotheses)
         )
 
 
@@ -81,8 +81,6 @@ def domain_of(problem: str) -> Domain | None:
 
 
 def _holds(condition: Expr) -> bool:
-    if condition.op in ("and", "or"):
-        return (all if condition.op == "and" else any)(map(_holds, condition.args))
     return sign(condition.args[0] - condition.args[1]) in SIGNS[condition.op]
 
 

@@ -201,6 +201,20 @@ def rewrite(expr: Expr, rule: Callable[[Expr], Expr]) -> Expr:
     return rule(expr.with_args([rewrite(arg, rule) for arg in expr.args]) if expr.args else expr)
 
 
+def operands(expr: Expr, *joins: Op) -> list[Expr]:
+    """What is joined by any nesting of these operators, left to right."""
+    if expr.op not in joins:
+        return [expr]
+    return [part for arg in expr.args for part in operands(arg, *joins)]
+
+
+def is_met(condition: Expr, test: Callable[[Expr], bool]) -> bool:
+    """Whether a ground condition holds, given a `test` of one comparison."""
+    if condition.op not in ("and", "or"):
+        return test(condition)
+    return (all if condition.op == "and" else any)(is_met(arg, test) for arg in condition.args)
+
+
 def free_variables(expr: Expr) -> frozenset[str]:
     names, nodes = set(), [expr]
     for node in nodes:

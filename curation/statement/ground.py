@@ -14,13 +14,16 @@ from curation.statement.expr import (
     free_variables,
     moves,
     number,
+    operands,
     product,
     rational_value,
     substitute,
     total,
     var,
+    walk,
     written_out,
 )
+from curation.statement.indices import formulas
 from curation.statement.model import Statement
 
 MOST_TERMS = 50_000
@@ -43,14 +46,10 @@ class Plain:
 
 def size_parameters(statement: Statement) -> tuple[str, ...]:
     """The variables that decide how many terms there are. `ground` needs a value for each."""
-    formulas = [statement.left, statement.right, *statement.hypotheses]
-    formulas += [definition.value for definition in statement.definitions]
     sizes = [sequence.last for sequence in statement.sequences]
-    for node in formulas:  # The list grows, so this reaches every node.
-        if node.args:
-            formulas += node.args
-            if node.op in BINDERS or node.op == "entry":
-                sizes += node.args[:2]
+    for node in (node for formula in formulas(statement) for node in walk(formula)):
+        if node.op in BINDERS or node.op == "entry":
+            sizes += node.args[:2]
     used = frozenset().union(*map(free_variables, sizes))
     return tuple(v.name for v in statement.variables if v.name in used)
 
@@ -85,16 +84,10 @@ def ground(statement: Statement, sizes: Mapping[str, int] | None = None) -> Plai
     return Plain(
         tuple(names),
         frozenset(integers),
-        tuple(part for hypothesis in hypotheses for part in _conjuncts(spell(hypothesis))),
+        tuple(part for hypothesis in hypotheses for part in operands(spell(hypothesis), "and")),
         spell(statement.left),
         spell(statement.right),
     )
-
-
-def _conjuncts(condition: Expr) -> list[Expr]:
-    if condition.op != "and":
-        return [condition]
-    return [part for arg in condition.args for part in _conjuncts(arg)]
 
 
 class _Speller:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, permutations
+from itertools import groupby
 
 from curation.reading import Unreadable
 from curation.reading.formulas.atoms import RULES
@@ -20,6 +20,7 @@ from curation.statement.expr import (
     RELATIONS,
     Expr,
     free_variables,
+    moves,
     number,
     product,
     rational_value,
@@ -28,7 +29,6 @@ from curation.statement.expr import (
     var,
     walk,
 )
-from curation.statement.triangle import rotations
 from curation.tagging.terms import NoValue, Term, evaluated
 
 # Steps are looked for this far into a solution. Names are looked for in all of it.
@@ -161,17 +161,14 @@ class _Speller:
         if expr.op in PERMUTED:
             body = expr.args[0]
             rings = self._rings(free_variables(body))
-            places = range(len(rings[0]))
-            orders = rotations(places) if expr.op[:3] == "cyc" else permutations(places)
-            moves = (
-                {ring[k]: var(ring[order[k]]) for ring in rings for k in places} for order in orders
-            )
-            return self._joined(expr.op[4:], body, moves)
+            letters = (var(name) for ring in rings for name in ring)
+            cycle = Expr(expr.op, (body, *letters), str(len(rings[0])))
+            return self._joined(expr.op[4:], body, moves(cycle))
         return expr.with_args(map(self._spell, expr.args)) if expr.args else expr
 
-    def _joined(self, op: str, body: Expr, moves: Iterator[dict[str, Expr]]) -> Expr:
-        terms = [self._spell(substitute(body, move)) for move in moves]
-        return total(terms) if op == "sum" else product(terms)
+    def _joined(self, op: str, body: Expr, terms: Iterator[dict[str, Expr]]) -> Expr:
+        spelt = [self._spell(substitute(body, values)) for values in terms]
+        return total(spelt) if op == "sum" else product(spelt)
 
     def _rings(self, used: frozenset[str]) -> list[tuple[str, ...]]:
         rings: dict[str, tuple[str, ...]] = {}

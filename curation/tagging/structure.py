@@ -17,6 +17,7 @@ from curation.statement.expr import (
     TRIGONOMETRIC,
     Expr,
     free_variables,
+    operands,
     rational_value,
     substitute,
     walk,
@@ -118,7 +119,7 @@ def _symmetry(sides: list[Expr], conditions: list[Expr], names: list[str]) -> Sy
     """Of the sides and the domain together."""
 
     def facts(point: dict[str, Values]) -> Iterator[tuple[str, str]]:
-        for node in (node for condition in conditions for node in _relations(condition)):
+        for node in (node for c in conditions for node in operands(c, "and", "or")):
             gap = _at(node.args[0] - node.args[1], point)[0]
             gap = abs(gap) if node.op in ("=", "!=") else -gap if "<" in node.op else gap
             yield node.op.replace("<", ">"), f"{gap:.7g}"
@@ -136,14 +137,6 @@ def _symmetry(sides: list[Expr], conditions: list[Expr], names: list[str]) -> Sy
     if not survives([*names[1:], names[0]]):
         return "none"
     return "symmetric" if survives([names[1], names[0], *names[2:]]) else "cyclic"
-
-
-def _relations(condition: Expr) -> Iterator[Expr]:
-    if condition.op in ("and", "or"):
-        for part in condition.args:
-            yield from _relations(part)
-    else:
-        yield condition
 
 
 def _is_homogeneous(sides: list[Expr], names: list[str]) -> bool:

@@ -9,7 +9,7 @@ from functools import lru_cache
 import sympy as sp
 from flint import ctx
 
-from curation.statement.expr import Expr, rational_value
+from curation.statement.expr import Expr, is_met, rational_value
 from curation.verification.checker.balls import ball, ball_sign, root_data
 from curation.verification.checker.errors import Rejected, Undefined, require
 from curation.verification.checker.symbolic import Sign, from_sympy, to_sympy
@@ -106,8 +106,9 @@ class Valuation:
 
     def holds(self, condition: Expr) -> bool:
         """A comparison with an undefined side does not hold."""
-        if condition.op in ("and", "or"):
-            return (all if condition.op == "and" else any)(map(self.holds, condition.args))
+        return is_met(condition, self._compares)
+
+    def _compares(self, condition: Expr) -> bool:
         try:
             return self.sign(condition.args[0] - condition.args[1]) in ALLOWED_SIGNS[condition.op]
         except Undefined:

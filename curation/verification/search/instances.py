@@ -12,6 +12,7 @@ from itertools import islice, product
 from curation.records.verdicts import Point
 from curation.statement.expr import Expr, free_variables, number, rational_value, walk
 from curation.statement.ground import GroundingError, Plain, ground, size_parameters
+from curation.statement.indices import formulas
 from curation.statement.model import Statement, Variable
 from curation.verification.checker.errors import Rejected
 from curation.verification.checker.exact import Valuation
@@ -67,10 +68,8 @@ class Instance:
 
 def counted_variables(statement: Statement) -> tuple[str, ...]:
     """The integers that search cannot move smoothly: lengths, exponents and the like."""
-    formulas = [statement.left, statement.right, *statement.hypotheses]
-    formulas += [definition.value for definition in statement.definitions]
     stiff = set(size_parameters(statement))
-    for node in (node for formula in formulas for node in walk(formula)):
+    for node in (node for formula in formulas(statement) for node in walk(formula)):
         if node.op in ("pow", "root", "factorial", "binom"):
             stiff.update(*map(free_variables, node.args[node.op in ("pow", "root") :]))
     return tuple(v.name for v in statement.variables if v.integer and v.name in stiff)
@@ -130,8 +129,8 @@ def _admissible(variable: Variable, conditions: list[Expr]) -> list[Expr]:
 
 def stated_numbers(statement: Statement, *more: Expr) -> list[Fraction]:
     """Each number that is written in it, 10^6 and 1/1000 included, in order of size."""
-    formulas = (statement.left, statement.right, *statement.hypotheses, *more)
-    values = {rational_value(node) for formula in formulas for node in walk(formula)}
+    written = (statement.left, statement.right, *statement.hypotheses, *more)
+    values = {rational_value(node) for formula in written for node in walk(formula)}
     return sorted({abs(value) for value in values if value})
 
 
