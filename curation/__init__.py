@@ -1,4 +1,4 @@
-"""Turn inequality proofs into a verified benchmark. docs/api.md describes what is offered here."""
+"""Turn inequality proofs into a verified benchmark. docs/reference/api.md describes the API."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""What `import curation` offers. docs/api.md has examples."""
+"""What `import curation` offers. docs/reference/api.md has examples."""
 
 from __future__ import annotations
 

@@ -8,7 +8,7 @@ from tests.pipeline.support import MEANS, ROOT, run
 
 
 def test_the_documented_examples():
-    outcome = doctest.testfile(str(ROOT / "docs/api.md"), module_relative=False)
+    outcome = doctest.testfile(str(ROOT / "docs/reference/api.md"), module_relative=False)
     assert outcome.attempted > 8 and not outcome.failed
 
 

@@ -1,4 +1,4 @@
-"""Inspect's tasks on a release: `inspect eval curation/zero_shot`. docs/models.md has the rest."""
+"""Inspect's tasks on a release: `inspect eval curation/zero_shot`. See docs/guides/scoring.md."""
 
 from __future__ import annotations
 

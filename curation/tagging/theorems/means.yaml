@@ -1,4 +1,4 @@
-# Means, and symmetric polynomials. docs/tags.md gives the format. The texts are model-written.
+# Means, and symmetric polynomials. Format: docs/reference/items.md. The texts are model-written.
 format: 1
 theorems:
   - id: am-gm

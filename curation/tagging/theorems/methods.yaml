@@ -1,4 +1,4 @@
-# Convexity, calculus and general methods. docs/tags.md gives the format. The texts are model-written.
+# Convexity, calculus and general methods. Format: docs/reference/items.md. The texts are model-written.
 format: 1
 theorems:
   - id: jensen

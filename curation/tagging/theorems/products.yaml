@@ -1,4 +1,4 @@
-# Sums of products, norms and order. docs/tags.md gives the format. The texts are model-written.
+# Sums of products, norms and order. Format: docs/reference/items.md. The texts are model-written.
 format: 1
 theorems:
   - id: cauchy-schwarz

@@ -1,4 +1,4 @@
-# Trigonometry and triangles. docs/tags.md gives the format. The texts are model-written.
+# Trigonometry and triangles. Format: docs/reference/items.md. The texts are model-written.
 format: 1
 theorems:
   - id: trigonometric-substitution

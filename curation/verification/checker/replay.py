@@ -1,4 +1,4 @@
-"""Replay a whole certificate against its question. docs/certificates.md gives the format."""
+"""Replay a whole certificate against its question. Format: docs/reference/certificates.md."""
 
 from __future__ import annotations
 

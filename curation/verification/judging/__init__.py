@@ -1,1 +1,1 @@
-"""From what was found to a verdict, in words. The rules are those of docs/verification.md."""
+"""From what was found to a verdict, in words. The rules are those of docs/reference/verdicts.md."""

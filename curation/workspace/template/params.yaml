@@ -1,7 +1,7 @@
-# The settings of a build. docs/pipeline.md describes them. A change reruns the stages that use it.
+# The settings of a build: see docs/reference/settings.md. A change reruns the stages that use it.
 format: 1
 
-# Author, licence, default domain, pinned split and column names, by file. See docs/sources.md.
+# Author, licence, default domain, pinned split and column names, by file. See docs/reference/sources.md.
 sources: {}
 
 verify:
@@ -44,7 +44,7 @@ release:
   version: 0.1.0
   license: apache-2.0
 
-publish:  # see docs/publishing.md
+publish:  # see docs/guides/publishing.md
   repo: null  # owner/name on the Hugging Face Hub
   private: false
   key_repo: null  # a private repository for the test key
