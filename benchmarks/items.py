@@ -26,8 +26,7 @@ from curation.records.stages import STAGES
 from curation.release.funnel import guessing_text
 from curation.release.guessing import fold_of, guessing
 from curation.release.rows import full_row
-from curation.runtime.index import loss_rows
-from curation.runtime.store import folder_of, load
+from curation.runtime.store import folder_of, load, loss_rows
 from curation.support.jsonl import read_lines
 from curation.support.typesetting import typesetting_fault
 from curation.tagging.catalogue import load_catalogue

@@ -1,4 +1,4 @@
-"""Twins become one item that keeps every solution and credit."""
+"""Duplicates, which are sources of one statement, become one item with all their credits."""
 
 from __future__ import annotations
 
@@ -7,23 +7,21 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from curation.records.items import Credit, Item, Solution
-from curation.runtime.item_file import Entry, Shelved, in_place_of, whole
 
 
-def merge_duplicates(items: Iterable[Entry]) -> list[Entry]:
-    """A shelved item must have passed through `merged`, as it is not opened without a twin."""
+def merge_duplicates(items: Iterable[Item]) -> list[Item]:
     items = list(items)
     # Where one row of a statement marks the constant's place, it overrules our choice for another.
     marked = {i.source_key: i.key for i in items if i.placement == "marked" and not i.doubt}
     # A variant of one source may be another source, or its variant. The nearer source keeps it.
     owners: dict[str, str] = {}
-    # Any variant may be the one that is published, so each credits all the twins.
-    faithful: dict[str, list[Entry]] = defaultdict(list)
+    # Any variant may be the one that is published, so each credits all the duplicates.
+    faithful: dict[str, list[Credit]] = defaultdict(list)
     for item in sorted(items, key=lambda item: (item.change != "faithful", item.source_key)):
         if item.type == "relation":
             owners.setdefault(item.key, item.source_key)
-            faithful[item.source_key] += [item] * (item.distance == 0)
-    groups: dict[str, list[Entry]] = {}
+            faithful[item.source_key] += item.credits * (item.distance == 0)
+    groups: dict[str, list[Item]] = {}
     for item in items:
         if item.type == "bound":
             key = item.key if item.placement == "marked" else marked.get(item.source_key, item.key)
@@ -31,39 +29,29 @@ def merge_duplicates(items: Iterable[Entry]) -> list[Entry]:
         elif owners[item.key] == item.source_key:
             groups.setdefault(item.key, []).append(item)
     return [
-        _as_one(twins, faithful[twins[0].source_key] if twins[0].type == "relation" else [])
-        for twins in groups.values()
+        merged(group, faithful[group[0].source_key] if group[0].type == "relation" else ())
+        for group in groups.values()
     ]
 
 
-def _as_one(twins: list[Entry], credited: list[Entry]) -> Entry:
-    first = twins[0]
-    if len(twins) == 1 and isinstance(first, Shelved):
-        ids = first.problem_ids
-        if all(isinstance(other, Shelved) and other.problem_ids == ids for other in credited):
-            return first
-    credits = [credit for entry in credited for credit in whole(entry).credits]
-    return in_place_of(first, merged(list(map(whole, twins)), credits))
-
-
-def merged(twins: list[Item], more_credits: Iterable[Credit] = ()) -> Item:
+def merged(duplicates: list[Item], more_credits: Iterable[Credit] = ()) -> Item:
     best = min(
-        twins,
+        duplicates,
         key=lambda i: (bool(i.doubt), i.placement != "marked", i.distance, i.weakness),
     )
-    twins = [best, *twins]
-    credits = [*(credit for twin in twins for credit in twin.credits), *more_credits]
-    # An unverified twin may argue for another answer.
-    agreeing = [twin for twin in twins if not twin.doubt or twin.answer == best.answer]
+    duplicates = [best, *duplicates]
+    credits = [*(credit for item in duplicates for credit in item.credits), *more_credits]
+    # An unverified duplicate may argue for another answer.
+    agreeing = [item for item in duplicates if not item.doubt or item.answer == best.answer]
     by_text: dict[str | None, Solution] = {}
     for solution in sorted(
-        (solution for twin in agreeing for solution in twin.solutions),
+        (solution for item in agreeing for solution in item.solutions),
         key=lambda solution: solution.status != "complete",
     ):
         by_text.setdefault(solution.text, solution)
     return replace(
         best,
         credits=tuple(dict.fromkeys(credits)),
-        family_keys=tuple(sorted({key for twin in twins for key in twin.family_keys})),
+        family_keys=tuple(sorted({key for item in duplicates for key in item.family_keys})),
         solutions=tuple(by_text.values()),
     )

@@ -7,15 +7,13 @@ each marked as the proof of another form.
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
 from curation.deriving.placement import with_constant
 from curation.families.keys import equivalence, family_keys
 from curation.reading import read_answer
-from curation.records.items import Item, ItemType, Solution
-from curation.runtime.item_file import Entry, in_place_of, whole
+from curation.records.items import Item, Solution
 from curation.solutions.endings import names_an_option
 from curation.statement.codec import from_json
 from curation.statement.expr import MIRRORED, WEAK, Expr
@@ -27,54 +25,40 @@ _RELATIONS = {str(option): sign for option, sign in OPTION_RELATIONS.items()}
 
 
 @dataclass(frozen=True, slots=True)
-class Assertion:
+class _Assertion:
     """What an item's answer asserts: a normal form, and its relation to 0."""
 
     form: str
     relation: str
-    numerators: tuple[str, ...]
+    numerators: frozenset[str]
 
 
-def assertion_of(verified: dict[str, Any], kind: ItemType, answer: str) -> Assertion | None:
-    question = from_json(Question, verified)
+def _assertion(item: Item) -> _Assertion | None:
+    question = from_json(Question, item.question)
     relation: str
-    if kind == "bound":
-        constant = read_answer(answer, question)
+    if item.type == "bound":
+        constant = read_answer(item.answer, question)
         assert isinstance(constant, Expr)
         statement, relation = with_constant(question, constant), WEAK[question.relation or ""]
     else:
-        statement, relation = question.statement, _RELATIONS.get(answer[1]) or "none"
+        statement, relation = question.statement, _RELATIONS.get(item.answer[1]) or "none"
     if not (found := equivalence(statement)):
         return None
     relation = relation if found.sign > 0 else MIRRORED.get(relation, relation)
-    return Assertion(found.key, relation, tuple(sorted(found.numerators)))
+    return _Assertion(found.key, relation, found.numerators)
 
 
-def _each_assertion(items: Iterable[Item]) -> Iterator[Assertion | None]:
-    return (assertion_of(item.question, item.type, item.answer) for item in items)
-
-
-_Assertions = Callable[[Iterable[Item]], Iterable[Assertion | None]]
-
-
-def merge_equivalents(
-    items: Iterable[Entry],
-    published: Collection[str] = (),
-    assertions: _Assertions = _each_assertion,
-) -> list[Entry]:
-    """Twins must be merged already. An item whose key is in `published` never gives way."""
+def merge_equivalents(items: Iterable[Item], published: Collection[str] = ()) -> list[Item]:
+    """Duplicates must be merged already. An item whose key is in `published` never gives way."""
     # A bound item is a unit, and so are a relation item's variants, the faithful one first.
-    units: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+    units: dict[tuple[str, str], list[Item]] = defaultdict(list)
     items = list(items)
     for item in sorted(items, key=lambda item: item.distance):
         units[item.type, item.key if item.type == "bound" else item.source_key].append(item)
 
-    changed: dict[str, Entry | None] = {}
-    for group in _equivalent(list(units.values()), assertions):
-        claims = [_Claim(list(map(whole, unit)), frozenset(a.numerators)) for unit, a in group]
-        first_unit, _ = group[0]
-        for key, joined in _changes(claims, published).items():
-            changed[key] = joined and in_place_of(first_unit[0], joined)
+    changed: dict[str, Item | None] = {}
+    for group in _equivalent(list(units.values())):
+        changed |= _changes(group, published)
     return [new for item in items if (new := changed.get(item.key, item))]
 
 
@@ -84,17 +68,15 @@ class _Claim:
     numerators: frozenset[str]
 
 
-def _equivalent(
-    units: list[list[Entry]], assertions: _Assertions
-) -> Iterator[list[tuple[list[Entry], Assertion]]]:
+def _equivalent(units: list[list[Item]]) -> Iterator[list[_Claim]]:
     """Only a unit that shares a family key with another can have an equivalent."""
     units = [unit for unit in units if not unit[0].doubt and unit[0].distance == 0]
     uses = Counter((unit[0].type, key) for unit in units for key in unit[0].family_keys)
     units = [u for u in units if any(uses[u[0].type, key] > 1 for key in u[0].family_keys)]
-    groups: dict[tuple[str, str, str], list[tuple[list[Entry], Assertion]]] = defaultdict(list)
-    for unit, found in zip(units, assertions(whole(unit[0]) for unit in units), strict=True):
-        if found:
-            groups[unit[0].type, found.form, found.relation].append((unit, found))
+    groups: dict[tuple[str, str, str], list[_Claim]] = defaultdict(list)
+    for unit in units:
+        if found := _assertion(unit[0]):
+            groups[unit[0].type, found.form, found.relation].append(_Claim(unit, found.numerators))
     return (group for group in groups.values() if len(group) > 1)
 
 

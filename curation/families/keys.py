@@ -122,7 +122,7 @@ def _pencil_keys(bounds: Iterable[Question]) -> set[str]:
     return {_key(b.statement, b.constant) or rough_key(b.statement) for b in bounds}
 
 
-# A problem's claim, its bound and its twins ask for the same keys.
+# A problem's claim, its bound and its duplicates ask for the same keys.
 @lru_cache(maxsize=256)
 def _key(statement: Statement, constant: str | None) -> str | None:
     spelled = []

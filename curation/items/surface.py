@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from bisect import bisect
 from collections.abc import Callable, Mapping
@@ -13,6 +12,7 @@ from curation.records.items import Item
 from curation.statement.codec import expr_from_json
 from curation.statement.expr import Expr, walk
 from curation.statement.latex import latex
+from curation.support.jsonl import dumps, loads
 
 _LENGTHS = (30, 55, 80, 120)
 _DIGITS = (1, 3, 5, 8, 12)
@@ -23,7 +23,7 @@ Surface = Callable[[Item], Mapping[str, str]]
 
 def surface(item: Item) -> Mapping[str, str]:
     """Each feature has a few values. Most come in pairs, one for each side."""
-    sides = [_side(json.dumps(item.question["statement"][side])) for side in ("left", "right")]
+    sides = [_side(dumps(item.question["statement"][side])) for side in ("left", "right")]
     (left, right), constant, numbers = map(list, zip(*sides, strict=True))
     digits = _DIGIT.findall(left + right)
     in_numbers = len(_DIGIT.findall("".join(numbers)))
@@ -51,9 +51,9 @@ def _shared(features: tuple[tuple[str, str], ...]) -> Mapping[str, str]:
 
 
 @lru_cache(maxsize=256)  # An item's variants have most of their sides in common.
-def _side(encoded: str) -> tuple[str, bool, str]:
+def _side(encoded: bytes) -> tuple[str, bool, str]:
     """Its LaTeX, whether it is constant, and its leading number."""
-    side = expr_from_json(json.loads(encoded))
+    side = expr_from_json(loads(encoded))
     constant = all(node.op not in ("var", "entry") for node in walk(side))
     return latex(side), constant, _leading_number(side)
 

@@ -58,7 +58,7 @@ def items_of(problem: Problem, part: Part, *, read_variants: bool = True) -> lis
 
 
 def _source_keys(part: Part) -> tuple[str, tuple[str, ...]]:
-    """The twin key of the source's statement, and the family keys that all its items share."""
+    """The key of the source's statement, and the family keys that all its items share."""
     question, constant = part.claim.question, part.claim.verdict.constant
     stated = (
         with_constant(question, constant) if question.constant and constant else question.statement
@@ -75,7 +75,7 @@ def _item(
     kind: ItemType,
     variant: Variant,
     source_key: str,
-    kin: tuple[str, ...],
+    keys: tuple[str, ...],
     *,
     read: bool,
 ) -> Item | Gap:
@@ -110,7 +110,7 @@ def _item(
             kind, question.sense or _left_key(question.statement), statement_key(question.statement)
         ),
         source_key=source_key,
-        family_keys=kin,
+        family_keys=keys,
         question=to_json(variant.finding.question),
         certificate=verdict.certificate,
         change=variant.change,
@@ -130,7 +130,7 @@ def _item(
 
 
 def _left_key(statement: Statement) -> str:
-    """A twin key does not tell the sides apart, and a relation item's answer does."""
+    """A statement key does not tell the sides apart, and a relation item's answer does."""
     return statement_key(replace(statement, right=ZERO))
 
 

@@ -151,7 +151,7 @@ class Item:
     assumptions: tuple[str, ...]
     placement: Placement | None
     credits: tuple[Credit, ...]
-    # `key` stands for what the item asks, however it is worded. `source_key` is the twin key of
+    # `key` stands for what the item asks, however it is worded. `source_key` is the key of
     # its source's statement: the relation items that share it are variants of each other.
     key: str
     source_key: str

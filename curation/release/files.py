@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
@@ -34,7 +34,7 @@ from curation.release.rows import (
     rows_hash,
 )
 from curation.release.sealing import KEY, KEY_CERTIFICATES, RECORD, key_hash
-from curation.runtime.stage_items import Shelf
+from curation.statement.codec import from_json
 from curation.support.jsonl import line_writer, replace_file
 from curation.support.validation import validate
 from curation.tagging.catalogue import Catalogue, load_catalogue
@@ -43,20 +43,24 @@ _ROWS_IN_A_GROUP = 500
 
 
 def write_release(
-    shelf: Shelf,
+    items: Sequence[Item],
+    json_of: Callable[[Item], Row],
     params: Params,
     scores: dict[str, Any],
     published: Sequence[Record],
     folder: Path,
     key_folder: Path,
 ) -> Record:
-    """Returns the record that publishing this build would add to those `published`."""
+    """Returns the record that publishing this build would add to those `published`.
+
+    `items` may be outlines, and `json_of` gives the whole of one.
+    """
     book = load_catalogue()
-    shown = [item for item in shelf.outlines if not item.held_back]
+    shown = [item for item in items if not item.held_back]
     row_hashes: dict[str, str] = {}
 
     def with_rows(outlines: Iterable[Item]) -> Iterator[tuple[Item, Row, bytes]]:
-        for item in shelf.whole(outlines):
+        for item in (from_json(Item, json_of(outline)) for outline in outlines):
             row = full_row(item, book)
             form = hashed_form(row)
             row_hashes[item.id] = hashlib.sha256(form).hexdigest()
@@ -71,7 +75,7 @@ def write_release(
         if (members := [item for item in shown if item.split == split])
     }
 
-    secret = [item for item in shelf.outlines if item.split == "test" or item.held_back]
+    secret = [item for item in items if item.split == "test" or item.held_back]
     with (
         line_writer(key_folder / KEY, "key") as write,
         line_writer(key_folder / KEY_CERTIFICATES, "certificate") as certify,
@@ -87,7 +91,7 @@ def write_release(
         key=key,
         salt=_salt(key, secret),
         draft=any(item.review_status == "awaiting_review" for item in shown),
-        items=tuple(_entry(item, row_hashes[item.id]) for item in shelf.outlines),
+        items=tuple(_entry(item, row_hashes[item.id]) for item in items),
     )
     write_record(record, key_folder / RECORD)
     write_sources(shown, key_folder)

@@ -129,10 +129,9 @@ class _Recheck:
         proofs: Path,
         check: Callable[[str, Row, dict[str, Any] | None], None],
     ) -> Iterator[Replay]:
-        paths = [proofs] if proofs.exists() else []
-        for path in paths:
+        if path := proofs if proofs.exists() else None:
             deque(read_lines(path, "certificate"), maxlen=0)  # A damaged line is named here.
-        with indexed(paths, lambda line: line["data_id"]) as certificates:
+        with indexed(path, lambda line: line["data_id"]) as certificates:
             spare = set(certificates)
             for row in rows:
                 spare.discard(row["data_id"])

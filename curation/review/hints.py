@@ -2,30 +2,28 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable
 from itertools import islice
-from typing import Any
 
 from curation.records.problems import Place, SetAside
 from curation.runtime.incremental import Computed, Step, results
-from curation.support.jsonl import json_bytes
+from curation.support.jsonl import Row, dumps, loads
 
 REASON = "suspect_step"
 _MOST_A_SOLUTION = 3
 
 
-def suspect_steps(problems: Iterable[dict[str, Any]], jobs: int) -> dict[str, list[SetAside]]:
+def suspect_steps(problems: Iterable[Row], jobs: int) -> dict[str, list[SetAside]]:
     """By id, for the rows of problems that have any."""
     inputs = (
-        ((row["id"], row["place"]), json_bytes([row["formal"] or row["text"], row["solutions"]]))
+        ((row["id"], row["place"]), dumps([row["formal"] or row["text"], row["solutions"]]))
         for row in problems
     )
     step = Step("hints", _messages, __name__, "set_aside")
     return {
         name: [SetAside(name, Place(**place), "review", REASON, message) for message in messages]
         for (name, place), value in results(step, inputs, jobs)
-        if (messages := json.loads(value))
+        if (messages := loads(value))
     }
 
 
@@ -33,7 +31,7 @@ def _messages(given: bytes) -> Computed:
     # A run that finds everything in the cache needs no mathematics.
     from curation.solutions.steps import TooLong, false_steps
 
-    problem, solutions = json.loads(given)
+    problem, solutions = loads(given)
     messages, lasting = [], True
     for number, solution in enumerate(solutions, 1):
         label = f"Solution {number}" if len(solutions) > 1 else "The solution"
@@ -48,4 +46,4 @@ def _messages(given: bytes) -> Computed:
                 f"{label} was not checked: the check failed with {type(error).__name__}."
             )
             lasting = False
-    return Computed(json_bytes(list(dict.fromkeys(messages))), lasting)
+    return Computed(dumps(list(dict.fromkeys(messages))), lasting)

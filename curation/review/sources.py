@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
 
 from curation.ledger.fixes import came_out_as_typed
 from curation.ledger.policy import Source
@@ -15,28 +13,30 @@ from curation.records.problems import Problem, SetAside
 from curation.records.stages import STAGES
 from curation.runtime.cache import Cache
 from curation.runtime.code_version import code_version
-from curation.runtime.index import LineIndex, indexed
-from curation.runtime.store import folder_of, load_counts, load_lines
+from curation.runtime.index import Key, LineIndex, indexed
+from curation.runtime.store import LOSS_KINDS, folder_of, kept_file, load_rows
 from curation.statement.codec import from_json
 from curation.statement.prose import question_text
-from curation.support.jsonl import json_bytes
+from curation.support.jsonl import Row, dumps, loads
 
 
 class Sources:
     def __init__(self, files: ExitStack) -> None:
         """It works until `files` is closed."""
 
-        def index(paths: Iterable[Path], key: Callable[[Any], Hashable | None]) -> LineIndex:
-            return files.enter_context(indexed(paths, key))
+        def index(path: Path | None, key: Key) -> LineIndex:
+            return files.enter_context(indexed(path, key))
 
-        self._problems = index(_kept("ingest"), lambda row: row["id"])
-        self._readings = index(_kept("read"), _id_and_fix)
+        self._problems = index(kept_file("ingest"), lambda row: row["id"])
+        self._readings = index(kept_file("read"), _id_and_fix)
         # The studies are the largest file, and matter only where there is a fix.
         any_fix = any(isinstance(key, tuple) and key[1] for key in self._readings)
-        self._fixed = index(_kept("verify") if any_fix else (), _id_if_fixed)
-        before = STAGES[: STAGES.index("review")]
-        losses = (folder_of(s) / f"{kind}.jsonl" for kind in ("set_aside", "notes") for s in before)
-        self._losses = index(losses, lambda row: row["id"])
+        self._fixed = index(kept_file("verify") if any_fix else None, _id_if_fixed)
+        self._losses = [
+            index(folder_of(stage) / f"{kind}.jsonl", lambda row: row["id"])
+            for kind in LOSS_KINDS
+            for stage in STAGES[: STAGES.index("review")]
+        ]
         version = code_version(["curation.review.sources"])
         self._texts = files.enter_context(Cache("reading_texts", version))
         self._taken: set[str] = set()
@@ -47,15 +47,15 @@ class Sources:
         studies = self._fixed.rows(name)
         studied = from_json(Study, studies[-1]) if studies else None
         in_force = studied.problem if studied else problem
-        readings = self._readings.lines((name, in_force.fix))
+        readings = self._readings.rows((name, in_force.fix))
         texts = self._texts_of(readings[-1]) if readings else ()
         whole = studied is not None and len(studied.parts) == len(texts)
         as_typed = studied is not None and whole and came_out_as_typed(studied)
         return Source(problem, in_force, texts, as_typed)
 
-    def solved(self) -> Iterator[dict[str, Any]]:
+    def solved(self) -> Iterator[Row]:
         """The row of each problem that has a solution, with any fix that is in force."""
-        for row in map(json.loads, load_lines("ingest")):
+        for row in load_rows("ingest"):
             if row["solutions"]:
                 studies = self._fixed.rows(row["id"])
                 yield studies[-1]["problem"] if studies else row
@@ -65,26 +65,20 @@ class Sources:
 
     def losses(self, name: str) -> list[SetAside]:
         """Why it was set aside, if it was, and then the notes on it."""
-        return [from_json(SetAside, row) for row in self._losses.rows(name)]
+        return [from_json(SetAside, row) for losses in self._losses for row in losses.rows(name)]
 
-    def _texts_of(self, line: bytes) -> tuple[str, ...]:
-        row = json.loads(line)
-        # Not the whole line, whose place changes when a problem is put before it.
-        given = json_bytes(row["questions"])
+    def _texts_of(self, row: Row) -> tuple[str, ...]:
+        # Not the whole row, whose place changes when a problem is put before it.
+        given = dumps(row["questions"])
         if (texts := self._texts.get(given)) is None:
-            texts = json_bytes([question_text(q) for q in from_json(Reading, row).questions])
+            texts = dumps([question_text(q) for q in from_json(Reading, row).questions])
             self._texts.put(given, texts)
-        return tuple(json.loads(texts))
+        return tuple(loads(texts))
 
 
-def _kept(stage: str) -> list[Path]:
-    load_counts(stage)
-    return [folder_of(stage) / "kept.jsonl"]
-
-
-def _id_and_fix(row: dict[str, Any]) -> tuple[str, str | None]:
+def _id_and_fix(row: Row) -> tuple[str, str | None]:
     return row["problem"]["id"], row["problem"]["fix"]
 
 
-def _id_if_fixed(row: dict[str, Any]) -> str | None:
+def _id_if_fixed(row: Row) -> str | None:
     return row["problem"]["id"] if row["problem"]["fix"] else None

@@ -1,79 +1,57 @@
-"""Encoded records without their problems' ids and places, so that a move is no change to a cache.
-
-This works on the bytes, since decoding costs more than all else that an unchanged problem needs.
-No text can be taken for a field: within a JSON string, every quote has a backslash before it.
-"""
+"""Records without their problems' ids and places, so that a move is no change to a cache."""
 
 from __future__ import annotations
 
-import json
-import re
-from dataclasses import dataclass, field
-
 from curation.records.problems import Place
+from curation.support.jsonl import Row
 
-_STRING = rb'"[^"\\]*(?:\\.[^"\\]*)*"'
-_PLACE = rb'\{"file": ' + _STRING + rb', "line": -?\d+\}'
-# A problem opens with its id and place. So does a credit, and a solution or a tag has the id alone.
-_PROBLEM = re.compile(rb'(\{"id": )(' + _STRING + rb'), "place": (' + _PLACE + rb")")
-_MENTION = re.compile(rb'("problem_id": )(' + _STRING + rb')(?:, "place": (' + _PLACE + rb"))?")
-_NOWHERE = b'{"file": "", "line": 1}'
+_NOWHERE = {"file": "", "line": 1}
 
 
-@dataclass(slots=True)
-class Names:
-    """What was taken out. Each problem has a number for its id meanwhile: "0", "1" and so on."""
+class Aliases:
+    """Each problem goes by a number meanwhile: "0", "1" and so on. Rows are changed in place."""
 
-    _numbers: dict[bytes, int] = field(default_factory=dict)
-    _ids: list[bytes] = field(default_factory=list)
-    _places: dict[int, bytes] = field(default_factory=dict)
+    def __init__(self) -> None:
+        self._aliases: dict[str, str] = {}
+        self._originals: dict[str, tuple[str, Row]] = {}
 
-    def hide_problem(self, line: bytes) -> bytes:
-        """For a problem, a reading or a study."""
-        return _PROBLEM.sub(self._hidden, line, count=1)
+    def hide_problem(self, problem: Row) -> Row:
+        problem["id"], problem["place"] = self._alias(problem["id"], problem["place"]), _NOWHERE
+        return problem
 
-    def hide_credits(self, lines: bytes) -> bytes:
-        """For items."""
-        return _MENTION.sub(self._hidden, lines)
+    def restore_problem(self, problem: Row) -> Row:
+        problem["id"], problem["place"] = self._originals[problem["id"]]
+        return problem
 
-    def restore_problem(self, line: bytes) -> bytes:
-        return _PROBLEM.sub(self._restored, line, count=1)
+    def hide_item(self, item: Row) -> Row:
+        for credit in item["credits"]:
+            alias = self._alias(credit["problem_id"], credit["place"])
+            credit["problem_id"], credit["place"] = alias, _NOWHERE
+        for part in _mentions(item):
+            part["problem_id"] = self._aliases[part["problem_id"]]
+        return item
 
-    def restore_credits(self, lines: bytes) -> bytes:
-        return _MENTION.sub(self._restored, lines)
+    def restore_item(self, item: Row) -> Row:
+        for credit in item["credits"]:
+            credit["problem_id"], credit["place"] = self._originals[credit["problem_id"]]
+        for part in _mentions(item):
+            part["problem_id"], _ = self._originals[part["problem_id"]]
+        return item
 
     def ids(self) -> list[str]:
         """In the order of their numbers."""
-        return [json.loads(name) for name in self._ids]
+        return list(self._aliases)
 
-    def place(self, number: int = 0) -> Place:
-        return Place(**json.loads(self._places[number]))
+    def original(self, alias: str = "0") -> tuple[str, Place]:
+        name, place = self._originals[alias]
+        return name, Place(**place)
 
-    def _hidden(self, found: re.Match[bytes]) -> bytes:
-        opening, name, place = found.groups()
-        number = self._numbers.setdefault(name, len(self._ids))
-        if number == len(self._ids):
-            self._ids.append(name)
-        if not place:
-            return b'%s"%d"' % (opening, number)
-        self._places[number] = place
-        return b'%s"%d", "place": %s' % (opening, number, _NOWHERE)
-
-    def _restored(self, found: re.Match[bytes]) -> bytes:
-        number = int(found[2][1:-1])
-        place = b', "place": ' + self._places[number] if found[3] else b""
-        return found[1] + self._ids[number] + place
+    def _alias(self, name: str, place: Row) -> str:
+        alias = self._aliases.setdefault(name, str(len(self._aliases)))
+        self._originals[alias] = name, place
+        return alias
 
 
-def first_credited(item: bytes) -> bytes:
-    """The id of an item's first problem, as it is spelled there."""
-    found = _MENTION.search(item)
-    assert found
-    return found[2]
-
-
-def id_of(problem: bytes) -> str:
-    found = _PROBLEM.search(problem)
-    assert found
-    name: str = json.loads(found[2])
-    return name
+def _mentions(item: Row) -> list[Row]:
+    """Its solutions and tags that come from one of the problems which it credits."""
+    return [part for part in (*item["solutions"], *item["tags"]) if part["problem_id"] is not None]

@@ -21,12 +21,15 @@ from curation.records.problems import Problem, SetAside
 from curation.records.stages import STAGES
 from curation.statement.codec import from_json, to_json
 from curation.support.errors import CannotRun
-from curation.support.jsonl import encoded_line, read_lines, write_json, write_lines
+from curation.support.jsonl import Row, dumps, loads, read_lines, write_json, write_lines
 from curation.support.terminal import counted
+from curation.support.validation import validate
 
 PROCESSED = Path("processed")
 
 Record = Problem | Reading | Study | Item
+LossKind = Literal["set_aside", "notes"]
+LOSS_KINDS: tuple[LossKind, ...] = ("set_aside", "notes")
 R = TypeVar("R", bound=Record)
 
 
@@ -39,10 +42,23 @@ class Encoded:
     problem_ids: tuple[str, ...]
 
 
-def encode(record: Record) -> Encoded:
-    ids = tuple(problem_ids(record))
+def checked(record: Record) -> Row:
+    """Its JSON, which fits its schema."""
+    row: Row = to_json(record)
     schema = type(record).__name__.lower()
-    return Encoded(encoded_line(schema, to_json(record), f"The {schema} of {', '.join(ids)}"), ids)
+    validate(schema, row, f"The {schema} of {', '.join(problem_ids(row))}")
+    return row
+
+
+def encoded(row: Row) -> Encoded:
+    """For a record's JSON that was checked before."""
+    return Encoded(dumps(row) + b"\n", problem_ids(row))
+
+
+def problem_ids(row: Row) -> tuple[str, ...]:
+    if "credits" in row:
+        return tuple([credit["problem_id"] for credit in row["credits"]])
+    return (row.get("problem", row)["id"],)
 
 
 def folder_of(stage: str) -> Path:
@@ -64,19 +80,14 @@ def load_counts(stage: str) -> dict[str, Any]:
     return counts
 
 
-def load(
-    stage: str, kind: type[R], wanted: Callable[[dict[str, Any]], object] = bool
-) -> Iterator[R]:
-    """`wanted` sees a line before it is decoded, which is the costly part."""
+def kept_file(stage: str) -> Path:
     load_counts(stage)
-    lines = read_lines(folder_of(stage) / "kept.jsonl")
-    return (from_json(kind, line) for line in lines if wanted(line))
+    return folder_of(stage) / "kept.jsonl"
 
 
 def load_lines(stage: str) -> Iterator[bytes]:
     """The kept records as they are written, each with its line end."""
-    load_counts(stage)
-    return _lines(folder_of(stage) / "kept.jsonl")
+    return _lines(kept_file(stage))
 
 
 def _lines(path: Path) -> Iterator[bytes]:
@@ -84,9 +95,21 @@ def _lines(path: Path) -> Iterator[bytes]:
         yield from file
 
 
-def load_losses(stages: Iterable[str], kind: Literal["set_aside", "notes"]) -> list[SetAside]:
-    lines = (line for stage in stages for line in read_lines(folder_of(stage) / f"{kind}.jsonl"))
-    return [from_json(SetAside, line) for line in lines]
+def load_rows(stage: str) -> Iterator[Row]:
+    return map(loads, load_lines(stage))
+
+
+def load(stage: str, kind: type[R], wanted: Callable[[Row], object] = bool) -> Iterator[R]:
+    """`wanted` sees a row before it is made a record, which is the costly part."""
+    return (from_json(kind, row) for row in read_lines(kept_file(stage)) if wanted(row))
+
+
+def loss_rows(stages: Iterable[str], kind: LossKind) -> Iterator[Row]:
+    return (row for stage in stages for row in read_lines(folder_of(stage) / f"{kind}.jsonl"))
+
+
+def load_losses(stages: Iterable[str], kind: LossKind) -> list[SetAside]:
+    return [from_json(SetAside, row) for row in loss_rows(stages, kind)]
 
 
 def store(stage: str, kind: type[R], results: Iterable[R | Encoded | SetAside]) -> None:
@@ -99,7 +122,7 @@ def store(stage: str, kind: type[R], results: Iterable[R | Encoded | SetAside]) 
             if isinstance(result, SetAside):
                 losses.append(result)
             else:
-                record = result if isinstance(result, Encoded) else encode(result)
+                record = result if isinstance(result, Encoded) else encoded(checked(result))
                 kept.update(record.problem_ids)
                 file.write(record.line)
     ended: dict[str, SetAside] = {}
@@ -116,9 +139,3 @@ def store(stage: str, kind: type[R], results: Iterable[R | Encoded | SetAside]) 
     counts = {"in": arrived, "kept": len(kept), "set_aside": len(ended), "reasons": reasons}
     write_json(folder / "counts.json", "counts", counts)
     print(f"{stage}: {counted(arrived, 'problem')} in, {len(kept):,} kept")
-
-
-def problem_ids(record: Record) -> list[str]:
-    if isinstance(record, Item):
-        return [credit.problem_id for credit in record.credits]
-    return [record.id if isinstance(record, Problem) else record.problem.id]

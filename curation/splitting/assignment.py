@@ -17,7 +17,7 @@ from curation.splitting.balance import balance
 from curation.splitting.candidates import Candidate, category_of, lot_of, offers_of
 from curation.splitting.frozen import Choices, Reviewed, reviewed
 from curation.splitting.lineage import Lineage, Past, trace
-from curation.splitting.selection import Seat, seat
+from curation.splitting.selection import Slot, select_eval_families
 from curation.splitting.succession import MOST_PUBLIC_FIRST, succeed
 from curation.statement.fingerprint import digest
 
@@ -70,14 +70,14 @@ def assign(families: Mapping[str, list[Item]], params: SplitParams, givens: Give
     names = _names(lineages, givens.past)
     prepared = (_prepared(names[key], one, givens, losses) for key, one in lineages.items())
     present = [family for family in prepared if family]
-    seats = seat([family.candidate for family in present if family.counts], params)
+    slots = select_eval_families([family.candidate for family in present if family.counts], params)
 
     placed: Choices = []
     homes: list[tuple[str, Split, bool]] = []
     # By split, the places in `placed` of the relation items that will be released.
     released: dict[Split, list[int]] = defaultdict(list)
     for family in present:
-        split, shown = _place(family, seats.get(family.name))
+        split, shown = _place(family, slots.get(family.name))
         if split == "train" and family.benchmark_rows:
             losses += notes.in_benchmark(family.firsts, family.benchmark_rows)
             continue
@@ -154,12 +154,12 @@ def _prepared(
     return _Family(name, firsts, review, candidate, counts, shown, rows)
 
 
-def _place(family: _Family, given: Seat | None) -> tuple[Split, int]:
+def _place(family: _Family, given: Slot | None) -> tuple[Split, int]:
     """Its split, and which of its choices dev or test would show."""
     keys = [item.key for item in family.firsts]
     if given:
         return given[0], keys.index(family.candidate.offers[given[1]].key)
-    # It has no seat, but may be unverified or rejected, and pinned or published.
+    # It has no slot, but may be unverified or rejected, and pinned or published.
     shown = family.shown or min(family.firsts, key=lambda item: item.weakness).key
     return family.candidate.split or "train", keys.index(shown)
 

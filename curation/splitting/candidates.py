@@ -1,4 +1,4 @@
-"""What seating needs to know of a family."""
+"""What the selection for dev and test needs to know of a family."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from curation.statement.expr import ZERO
 from curation.statement.fingerprint import digest, statement_key
 from curation.statement.model import Statement
 
-# Added to a draw between 0 and 1. The lowest sums get the seats.
+# Added to a draw between 0 and 1. The lowest sums get the slots.
 _COST_OF_A_SHORTCUT, _COST_OF_NO_PROOF = 0.5, 0.5
 
 

@@ -15,11 +15,11 @@ from curation.statement.expr import ZERO, Expr, free_variables, substitute, var
 from curation.statement.fingerprint import same_formula, statement_key
 from curation.statement.ground import GroundingError, ground, size_parameters
 from curation.statement.model import Answer, Question, Statement, Variable
+from curation.support.delimiters import formulas_in
 
 _SIZE = 4
 # Past this many unknowns, a renaming must keep their order.
 _MOST_PERMUTED = 5
-_MATHS = re.compile(r"\$+([^$]+)\$+")
 _TOKEN = re.compile(r"\\[A-Za-z]+|\d+|[^\s{}]")
 
 
@@ -59,7 +59,8 @@ def same_but_for_letters(entry: Published, item: Item) -> bool:
 
 def likeness(first: str, second: str) -> float:
     """From 0 to 1, by the formulas alone: the prose of all items is much the same."""
-    tokens = [_TOKEN.findall(" ".join(_MATHS.findall(text)) or text) for text in (first, second)]
+    maths = (" ".join(f.body for f in formulas_in(text)) or text for text in (first, second))
+    tokens = [_TOKEN.findall(text) for text in maths]
     return SequenceMatcher(None, tokens[0], tokens[1], autojunk=False).ratio()
 
 

@@ -1,7 +1,8 @@
-"""Which families get the seats of dev and test, and with which type of item.
+"""Which families go to dev and test, and with which type of item.
 
-Every family draws a number for each kind of seat, and the seats go to the lowest. A new family
-therefore displaces the last holder of a seat and leaves the order of the others as it is.
+A slot is room for one item of one type in one of these splits.
+Every family draws a number for each kind of slot, and the slots go to the lowest. A new family
+therefore displaces the last holder of a slot and leaves the order of the others as it is.
 """
 
 from __future__ import annotations
@@ -17,7 +18,7 @@ from curation.records.problems import Split
 from curation.splitting.candidates import Candidate
 from curation.statement.fingerprint import digest
 
-Seat = tuple[Split, ItemType]
+Slot = tuple[Split, ItemType]
 EVALUATION: tuple[Split, ...] = ("test", "dev")
 _Bid = tuple[float, Candidate, Split]
 
@@ -37,24 +38,24 @@ def most_with_one_answer(params: SplitParams, bounds: int) -> int:
     return max(1, math.floor(params.commonest_bound * bounds + 1e-9))
 
 
-def seat(candidates: Sequence[Candidate], params: SplitParams) -> dict[str, Seat]:
+def select_eval_families(candidates: Sequence[Candidate], params: SplitParams) -> dict[str, Slot]:
     """By family. Those that are left out go to train."""
-    room = _Room(candidates, params)
+    selection = _Selection(candidates, params)
     # Bound items go first, because they have more to satisfy.
-    room.fill_with_bounds()
-    room.fill("relation", room.has_category_seat)
-    room.fill("relation")
-    room.fill_the_rest()
-    room.bring_back_the_approved()
-    return room.seats
+    selection.fill_with_bounds()
+    selection.fill("relation", selection.has_category_slot)
+    selection.fill("relation")
+    selection.fill_the_rest()
+    selection.bring_back_the_approved()
+    return selection.slots
 
 
-class _Room:
+class _Selection:
     def __init__(self, candidates: Sequence[Candidate], params: SplitParams) -> None:
-        self.seats: dict[str, Seat] = {}
+        self.slots: dict[str, Slot] = {}
         self._params = params
         self._candidates = sorted((c for c in candidates if c.split != "train"), key=_name)
-        self._types: Counter[Seat] = Counter()
+        self._types: Counter[Slot] = Counter()
         self._categories: Counter[tuple[Split, str]] = Counter()
         self._bound_categories: Counter[tuple[Split, str]] = Counter()
         self._constants: Counter[tuple[Split, str | None]] = Counter()
@@ -82,7 +83,7 @@ class _Room:
         self, kind: ItemType, fits: Callable[[Candidate, Split], bool] = lambda *_: True
     ) -> None:
         for _, one, split in self._bids[kind]:
-            if self._may_sit(one, split) and fits(one, split):
+            if self._may_enter(one, split) and fits(one, split):
                 self._take(one, (split, kind))
 
     def fill_with_bounds(self) -> None:
@@ -93,14 +94,16 @@ class _Room:
             return rare and self._lacks_bounds(split)
 
         def fits_category(one: Candidate, split: Split) -> bool:
-            return fits(one, split) and self.has_category_seat(one, split)
+            return fits(one, split) and self.has_category_slot(one, split)
 
         def fits_half_category(one: Candidate, split: Split) -> bool:
             half = self._quotas[split][one.category] / 2
             return fits_category(one, split) and self._bound_categories[split, one.category] < half
 
         most = dict(self._most)
-        while any(self._may_sit(c, s) and self._lacks_bounds(s) for _, c, s in self._bids["bound"]):
+        while any(
+            self._may_enter(c, s) and self._lacks_bounds(s) for _, c, s in self._bids["bound"]
+        ):
             for rule in (fits_half_category, fits_category, fits):
                 self.fill("bound", rule)
             most = {split: limit + max(1, limit // 8) for split, limit in most.items()}
@@ -110,36 +113,36 @@ class _Room:
         self.fill("bound")
         for _, one, split in reversed(self._bids["bound"]):
             surplus = self._types[split, "bound"] - self._types[split, "relation"]
-            if surplus > 1 and self.seats.get(one.name) == (split, "bound") and len(one.offers) > 1:
+            if surplus > 1 and self.slots.get(one.name) == (split, "bound") and len(one.offers) > 1:
                 self._count(one, (split, "bound"), -1)
                 self._count(one, (split, "relation"), 1)
-                self.seats[one.name] = (split, "relation")
+                self.slots[one.name] = (split, "relation")
 
     def bring_back_the_approved(self) -> None:
-        """One that was pushed out takes a seat that nobody has reviewed.
+        """One that was pushed out takes a slot that nobody has reviewed.
 
-        This comes last, so that approving the holder of a seat moves nothing.
+        This comes last, so that approving the holder of a slot moves nothing.
         """
-        holders: dict[Seat, list[_Bid]] = defaultdict(list)
+        holders: dict[Slot, list[_Bid]] = defaultdict(list)
         for kind, bids in self._bids.items():
             for bid in bids:
                 _, one, split = bid
-                if self.seats.get(one.name) == (split, kind) and not (one.split or one.approved):
+                if self.slots.get(one.name) == (split, kind) and not (one.split or one.approved):
                     holders[split, kind].append(bid)
         for one in self._candidates:
-            if one.fully_approved and one.name not in self.seats:
+            if one.fully_approved and one.name not in self.slots:
                 swaps = list(self._swaps(one, holders))
                 if swaps:
                     *_, place, k = min(swaps)
                     _, leaving, _ = holders[place].pop(k)
-                    self._count(leaving, self.seats.pop(leaving.name), -1)
+                    self._count(leaving, self.slots.pop(leaving.name), -1)
                     self._count(one, place, 1)
-                    self.seats[one.name] = place
+                    self.slots[one.name] = place
 
     def _swaps(
-        self, one: Candidate, holders: Mapping[Seat, list[_Bid]]
-    ) -> Iterator[tuple[bool, float, Seat, int]]:
-        """For each kind of seat, the last holder that can give way, and by how much it won."""
+        self, one: Candidate, holders: Mapping[Slot, list[_Bid]]
+    ) -> Iterator[tuple[bool, float, Slot, int]]:
+        """For each kind of slot, the last holder that can give way, and by how much it won."""
         for (split, kind), bids in holders.items():
             if kind not in one.offers or (one.public and split == "test"):
                 continue
@@ -157,33 +160,33 @@ class _Room:
                     yield other_category, margin, (split, kind), k
                     break
 
-    def has_category_seat(self, one: Candidate, split: Split) -> bool:
+    def has_category_slot(self, one: Candidate, split: Split) -> bool:
         taken = self._categories[split, one.category]
         return one.split is not None or taken < self._quotas[split][one.category]
 
     def _lacks_bounds(self, split: Split) -> bool:
         relations = self._types[split, "relation"]
-        # Of an odd number, the last seat is a relation item's.
+        # Of an odd number, the last slot is a relation item's.
         return self._types[split, "bound"] < min(
             self._sizes[split] // 2, self._sizes[split] - relations
         )
 
-    def _may_sit(self, one: Candidate, split: Split) -> bool:
-        if one.name in self.seats:
+    def _may_enter(self, one: Candidate, split: Split) -> bool:
+        if one.name in self.slots:
             return False
         needed_in_test = split == "dev" and not one.public and self._spare_secrets == 0
         return one.split is not None or (self._open[split] > 0 and not needed_in_test)
 
-    def _take(self, one: Candidate, place: Seat) -> None:
+    def _take(self, one: Candidate, place: Slot) -> None:
         split = place[0]
-        self.seats[one.name] = place
+        self.slots[one.name] = place
         self._count(one, place, 1)
         if one.split is None:
             self._open[split] -= 1
             self._categories[split, one.category] += 1
             self._spare_secrets -= split == "dev" and not one.public
 
-    def _count(self, one: Candidate, place: Seat, step: int) -> None:
+    def _count(self, one: Candidate, place: Slot, step: int) -> None:
         split, kind = place
         self._types[place] += step
         if kind == "bound":
@@ -209,10 +212,10 @@ def _name(candidate: Candidate) -> str:
     return candidate.name
 
 
-def _apportioned(seats: int, corpus: Counter[str], seed: int) -> Counter[str]:
-    """Each category's share of the seats, by largest remainder."""
+def _apportioned(slots: int, corpus: Counter[str], seed: int) -> Counter[str]:
+    """Each category's share of the slots, by largest remainder."""
     total = corpus.total()
-    quotas = Counter({name: seats * size // total for name, size in corpus.items()})
-    order = sorted(corpus, key=lambda name: (-(seats * corpus[name] % total), digest(seed, name)))
-    quotas.update(order[: seats - quotas.total()])
+    quotas = Counter({name: slots * size // total for name, size in corpus.items()})
+    order = sorted(corpus, key=lambda name: (-(slots * corpus[name] % total), digest(seed, name)))
+    quotas.update(order[: slots - quotas.total()])
     return quotas

@@ -1,59 +1,91 @@
-"""Verdicts -> worded items, with twins and equivalent statements merged."""
+"""Verdicts -> worded items, with duplicates and equivalent statements merged."""
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterable, Iterator
-from functools import partial
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
 from tempfile import TemporaryFile
 
 from curation.families.duplicates import merge_duplicates, merged
-from curation.families.equivalents import Assertion, assertion_of, merge_equivalents
-from curation.items.wording import items_of
+from curation.families.grouping import linked
 from curation.records.items import Gap, Item, Study
 from curation.records.params import Params
 from curation.records.problems import SetAside
 from curation.records.releases import read_records
-from curation.runtime.anonymous import Names
+from curation.runtime.anonymous import Aliases
 from curation.runtime.incremental import Computed, Step, results
-from curation.runtime.item_file import Entry, Shelf, Shelved, label_of
-from curation.runtime.store import Encoded, encode, folder_of, load_counts, load_lines, store
-from curation.statement.codec import from_json, to_json
-from curation.support.jsonl import json_bytes
+from curation.runtime.index import LineIndex
+from curation.runtime.store import (
+    Encoded,
+    checked,
+    encoded,
+    folder_of,
+    load_counts,
+    load_rows,
+    store,
+)
+from curation.statement.codec import from_json
+from curation.support.jsonl import dumps, loads
 from curation.support.terminal import progress
+
+
+@dataclass(frozen=True, slots=True)
+class _Worded:
+    """A problem whose items wait on disk."""
+
+    id: str
+    # It has nothing to merge with a problem that shares none of these.
+    keys: list[str]
+    # Its own items may have to be merged with each other.
+    repeats: bool
 
 
 def run(params: Params) -> None:
     count = load_counts("verify")["kept"]
     # It has no name, so a killed run leaves nothing. The system's temporary folder may be memory.
     with TemporaryFile(dir=folder_of("items").parent) as file:
-        store("items", Item, _items(Shelf(file), count, params.verify.jobs))
+        store("items", Item, _items(LineIndex(file), count, params.verify.jobs))
 
 
-def _items(shelf: Shelf, count: int, jobs: int) -> Iterator[Item | Encoded | SetAside]:
-    entries: list[Entry] = []
-    worded = results(Step("items", _word, __name__, "item"), _studies(), jobs)
-    for names, value in progress(worded, count, "items"):
-        heading, *lines = names.restore_credits(value).splitlines(keepends=True)
-        (labels, losses), ids = json.loads(heading), tuple(names.ids())
-        entries += [shelf.add(line, ids, label) for line, label in zip(lines, labels, strict=True)]
-        yield from (SetAside(ids[0], names.place(), "items", *loss) for loss in losses)
-    published = {entry.key for record in read_records() for entry in record.items}
-    for entry in merge_equivalents(
-        merge_duplicates(entries), published, partial(_assertions, jobs)
-    ):
-        yield Encoded(entry.line(), entry.problem_ids) if isinstance(entry, Shelved) else entry
+def _items(waiting: LineIndex, count: int, jobs: int) -> Iterator[Encoded | SetAside]:
+    problems = []
+    found = results(Step("items", _word, __name__, "item"), _studies(), jobs)
+    for aliases, value in progress(found, count, "items"):
+        (rows, losses, keys, repeats), (name, place) = loads(value), aliases.original()
+        for row in rows:
+            waiting.append(name, encoded(aliases.restore_item(row)).line)
+        problems += [_Worded(name, keys, repeats)] if rows else []
+        yield from (SetAside(name, place, "items", *loss) for loss in losses)
+
+    groups: dict[str, list[_Worded]] = defaultdict(list)
+    for problem, label in zip(problems, linked([one.keys for one in problems]), strict=True):
+        groups[label].append(problem)
+    to_merge = {label: group for label, group in groups.items() if group[1:] or group[0].repeats}
+    step = Step("merging", _merge, __name__, "item")
+    merges = results(step, _groups(list(to_merge.values()), waiting), jobs)
+    for label, (first, *_) in groups.items():
+        if label in to_merge:
+            aliases, value = next(merges)
+            yield from (encoded(aliases.restore_item(row)) for row in loads(value))
+        else:
+            yield from (Encoded(line, (first.id,)) for line in waiting.lines(first.id))
+    next(merges, None)  # To its end, where it saves its cache.
 
 
-def _studies() -> Iterator[tuple[Names, bytes]]:
-    for line in load_lines("verify"):
-        names = Names()
-        yield names, names.hide_problem(line)
+def _studies() -> Iterator[tuple[Aliases, bytes]]:
+    for study in load_rows("verify"):
+        aliases = Aliases()
+        aliases.hide_problem(study["problem"])
+        yield aliases, dumps(study)
 
 
 def _word(study: bytes) -> Computed:
-    """A line with the items' labels and the losses, and then a line for each item."""
-    studied = from_json(Study, json.loads(study))
+    """The items, the losses, and the fields of `_Worded` after the id."""
+    # A run that finds everything in the cache needs no mathematics.
+    from curation.items.wording import items_of
+
+    studied = from_json(Study, loads(study))
     # Few variants are published, so split reads back those that it chooses.
     made = [
         made
@@ -63,17 +95,23 @@ def _word(study: bytes) -> Computed:
     items = [merged([item]) for item in made if isinstance(item, Item)]
     gaps = [gap for gap in made if isinstance(gap, Gap)]
     losses = [(gap.reason, f"A {gap.type} item is missing. {gap.message}") for gap in gaps]
-    heading = json_bytes([list(map(label_of, items)), losses]) + b"\n"
-    lasting = all(gap.reason != "internal_error" for gap in gaps)
-    return Computed(heading + b"".join(encode(item).line for item in items), lasting)
+    keys = {key for item in items for key in (item.key, item.source_key, *item.family_keys)}
+    repeats = len(studied.parts) > 1 or len({item.key for item in items}) < len(items)
+    value = dumps([list(map(checked, items)), losses, sorted(keys), repeats])
+    return Computed(value, lasting=all(gap.reason != "internal_error" for gap in gaps))
 
 
-def _assertions(jobs: int, items: Iterable[Item]) -> Iterator[Assertion | None]:
-    asked = ((None, json_bytes([item.question, item.type, item.answer])) for item in items)
-    for _, value in results(Step("equivalents", _assertion, __name__, "item"), asked, jobs):
-        found = json.loads(value)
-        yield from_json(Assertion, found) if found else None
+def _groups(groups: list[list[_Worded]], waiting: LineIndex) -> Iterator[tuple[Aliases, bytes]]:
+    published = {entry.key for record in read_records() for entry in record.items}
+    for group in groups:
+        aliases = Aliases()
+        rows = [aliases.hide_item(row) for problem in group for row in waiting.rows(problem.id)]
+        yield aliases, dumps([rows, [row["key"] for row in rows if row["key"] in published]])
 
 
-def _assertion(asked: bytes) -> Computed:
-    return Computed(json_bytes(to_json(assertion_of(*json.loads(asked)))))
+def _merge(given: bytes) -> Computed:
+    from curation.families.equivalents import merge_equivalents
+
+    rows, published = loads(given)
+    items = merge_duplicates(from_json(Item, row) for row in rows)
+    return Computed(dumps(list(map(checked, merge_equivalents(items, set(published))))))

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from curation.records.items import Item
 from curation.records.params import Params
 from curation.records.problems import SetAside
 from curation.records.releases import Record, read_records
@@ -14,11 +16,19 @@ from curation.release.files import write_release
 from curation.release.funnel import funnel, funnel_text, in_the_open, losses_text, mix_warnings
 from curation.release.guessing import guessing
 from curation.review.waiting import read_waiting
-from curation.runtime.index import loss_rows
-from curation.runtime.stage_items import Shelf
-from curation.runtime.store import PROCESSED, emptied, folder_of, load_counts
+from curation.runtime.index import LineIndex
+from curation.runtime.outline import outline
+from curation.runtime.store import (
+    LOSS_KINDS,
+    PROCESSED,
+    emptied,
+    folder_of,
+    kept_file,
+    load_counts,
+    loss_rows,
+)
 from curation.statement.codec import from_json
-from curation.support.jsonl import replacing, write_json, write_lines
+from curation.support.jsonl import Row, replacing, write_json, write_lines
 
 _MOST_PRINTED = 5
 _NEXT = """\
@@ -33,29 +43,39 @@ Where to look next
 def run(params: Params) -> None:
     counts = {stage: load_counts(stage) for stage in STAGES[: STAGES.index("release")]}
     published = read_records()
-    shelf = Shelf(folder_of("review") / "kept.jsonl")
-    scores = guessing(shelf.with_questions(in_the_open(shelf.outlines)))
     # `load_dataset` would take a part of the folder for the whole, so it appears all at once.
     draft, key = emptied(PROCESSED / "release.partial"), emptied(PROCESSED / "key")
-    record = write_release(shelf, params, scores, published, draft, key)
+    with kept_file("review").open("rb") as file:
+        index = LineIndex(file)
+        items = list(map(outline, index.scan(lambda row: (row["id"], row["key"]))))
+        items.sort(key=lambda item: item.id)  # Ids are hashes of the text, so this tells nothing.
+
+        def row_of(item: Item) -> Row:
+            return index.rows((item.id, item.key))[-1]
+
+        scores = guessing(
+            replace(item, question=row_of(item)["question"]) if item.type == "relation" else item
+            for item in in_the_open(items)
+        )
+        record = write_release(items, row_of, params, scores, published, draft, key)
     folder = draft.replace(emptied(PROCESSED / "release"))
 
-    metrics = funnel(counts, shelf.outlines, scores, read_waiting(folder_of("review")))
+    metrics = funnel(counts, items, scores, read_waiting(folder_of("review")))
     write_json(PROCESSED / "funnel.json", "funnel", metrics)
     write_lines(PROCESSED / "set_aside.jsonl", "set_aside", loss_rows(counts, "set_aside"))
-    warnings = [*mix_warnings(shelf.outlines, params.split.mix), *_version(record, published)]
+    warnings = [*mix_warnings(items, params.split.mix), *_version(record, published)]
     warnings += (folder_of("split") / "warnings.txt").read_text("utf-8").splitlines()
     summary = "\n".join([funnel_text(metrics), *warnings])
     faults = licences.faults(key, folder)
-    with replacing(PROCESSED / "report.txt") as file:
+    with replacing(PROCESSED / "report.txt") as report:
         for piece in _report(summary + _licences(faults, len(faults)), list(counts)):
-            file.write(piece.encode())
+            report.write(piece.encode())
     print(f"\n{summary}{_licences(faults, _MOST_PRINTED)}\n\n{_NEXT}\n")
 
 
 def _report(summary: str, stages: Sequence[str]) -> Iterator[str]:
     yield summary
-    for heading, kind in (("Set aside", "set_aside"), ("Notes", "notes")):
+    for heading, kind in zip(("Set aside", "Notes"), LOSS_KINDS, strict=True):
         count = sum(1 for _ in loss_rows(stages, kind))
         losses = (from_json(SetAside, row) for row in loss_rows(stages, kind))
         yield "\n\n"

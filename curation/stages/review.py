@@ -2,31 +2,28 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import groupby
-from typing import Any
 
 from curation.ledger.history import load_history
 from curation.records.items import Item
 from curation.records.params import Params
 from curation.records.problems import SetAside
 from curation.records.releases import read_records
+from curation.records.tags import Tag
 from curation.review.cases import Reviewer
 from curation.review.hints import suspect_steps
 from curation.review.queue import NEEDS, queue_file
 from curation.review.sources import Sources
 from curation.review.waiting import headings, standing_in, write_waiting
-from curation.runtime.store import Encoded, folder_of, load_lines, problem_ids, store
+from curation.runtime.outline import outline
+from curation.runtime.store import Encoded, encoded, folder_of, load_rows, problem_ids, store
 from curation.statement.codec import from_json, to_json
-from curation.support.jsonl import encoded_line, line_writer
+from curation.support.jsonl import Row, dumps, line_writer
 from curation.tagging.catalogue import load_catalogue
-
-# Review looks at none of these, and passes them on as they are.
-_PASSED_ON = {"solutions": (), "ending": (), "equality": None, "limit": None, "profile": None}
 
 
 def run(params: Params) -> None:
@@ -42,11 +39,11 @@ def _reviewed(reviewer: Reviewer, jobs: int) -> Iterator[Encoded | SetAside]:
         hints = suspect_steps(sources.solved(), jobs)
         noted: dict[SetAside, None] = {}
         waiting: Counter[str] = Counter()
-        queue = {n: files.enter_context(line_writer(queue_file(n), "case")) for n in NEEDS}
-        for _, family in groupby(map(json.loads, load_lines("split")), lambda row: row["family"]):
+        queue = {n: files.enter_context(line_writer(queue_file(n), "case", dumps)) for n in NEEDS}
+        for _, family in groupby(load_rows("split"), lambda row: row["family"]):
             rows = list(family)
             items = [_outline(row) for row in rows]
-            names = sorted({name for item in items for name in problem_ids(item)})
+            names = sorted({name for row in rows for name in problem_ids(row)})
             notes = [loss for name in names for loss in sources.losses(name)]
             suspect = [hint for name in names for hint in hints.get(name, ())]
             noted |= dict.fromkeys(suspect)
@@ -56,12 +53,8 @@ def _reviewed(reviewer: Reviewer, jobs: int) -> Iterator[Encoded | SetAside]:
             queue[case.need](to_json(replace(case, items=())) | {"items": rows})
             waiting.update(headings(case.items, outcomes))
             by_key = {row["key"]: row for row in rows}
-            for outcome in outcomes:
-                if isinstance(outcome, Item):
-                    line = encoded_line("item", by_key[outcome.key], f"The item {outcome.id}")
-                    yield Encoded(line, tuple(problem_ids(outcome)))
-                else:
-                    yield outcome
+            # The rows were checked as part of their case.
+            yield from (encoded(by_key[o.key]) if isinstance(o, Item) else o for o in outcomes)
         for name in sources.untaken():
             losses = [*sources.losses(name), *hints.get(name, ())]
             case = reviewer.set_aside(sources.take(name), losses)
@@ -71,13 +64,12 @@ def _reviewed(reviewer: Reviewer, jobs: int) -> Iterator[Encoded | SetAside]:
         yield from noted
 
 
-def _outline(row: dict[str, Any]) -> Item:
-    return from_json(Item, row | _PASSED_ON | {"question": {}, "certificate": None})
+def _outline(row: Row) -> Item:
+    """A reviewer's tags keep the evidence that the tagger found."""
+    return outline(row, tags=tuple(from_json(Tag, tag) for tag in row["tags"]))
 
 
-def _updated(
-    rows: Sequence[dict[str, Any]], before: Sequence[Item], after: Sequence[Item]
-) -> list[dict[str, Any]]:
+def _updated(rows: Sequence[Row], before: Sequence[Item], after: Sequence[Item]) -> list[Row]:
     return [
         row
         | {"review_status": new.review_status}

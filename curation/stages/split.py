@@ -12,7 +12,8 @@ from curation.records.items import Item
 from curation.records.params import Params
 from curation.records.problems import SetAside
 from curation.records.releases import read_records
-from curation.runtime.store import Encoded, folder_of, load_counts, problem_ids, store
+from curation.runtime.index import LineIndex
+from curation.runtime.store import Encoded, encoded, folder_of, kept_file, store
 from curation.splitting import notes
 from curation.splitting.assignment import Assignment, Givens, Lookup, assign, nowhere
 from curation.splitting.lineage import Past
@@ -22,22 +23,23 @@ from curation.splitting.sameness import reading_of
 from curation.splitting.shortfalls import shortfalls
 from curation.statement.codec import to_json
 from curation.support.errors import CannotRun
-from curation.support.jsonl import encoded_line, write_lines
+from curation.support.jsonl import write_lines
 from curation.support.terminal import counted
+from curation.support.validation import validate
 
 OVERLAP = Path("raw/overlap")
 _UNREAD = folder_of("split") / "overlap_unread.jsonl"
 
 
 def run(params: Params) -> None:
-    load_counts("tag")
+    tagged = kept_file("tag")
     benchmarks, unread = _lookup("benchmarks", params.split.benchmarks)
     public, more_unread = _lookup("public_corpora", params.split.public_corpora)
     unread += more_unread
     past = Past(read_records())
     history = load_history(params)
-    with (folder_of("tag") / "kept.jsonl").open("rb") as file:
-        outlines = Outlines(file)
+    with tagged.open("rb") as file:
+        outlines = Outlines(LineIndex(file))
         givens = Givens(
             history, past, params.review.approvals, benchmarks, public, outlines.surface_of
         )
@@ -68,8 +70,8 @@ def _assigned(outlines: Outlines, params: Params, givens: Givens) -> Assignment:
 
 def _whole(chosen: Iterable[Item], outlines: Outlines) -> Iterator[Encoded]:
     for item in chosen:
-        line = encoded_line("item", outlines.row(item), f"The item {item.id}")
-        yield Encoded(line, tuple(problem_ids(item)))
+        validate("item", row := outlines.row(item), f"The item {item.id}")
+        yield encoded(row)
 
 
 def _warnings(result: Assignment, params: Params, past: Past, unread: int) -> list[str]:

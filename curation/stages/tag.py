@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator
 from functools import cache, partial
 from itertools import groupby
@@ -11,12 +10,13 @@ from curation.records.items import Credit, Item
 from curation.records.params import Params
 from curation.records.problems import SetAside
 from curation.records.tags import Profile, Tag
-from curation.runtime.anonymous import Names, first_credited, id_of
+from curation.runtime.anonymous import Aliases
 from curation.runtime.incremental import Computed, Step, results
-from curation.runtime.store import Encoded, folder_of, load_counts, load_lines, store
+from curation.runtime.index import LineIndex, indexed
+from curation.runtime.store import Encoded, encoded, kept_file, load_counts, load_rows, store
 from curation.statement.codec import from_json, to_json
 from curation.statement.model import Question
-from curation.support.jsonl import json_bytes
+from curation.support.jsonl import Row, dumps, loads
 from curation.support.terminal import progress
 from curation.support.validation import validate
 from curation.tagging.catalogue import CURATED, Catalogue, load_catalogue
@@ -25,66 +25,54 @@ from curation.tagging.people import given_by
 from curation.tagging.structure import structure_of
 from curation.tagging.tagger import find_tags
 
-# The only part of an item's line that this stage changes.
-_UNTAGGED = b'"tags": [], "profile": null'
+# A problem's items, under their aliases.
+_Group = tuple[Aliases, list[Row]]
 
 
 def run(params: Params) -> None:
     count, book = load_counts("items")["kept"], load_catalogue()
     step = Step("tag", partial(_tag, book), __name__, "item", settings=repr(book))
-    store(
-        "tag", Item, _tagged(progress(results(step, _inputs(), params.verify.jobs), count, "tag"))
-    )
+    with indexed(kept_file("ingest"), lambda row: row["id"]) as problems:
+        found = results(step, _inputs(problems), params.verify.jobs)
+        store("tag", Item, _tagged(progress(found, count, "tag")))
 
 
-def _inputs() -> Iterator[tuple[tuple[Names, list[bytes]], bytes]]:
-    """A problem's items, which share its solutions, after a line of their problems' texts.
+def _inputs(problems: LineIndex) -> Iterator[tuple[_Group, bytes]]:
+    """A problem's items, which share its solutions, after their problems' texts.
 
     An item's own text has a blank or a C where the claim that its solutions restate has none.
     """
-    offsets, offset = {}, 0
-    for line in load_lines("ingest"):
-        offsets[id_of(line)] = offset
-        offset += len(line)
-    with (folder_of("ingest") / "kept.jsonl").open("rb") as problems:
-        for _, group in groupby(load_lines("items"), first_credited):
-            lines, names, texts = list(group), Names(), []
-            hidden = names.hide_credits(b"".join(lines))
-            for name in names.ids():
-                problems.seek(offsets[name])
-                texts.append(json.loads(problems.readline())["text"])
-            yield (names, lines), json_bytes(texts) + b"\n" + hidden
+    for _, group in groupby(load_rows("items"), lambda row: row["credits"][0]["problem_id"]):
+        aliases = Aliases()
+        rows = list(map(aliases.hide_item, group))
+        texts = [problems.rows(name)[-1]["text"] for name in aliases.ids()]
+        yield (aliases, rows), dumps([texts, rows])
 
 
-def _tagged(
-    found: Iterator[tuple[tuple[Names, list[bytes]], bytes]],
-) -> Iterator[Encoded | SetAside]:
+def _tagged(found: Iterator[tuple[_Group, bytes]]) -> Iterator[Encoded | SetAside]:
     notes: dict[SetAside, None] = {}
-    for (names, lines), value in found:
-        heading, *fields = names.restore_credits(value).splitlines()
-        (credited, unknown), ids = json.loads(heading), names.ids()
-        for line, filled, numbers in zip(lines, fields, credited, strict=True):
-            before, untagged, after = line.rpartition(_UNTAGGED)
-            assert untagged
-            yield Encoded(before + filled + after, tuple(ids[number] for number in numbers))
-        for number, name in unknown:
+    for (aliases, rows), value in found:
+        filled, unknown = loads(value)
+        for row, fields in zip(rows, filled, strict=True):
+            yield encoded(aliases.restore_item(row | fields))
+        for alias, name in unknown:
             message = f"The tag `{name}` is not in the theorem catalogue. Add it under {CURATED}/."
-            notes[SetAside(ids[number], names.place(number), "tag", "unknown_tag", message)] = None
+            notes[SetAside(*aliases.original(alias), "tag", "unknown_tag", message)] = None
     yield from notes
 
 
 def _tag(book: Catalogue, given: bytes) -> Computed:
-    """A line with each item's problems and the unknown tags, then each item's two new fields."""
-    texts, *rows = map(json.loads, given.splitlines())
-    credited, lines = [], []
-    unknown: list[tuple[int, str]] = []
+    """Each item's two new fields, and the unknown tags with their problems."""
+    texts, rows = loads(given)
+    filled = []
+    unknown: list[tuple[str, str]] = []
 
     @cache
     def tags_of(credit: Credit) -> tuple[Tag, ...]:
-        number = int(credit.problem_id)
-        found = find_tags(texts[number], credit.solutions, book, credit.problem_id)
+        alias = credit.problem_id
+        found = find_tags(texts[int(alias)], credit.solutions, book, alias)
         given, names = given_by("author", credit.theorems, found, book)
-        unknown.extend((number, name) for name in names)
+        unknown.extend((alias, name) for name in names)
         return given or found
 
     for row in rows:
@@ -93,11 +81,9 @@ def _tag(book: Catalogue, given: bytes) -> Computed:
         every = [tag for credit in item.credits if _solves(credit, item) for tag in tags_of(credit)]
         for tag in sorted(every, key=lambda tag: tag.basis != "author"):
             tags.setdefault(tag.theorem or tag.category, tag)
-        fields = to_json({"tags": tuple(tags.values()), "profile": _profile(item)})
-        validate("item", row | fields, f"The item {item.id}")
-        credited.append([int(credit.problem_id) for credit in item.credits])
-        lines.append(json_bytes(fields)[1:-1])
-    return Computed(b"\n".join([json_bytes([credited, unknown]), *lines]))
+        filled.append(to_json({"tags": tuple(tags.values()), "profile": _profile(item)}))
+        validate("item", row | filled[-1], f"The item {item.id}")
+    return Computed(dumps([filled, unknown]))
 
 
 def _solves(credit: Credit, item: Item) -> bool:

@@ -43,17 +43,21 @@ def loads(data: bytes) -> Any:
         return json.loads(data)
 
 
-def encoded_line(schema: str, row: dict[str, Any], where: str) -> bytes:
+def encoded_line(
+    schema: str, row: Row, where: str, spell: Callable[[Row], bytes] = json_bytes
+) -> bytes:
     validate(schema, row, where)
-    return json_bytes(row) + b"\n"
+    return spell(row) + b"\n"
 
 
 @contextmanager
-def line_writer(path: Path, schema: str) -> Iterator[Callable[[dict[str, Any]], object]]:
+def line_writer(
+    path: Path, schema: str, spell: Callable[[Row], bytes] = json_bytes
+) -> Iterator[Callable[[Row], object]]:
     path.parent.mkdir(parents=True, exist_ok=True)
     numbers = count(1)
     with path.open("wb") as file:
-        yield lambda row: file.write(encoded_line(schema, row, f"{path}:{next(numbers)}"))
+        yield lambda row: file.write(encoded_line(schema, row, f"{path}:{next(numbers)}", spell))
 
 
 def write_lines(path: Path, schema: str, rows: Iterable[dict[str, Any]]) -> None:

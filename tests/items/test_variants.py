@@ -112,7 +112,7 @@ def test_a_constant_that_is_a_sum_up_to_n_is_left_alone():
     assert nearby(question.statement.right, True, "seed") == []
 
 
-def test_variants_of_twins_merge_and_each_credits_both():
+def test_variants_of_duplicates_merge_and_each_credits_both():
     turned = r"Let $x>0$. Prove that $4\le\frac{4}{x}+x$."
     items = [i for k, t in enumerate((RECIPROCAL, turned)) for i in made(problem(t, str(k)), True)]
     relations = [item for item in merge_duplicates(items) if item.type == "relation"]

@@ -15,11 +15,12 @@ from curation.records.items import Item, Study
 from curation.records.params import load_params
 from curation.records.problems import Place, Problem
 from curation.runtime import incremental
-from curation.runtime.anonymous import Names
+from curation.runtime.anonymous import Aliases
 from curation.runtime.incremental import Computed, Step, results
-from curation.runtime.store import encode, load
+from curation.runtime.store import checked, load
 from curation.stages import ingest, items, read, tag, verify
 from curation.support.errors import CannotRun
+from curation.support.jsonl import dumps, loads
 from tests.pipeline.support import PROBLEMS, ROOT, lines, run, write_problems
 
 CACHED = (read, items, tag)
@@ -42,7 +43,7 @@ def build(*stages):
 
 
 def forget():
-    for step in ("read", "items", "equivalents", "tag"):
+    for step in ("read", "items", "merging", "tag"):
         Path(f".cache/{step}.sqlite").unlink(missing_ok=True)
 
 
@@ -88,17 +89,17 @@ def test_workers_write_the_same(cold, computed, monkeypatch):
     monkeypatch.setattr(incremental, "_BATCH", 2)
     Path("params.yaml").write_text("verify: {jobs: 3}")
     assert build(*CACHED) == cold
-    assert computed.keys() == {"read", "items", "equivalents", "tag"}
+    assert computed.keys() == {"read", "items", "merging", "tag"}
 
 
-def test_merging_on_the_shelf_equals_merging_in_memory(cold):
+def test_merging_group_by_group_equals_merging_all_at_once(cold):
     parts = [(study.problem, part) for study in load("verify", Study) for part in study.parts]
     made = [item for part in parts for item in wording.items_of(*part) if isinstance(item, Item)]
     expected = merge_equivalents(merge_duplicates(made))
     credited = [{credit.problem_id for credit in item.credits} for item in expected]
     assert {"means", "twin"} in credited and {"sum", "cleared"} in credited
-    written = cold[Path("processed/stages/items/kept.jsonl")]
-    assert written == b"".join(encode(item).line for item in expected)
+    written = lines(Path("processed/stages/items/kept.jsonl"))
+    assert written == list(map(checked, expected))
 
 
 def test_an_edit_recomputes_one_problem(cold, computed):
@@ -169,15 +170,18 @@ def test_a_damaged_cache_is_recomputed(cold, computed):
 
 def test_text_that_looks_like_an_id_is_left_alone():
     trap = '{"id": "x", "place": {"file": "f", "line": 1} "problem_id": "0" \\'
-    line = encode(Problem(trap, Place(trap, 7), trap)).line
-    names = Names()
-    hidden = names.hide_credits(names.hide_problem(line))
-    assert hidden == encode(Problem("0", Place("", 1), trap)).line
-    assert (names.restore_problem(hidden), names.ids(), names.place()) == (
-        line,
-        [trap],
-        Place(trap, 7),
-    )
+    problem, aliases = Problem(trap, Place(trap, 7), trap), Aliases()
+    hidden = aliases.hide_problem(checked(problem))
+    assert hidden == checked(Problem("0", Place("", 1), trap))
+    assert aliases.restore_problem(hidden) == checked(problem)
+    assert aliases.original() == (trap, Place(trap, 7))
+
+
+@pytest.mark.parametrize(
+    "value", [[10**40 + 1, -(2**64) - 1], {"file": "caf\udce9.md"}, [0.1, 2.0]]
+)
+def test_the_quick_json_loses_nothing(value):
+    assert repr(loads(dumps(value))) == repr(value)
 
 
 def with_process(given):

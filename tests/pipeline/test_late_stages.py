@@ -153,11 +153,12 @@ def test_recheck_accepts_another_layout_of_the_same_json_rows(workspace):
     assert replays and not any(replay.fault for replay in replays)
 
 
-def test_an_index_finds_lines_across_files_in_order(tmp_path):
-    first, second = tmp_path / "first", tmp_path / "second"
-    first.write_text('{"k": "é", "n": 1}\n\n{"k": null, "n": 2}\n{"k": "b", "n": 3}', "utf-8")
-    second.write_text('{"k": "b", "n": 4}\n{"k": "é", "n": 5}\n', "utf-8")
-    with indexed([first, second], lambda row: row["k"]) as index:
+def test_an_index_finds_lines_in_order(tmp_path):
+    path = tmp_path / "lines"
+    path.write_text(
+        '{"k": "é", "n": 1}\n\n{"k": null}\n{"k": "b", "n": 3}\n{"k": "é", "n": 5}', "utf-8"
+    )
+    with indexed(path, lambda row: row["k"]) as index:
         found = {key: [row["n"] for row in index.rows(key)] for key in index}
-        assert found == {"é": [1, 5], "b": [3, 4]}
+        assert found == {"é": [1, 5], "b": [3]}
         assert index.rows("absent") == []

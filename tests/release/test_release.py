@@ -56,7 +56,7 @@ def test_datasets_loads_the_release_and_never_stale_rows(built, tmp_path):
     assert load()["dev"][0]["review_status"] == "not_required"
 
 
-def test_merged_twins_keep_their_solutions_credits_and_tags(release):
+def test_merged_duplicates_keep_their_solutions_credits_and_tags(release):
     bound, relation = sorted(
         (row for row in rows(release, "train") if row["solution"]), key=lambda row: row["type"]
     )

@@ -34,7 +34,7 @@ def run(families, params=PARAMS, *decisions, **givens):
     return assign(families, params, Givens(history(*decisions), **givens))
 
 
-def seats(*args, **givens):
+def slots(*args, **givens):
     shown = (i for i in run(*args, **givens).items if i.split != "train" and not i.held_back)
     return {i.family: (i.split, i.type) for i in shown}
 
@@ -69,20 +69,20 @@ def test_sizes_types_categories_and_answers_are_as_asked(dev, test, seed):
 
 def test_the_seed_decides_and_the_order_of_sources_does_not():
     families = corpus(300)
-    assert seats(families) == seats(dict(reversed(families.items())))
-    assert seats(families) != seats(families, replace(PARAMS, seed=1))
+    assert slots(families) == slots(dict(reversed(families.items())))
+    assert slots(families) != slots(families, replace(PARAMS, seed=1))
 
 
 def test_one_counts_a_family_and_one_point_zero_takes_all():
-    assert len(seats(corpus(9), SplitParams(dev=0, test=1))) == 1
-    assert len(seats(corpus(9), SplitParams(dev=0, test=1.0))) == 9
+    assert len(slots(corpus(9), SplitParams(dev=0, test=1))) == 1
+    assert len(slots(corpus(9), SplitParams(dev=0, test=1.0))) == 9
 
 
 def test_a_new_family_moves_few_others():
     params, moves = SplitParams(), []
-    before = seats(corpus(200), params)
+    before = slots(corpus(200), params)
     for size in range(201, 241):
-        after = seats(corpus(size), params)
+        after = slots(corpus(size), params)
         moves.append(sum(before.get(n) != after.get(n) for n in corpus(size - 1)))
         before = after
     assert sum(moves) / len(moves) < 2
@@ -90,7 +90,7 @@ def test_a_new_family_moves_few_others():
 
 def test_items_that_resist_shortcuts_and_proved_ones_are_preferred():
     families = corpus(200, profile=EASY) | corpus(200, 200, evidence="numeric") | corpus(200, 400)
-    bounds = [name for name, (_, kind) in seats(families).items() if kind == "bound"]
+    bounds = [name for name, (_, kind) in slots(families).items() if kind == "bound"]
     assert all(int(name[1:]) >= 400 for name in bounds) and len(bounds) == 50
 
 
@@ -104,14 +104,14 @@ def test_what_the_corpus_does_not_allow_is_said():
 
 def test_families_with_both_types_make_up_for_those_with_one():
     families = corpus(50) | {name: members[:1] for name, members in corpus(50, 50).items()}
-    found = Counter(seats(families, SplitParams(dev=0, test=100)).values())
+    found = Counter(slots(families, SplitParams(dev=0, test=100)).values())
     assert found == {("test", "bound"): 50, ("test", "relation"): 50}
 
 
-def test_pinned_families_take_seats_and_unverified_ones_do_not():
+def test_pinned_families_take_slots_and_unverified_ones_do_not():
     pinned = corpus(50, 300, pin="test") | corpus(50, 400, pin="train")
     doubted = corpus(30, 500, doubt="Undecided.") | corpus(5, 600, doubt="Undecided.", pin="dev")
-    found = seats(corpus(200) | pinned | doubted)
+    found = slots(corpus(200) | pinned | doubted)
     assert Counter(split for split, _ in found.values()) == {"test": 60, "dev": 45}
     assert sum(place == ("test", "bound") for place in found.values()) == 30
     assert {found[name][0] for name in corpus(50, 300)} == {"test"}
@@ -127,7 +127,7 @@ def test_a_public_pin_overrules_a_secret_one_and_says_so():
 def test_public_families_stay_out_of_test_and_dev_leaves_it_the_others():
     families = corpus(160) | corpus(1, 900, pin="test")
     public = listing({*corpus(100), "f900"})
-    found = seats(families, in_public_corpora=public)
+    found = slots(families, in_public_corpora=public)
     assert {name for name, (split, _) in found.items() if split == "test"} == {*corpus(60, 100)}
     assert [note.id for note in run(families, in_public_corpora=public).losses] == ["f900"]
 
@@ -144,26 +144,26 @@ def test_a_benchmarks_families_stay_out_of_train_and_are_accounted_for():
 
 def test_approval_moves_nothing_and_keeps_a_family_in_as_the_corpus_grows():
     families = corpus(150)
-    before = seats(families)
+    before = slots(families)
     ledger = decisions(families, list(before)[:70])
-    assert seats(families, PARAMS, *ledger) == before
+    assert slots(families, PARAMS, *ledger) == before
     approved = {decision.problem for decision in ledger}
-    assert approved - seats(corpus(600)).keys()
-    after = seats(corpus(600), PARAMS, *ledger)
+    assert approved - slots(corpus(600)).keys()
+    after = slots(corpus(600), PARAMS, *ledger)
     assert approved <= after.keys()
     assert Counter(after.values()) == Counter(before.values())
 
 
-def test_a_rejected_family_frees_its_seat():
+def test_a_rejected_family_frees_its_slot():
     families = corpus(300)
-    before = seats(families)
+    before = slots(families)
     rejected = list(before)[:5]
-    after = seats(families, PARAMS, *decisions(families, rejected, "reject"))
+    after = slots(families, PARAMS, *decisions(families, rejected, "reject"))
     assert not after.keys() & rejected
     assert Counter(after.values()) == Counter(before.values())
 
 
 def test_the_draw_does_not_depend_on_a_familys_name_which_holds_its_answer():
     families = corpus(300)
-    renamed = seats({name[::-1]: members for name, members in families.items()})
-    assert {name[::-1]: place for name, place in renamed.items()} == seats(families)
+    renamed = slots({name[::-1]: members for name, members in families.items()})
+    assert {name[::-1]: place for name, place in renamed.items()} == slots(families)
