@@ -59,7 +59,7 @@ class Landscape:
             if thorough or len(domain.axes) > 6 or heights.min() < known:
                 u, heights = self._walk(rng, u, heights, _ROUNDS * (2 if thorough else 1))
             if thorough:
-                for k in np.argsort(heights)[:4]:
+                for k in np.argsort(heights, kind="stable")[:4]:
                     u[:, k], heights[k] = self._slide(u[:, k], heights[k])
         order = np.argsort(heights, kind="stable")
         return Lows(domain.points(u[:, order]), heights[order])

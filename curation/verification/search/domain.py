@@ -20,6 +20,7 @@ from curation.statement.expr import (
     Expr,
     call,
     free_variables,
+    operands,
     total,
     var,
     walk,
@@ -113,7 +114,7 @@ class Domain:
         sizes = [total(call("abs", t) for t in terms_of(e)) for e in self.equations]
         self._balance = Program([*self.equations, *sizes], self.names)
         self._lone = np.array([len(terms_of(e)) == 1 for e in self.equations])[:, None]
-        self._gaps = list(dict.fromkeys(g for c in self._filters for g in _comparisons(c)))
+        self._gaps = list(dict.fromkeys(g for c in self._filters for g in operands(c, "and", "or")))
         self._gap_values = Program([g.args[0] - g.args[1] for g in self._gaps], self.names)
 
     def _take_as_bound(self, condition: Expr) -> bool:
@@ -209,17 +210,8 @@ class Domain:
             done[active] = (miss < _TOLERANCE) & steep
             going = (miss >= _TOLERANCE) & np.isfinite(found).all(axis=(0, 1))
             active, here, found = active[going], here[:, going], found[:, :, going]
-            slopes = ((found[:, 1:] - found[:, :1]) * 1e7 * (np.abs(here) < REACH)).transpose(
-                2, 0, 1
-            )
-            gram = slopes @ slopes.transpose(0, 2, 1)
-            gram += (
-                np.eye(len(found))
-                * (1e-20 + 1e-13 * np.trace(gram, axis1=1, axis2=2))[:, None, None]
-            )
-            move = (slopes.transpose(0, 2, 1) @ np.linalg.solve(gram, found[:, 0].T[:, :, None]))[
-                :, :, 0
-            ].T
+            slopes = (found[:, 1:] - found[:, :1]) * 1e7 * (np.abs(here) < REACH)
+            move = _shortest_move(slopes, found[:, 0])
             move /= np.maximum(1, np.abs(move).max(axis=0, initial=0) / 5)
             u[:, active] = np.clip(here - move, -REACH, REACH)
         return u, done & self.admits(self.points(u))
@@ -240,10 +232,28 @@ class Domain:
         return u[:, fine]
 
 
-def _comparisons(condition: Expr) -> list[Expr]:
-    if condition.op in ("and", "or"):
-        return [part for arg in condition.args for part in _comparisons(arg)]
-    return [condition]
+def moderate_first(u: Floats) -> Floats:
+    """Logarithms of points, by size. Only a stable sort orders ties alike on every processor."""
+    return u[:, np.argsort(np.abs(u).max(axis=0, initial=0), kind="stable")]
+
+
+def _shortest_move(slopes: Floats, misses: Floats) -> Floats:
+    """The least x with slopes x = misses. Slopes go by equation, coordinate and point.
+
+    Not through BLAS: its last bits vary with the processor, and a walk magnifies them until
+    another of several equally low points is found.
+    """
+    size = len(misses)
+    # The order of this sum shows in released rows, by which of several symmetric points is named.
+    gram = sum(slopes[:, None, k] * slopes[:, k] for k in reversed(range(slopes.shape[1])))
+    gram += np.eye(size)[:, :, None] * (1e-20 + 1e-13 * np.trace(gram))
+    rows = np.concatenate([gram, misses[:, None]], axis=1)
+    with np.errstate(all="ignore"):
+        for k in range(size):  # Gauss-Jordan. A positive definite matrix needs no pivoting.
+            pivot = rows[k] / rows[k, k]
+            rows -= rows[:, k, None] * pivot
+            rows[k] = pivot
+        return np.asarray((slopes * rows[:, -1, None]).sum(axis=0))
 
 
 def _holds(condition: Expr, gaps: dict[Expr, Floats]) -> Mask:

@@ -15,11 +15,11 @@ import numpy as np
 from flint import arb, ctx
 
 from curation.records.verdicts import Point
-from curation.statement.expr import PI, Expr, free_variables, number, substitute, walk
+from curation.statement.expr import PI, Expr, free_variables, is_met, number, substitute, walk
 from curation.verification.checker.balls import ball, ball_sign
 from curation.verification.checker.exact import ALLOWED_SIGNS
 from curation.verification.search.charts import Chart, solutions
-from curation.verification.search.domain import Axis
+from curation.verification.search.domain import Axis, moderate_first
 from curation.verification.search.points import ExactPoints
 from curation.verification.search.program import Program, to_float
 from curation.verification.search.survey import relative
@@ -83,7 +83,9 @@ class Scales:
                 return None
             gap, share, *sides = self._program.balls(point)
         values = dict(zip(self._comparisons, sides, strict=True))
-        inside = all(_may_hold(h, values) for h in self.domain.plain.hypotheses)
+        inside = all(
+            is_met(h, lambda c: _may_hold(c, values)) for h in self.domain.plain.hypotheses
+        )
         return [gap, share] if inside and gap.is_finite() else None
 
     def _end(self, name: str, side: int, digits: int) -> Expr:
@@ -102,7 +104,7 @@ class Scales:
     def _ordinary(self, chart: Chart) -> Iterator[Free]:
         """Random points, those of moderate size first."""
         u = self.domain.sample(np.random.default_rng(0), 60)
-        for column in self.domain.points(u).T[np.argsort(np.abs(u).max(axis=0, initial=0))[:24]]:
+        for column in self.domain.points(moderate_first(u)).T[:24]:
             at = dict(zip(self.domain.names, column, strict=True))
             yield {name: number(Fraction(f"{at[name]:.5g}")) for name in chart.free}
 
@@ -163,9 +165,6 @@ class Scales:
 
 def _may_hold(condition: Expr, differences: dict[Expr, arb]) -> bool:
     """A ball around 0 counts as 0, as it must for an equation."""
-    if condition.op in ("and", "or"):
-        parts = (_may_hold(arg, differences) for arg in condition.args)
-        return all(parts) if condition.op == "and" else any(parts)
     value = differences[condition]
     return value.is_finite() and (ball_sign(value) or 0) in ALLOWED_SIGNS[condition.op]
 

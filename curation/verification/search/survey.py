@@ -16,7 +16,7 @@ from curation.verification.checker.balls import ball
 from curation.verification.checker.shape import degree
 from curation.verification.search.constants import recognise, tidy
 from curation.verification.search.descent import Landscape, Lows
-from curation.verification.search.domain import Mask
+from curation.verification.search.domain import Mask, moderate_first
 from curation.verification.search.limits import Limit, LimitFinder
 from curation.verification.search.points import ExactPoints
 from curation.verification.search.polish import GOOD_BITS, PRECISION, Polisher
@@ -109,7 +109,7 @@ class Survey:
         under = self.lows.points[:, self.lows.values < level]
         # A point of moderate size makes a better witness than the lowest one.
         sample = self.domain.sample(np.random.default_rng(0), 600) if under.size else under
-        moderate = self.domain.points(sample[:, np.argsort(np.abs(sample).max(axis=0, initial=0))])
+        moderate = self.domain.points(moderate_first(sample))
         for point in (*moderate[:, wanted(moderate)].T[:2], *under.T[:4]):
             yield from self.points.near(point, wanted)
 
