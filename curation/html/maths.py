@@ -11,12 +11,11 @@ from importlib.resources import files
 from math_core import LatexError
 
 from curation.html.respelling import respelled
-from curation.support.typesetting import formulas_in, mathml
+from curation.support.delimiters import formulas_in, replace_formulas
+from curation.support.typesetting import mathml
 
 # Beyond these a formula is shown as source: no author needs more, and browsers stall.
 _LONGEST_FORMULA, _DEEPEST = 6000, 60
-_OPENER = re.compile(r"\\begin\{[a-z]+\*?\}|\\.", re.DOTALL)
-_CLOSER = re.compile(r"\\end\{[a-z]+\*?\}|\\[\])]")
 _NESTING = re.compile(r"(?P<open>\{|\\left\b|\\begin\b)|(?P<close>\}|\\right\b|\\end\b)|\\.")
 # Stands for a formula while the prose around it is marked up.
 _SLOT = "\x00"
@@ -66,32 +65,17 @@ def _font() -> str:
 
 def _paragraphs(text: str) -> list[str]:
     text = _CONTROL.sub("\ufffd", text.replace("\r\n", "\n"))
-    prose, formulas, position = [], [], 0
-    for (start, end), formula, displayed in formulas_in(_without_unclosed(text)):
-        prose.append(text[position:start])
-        formula = formula.replace(_SLOT, "\\")
-        formulas.append(_formula(formula, displayed) or _UNTYPESET.format(escape(text[start:end])))
-        position = end
-    blocks = re.split(r"\n[^\S\n]*\n", _SLOT.join([*prose, text[position:]]))
-    waiting = iter(formulas)
+    waiting = (
+        _formula(formula.latex, formula.displayed)
+        or _UNTYPESET.format(escape(text[formula.start : formula.end]))
+        for formula in formulas_in(text)
+    )
+    blocks = re.split(r"\n[^\S\n]*\n", replace_formulas(text, lambda *_: _SLOT))
     return [
         re.sub(_SLOT, lambda _: next(waiting), _marked_up(block.strip()))
         for block in blocks
         if block.strip()
     ]
-
-
-def _without_unclosed(text: str) -> str:
-    """Hide each opener that nothing closes, or the search would run to the end from every one."""
-    last = {found[0]: found.start() for found in _CLOSER.finditer(text)}
-
-    def hidden(found: re.Match[str]) -> str:
-        opener = found[0]
-        closer = {r"\[": r"\]", r"\(": r"\)"}.get(opener, opener.replace("begin", "end"))
-        unclosed = closer != opener and last.get(closer, -1) < found.end()
-        return _SLOT + opener[1:] if unclosed else opener
-
-    return _OPENER.sub(hidden, text)
 
 
 def _marked_up(prose: str) -> str:

@@ -7,6 +7,7 @@ from collections import deque
 from dataclasses import dataclass, replace
 
 from curation.scoring.reasoning import reply
+from curation.support.delimiters import formulas_in
 
 # No answer is longer. Past it the text is refused, and never cut short.
 MOST_CHARACTERS = 2000
@@ -52,7 +53,8 @@ _EMPHASIS = re.compile(
     r"|<(b|i|em|strong)>(.{1,300}?)</\3>"
 )
 _STRUCK_OUT = re.compile(r"(?<!\S)~~(?![\s~])[^~\n]{1,300}(?<!\s)~~(?!\w)")
-_OPENING_DISPLAY = re.compile(r"^[\s:*}]*(?:\\\[(.*?)\\\]|\$\$(?!\s*\n\s*\n)(.*?)\$\$)", re.DOTALL)
+# Dollars before an empty line close the display that the lead stood in.
+_OPENING_DISPLAY = re.compile(r"[\s:*}]*(?=\\\[|\$\$(?!\s*\n\s*\n))")
 _DECORATION = re.compile(
     r"\\\\|\\[][()]|[$`]|\\[,;:! ]|\\q?quad\b|\\displaystyle\b|\\(?:begin|end)\{[a-z]+\*?\}|&"
     r"|\\color\{\w+\}|\\(?:[lL]arge|LARGE|[hH]uge)\b"
@@ -174,9 +176,9 @@ def _box_and_rest(text: str) -> tuple[str, str]:
 
 def _sentence(response: str, start: int) -> Stated | None:
     window = response[start : start + MOST_CHARACTERS]
-    window = _OPENING_DISPLAY.sub(
-        lambda block: " ".join((block[1] or block[2] or "").split()), window
-    )
+    opening = _OPENING_DISPLAY.match(window)
+    if opening and (first := next(formulas_in(window), None)) and first.start == opening.end():
+        window = " ".join(first.body.split()) + window[first.end :]
     text = _BROKEN_LINE.sub(" ", _plain(window).lstrip(" \t\r\n:：*"))
     end = _SENTENCE_END.search(text)
     sentence, rest = (text[: end.start()], text[end.start() :]) if end else (text, "")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-from curation.support.typesetting import formulas_in
+from curation.support.delimiters import replace_formulas
 
 # Stand-ins for a formula's characters, so that nothing inside one is taken for prose.
 _INLINE, _DISPLAY = "\x01", "\x02"
@@ -30,10 +30,9 @@ _OPTION = re.compile(
 
 def steps_of(solution: str) -> list[str]:
     """The text cut between sentences, never inside a formula or a list. Only spaces are lost."""
-    masked = list(solution)
-    for (start, end), _, displayed in formulas_in(solution):
-        masked[start:end] = (_DISPLAY if displayed else _INLINE) * (end - start)
-    prose = "".join(masked)
+    prose = replace_formulas(
+        solution, lambda text, formula: (_DISPLAY if formula.displayed else _INLINE) * len(text)
+    )
     cuts, depth = [0], 0
     for previous, cut in pairwise([0, *(found.end() for found in _STEP_END.finditer(prose))]):
         piece = prose[previous:cut]

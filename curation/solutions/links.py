@@ -8,12 +8,10 @@ from dataclasses import dataclass
 
 from curation.reading.lexing.symbols import SYMBOLS
 from curation.statement.expr import RELATIONS
+from curation.support.delimiters import DELIMITER, DELIMITERS, EQUATIONS, environments, formulas_in
 
-_ENVIRONMENT = r"(?:align|equation|gather|multline|eqnarray)\*?"
-_DELIMITER = re.compile(
-    rf"\\\\|\\\$|\$\$?|\\[()\[\]]|\\(?:begin|end)\{{{_ENVIRONMENT}\}}|\\(?:start|stop)formula"
-)
-_CLOSERS = {"\\(": "\\)", "\\[": "\\]", "\\startformula": "\\stopformula"}
+# A bare array is a table as often as a formula. The last pair is ConTeXt's.
+_PAIRS = DELIMITERS | environments(*EQUATIONS) | {r"\startformula": r"\stopformula"}
 # Outside delimiters: a run of numbers, signs, commands and lone letters.
 _PLAIN = re.compile(
     r"(?:[\d \t+\-−*/^_=<>≤≥≠≈≡×·÷√π²³°%|(){}\[\]]|[.,](?=\d)|!=|\\[A-Za-z]+|\bsqrt\b"
@@ -67,16 +65,14 @@ class Link:
 
 def formulas(text: str) -> list[Formula]:
     found: list[Formula] = []
-    closer, start = None, 0
-    for mark in _DELIMITER.finditer(text):
-        if closer is None and not mark[0].startswith(("\\\\", "\\$", "\\)", "\\]", "\\e")):
-            found += _plain(text, start, mark.start())
-            closer, start = _CLOSERS.get(mark[0], mark[0].replace("begin", "end")), mark.end()
-        elif mark[0] == closer:
-            found.append(Formula(start, mark.start()))
-            closer, start = None, mark.end()
-    # A formula that is never closed was cut off, and claims nothing.
-    return found if closer else [*found, *_plain(text, start, len(text))]
+    position = 0
+    for formula in formulas_in(text, _PAIRS, unclosed=True):
+        found += _plain(text, position, formula.start)
+        if not formula.closed:  # It was cut off, and claims nothing.
+            return found
+        start, position = formula.start + len(formula.opener), formula.end
+        found.append(Formula(start, start + len(formula.body)))
+    return [*found, *_plain(text, position, len(text))]
 
 
 def _plain(text: str, start: int, end: int) -> Iterator[Formula]:
@@ -119,7 +115,7 @@ def links(text: str, found: list[Formula]) -> Iterator[Link]:
 def _bare(text: str, *, lines: bool = False) -> str:
     """Without delimiters and row ends. With `lines`, a list's bullet is not taken for a minus."""
     text = re.sub(r"\n\s*[-*]+ (?=[A-Za-z*]{2}|\\\(|\$)|\*\*", " item ", text) if lines else text
-    return re.sub(r"\\\\|\\[()\[\]]|\$|\\q?quad|\*\*", " ", text)
+    return re.sub(rf"\\\\|{DELIMITER}|\\q?quad|\*\*", " ", text)
 
 
 def _only_layout(text: str, start: int, end: int) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from curation.sources.source import Fault, brief
+from curation.support.delimiters import DOLLARS, formulas_in
 
 _ESCAPES = {"\a": "a", "\b": "b", "\f": "f", "\v": "v", "\r": "r", "\t": "t", "\n": "n"}
 _UNDECODED = re.compile("[\ud800-\udfff\0]")
@@ -21,7 +22,6 @@ _CERTAIN = re.compile(
 _IN_FORMULA = re.compile(
     r"(?<![\n\t$\\])(?:\t(?:an|o|au)|\n(?:e|ot))(?: *[\d(]| +[a-zA-Z]| *\\(?![gl]e|cdot|times))"
 )
-_FORMULA = re.compile(r"\$\$[^$]*\$\$|\$[^$]*\$")
 
 
 def check_text(text: str, field: str) -> None:
@@ -43,7 +43,7 @@ def check_text(text: str, field: str) -> None:
 def _swallowed_command(text: str) -> str | None:
     found = _CERTAIN.search(text)
     if not found and _IN_FORMULA.search(text):
-        inside = (_IN_FORMULA.search(text, *formula.span()) for formula in _FORMULA.finditer(text))
+        inside = (_IN_FORMULA.search(text, f.start, f.end) for f in formulas_in(text, DOLLARS))
         found = next((match for match in inside if match), None)
     if not found:
         return None

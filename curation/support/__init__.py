@@ -1,1 +1,1 @@
-"""Errors, JSON Lines, schemas, typesetting and the terminal."""
+"""Errors, JSON Lines, schemas, maths delimiters, typesetting and the terminal."""

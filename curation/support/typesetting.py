@@ -1,30 +1,12 @@
-"""Where the mathematics stands in a text, and whether it typesets."""
+"""LaTeX as MathML, and whether a text typesets."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from math_core import LatexError, LatexToMathML
 
-_DISPLAYED = "equation|align|alignat|aligned|gather|multline|eqnarray|flalign|array|cases"
-_MATHEMATICS = re.compile(
-    r"\$\$(?P<display>.+?)\$\$"
-    r"|\\\[(?P<square>.+?)\\\]"
-    rf"|(?P<environment>\\begin\{{(?P<name>(?:{_DISPLAYED})\*?)\}}.+?\\end\{{(?P=name)\}})"
-    r"|\$(?P<inline>(?:[^$\\]++|\\.)+)\$"
-    r"|\\\((?P<round>.+?)\\\)"
-    r"|\\.",  # An escaped dollar or backslash opens nothing.
-    re.DOTALL,
-)
-
-
-def formulas_in(text: str) -> Iterator[tuple[tuple[int, int], str, bool]]:
-    """Each formula's span with its delimiters, its LaTeX, and whether it is displayed."""
-    for found in _MATHEMATICS.finditer(text):
-        if kind := found.lastgroup:
-            yield found.span(), found[kind], kind not in ("inline", "round")
+from curation.support.delimiters import formulas_in
 
 
 def mathml(formula: str, displayed: bool) -> str:
@@ -33,8 +15,8 @@ def mathml(formula: str, displayed: bool) -> str:
 
 
 def typesetting_fault(text: str) -> str | None:
-    for _, formula, displayed in formulas_in(text):
-        if fault := _fault(formula, displayed):
+    for formula in formulas_in(text):
+        if fault := _fault(formula.latex, formula.displayed):
             return fault
     return None
 

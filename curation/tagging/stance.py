@@ -8,11 +8,11 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from curation.support.delimiters import DELIMITERS, replace_formulas
 from curation.tagging.mentions import Mention
 
 _WINDOW = 200
 # In the patterns, § stands for another theorem's name and # for a formula.
-_FORMULA = re.compile(r"\$\$[^$]*\$\$|\$[^$]*\$|\\\[.*?\\\]|\\\(.*?\\\)", re.DOTALL)
 _DECORATION = re.compile(r"\\[A-Za-z]+|\\[()]|[${}*]|'s\b(?<=§'s)")
 
 _ADVERB = r"(?: (?:\w+ly|just|even|also|first|now|then|here|still|instead|yet|be))"
@@ -88,5 +88,5 @@ def _prose(text: str, start: int, end: int, others: Sequence[Mention]) -> str:
             at = other.end
     prose = "".join([*pieces, text[at:end]]).replace("’", "'").replace("$§$", "§")
     # A name that is set as maths leaves its own dollar sign at the edge.
-    prose = _FORMULA.sub("#", prose.removeprefix("$").removesuffix("$"))
+    prose = replace_formulas(prose.removeprefix("$").removesuffix("$"), lambda *_: "#", DELIMITERS)
     return re.sub(r"\s+", " ", _DECORATION.sub("", prose)).lower()

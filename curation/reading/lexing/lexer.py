@@ -13,10 +13,11 @@ from curation.reading.lexing.letters import LetterRuns, certain_word
 from curation.reading.lexing.tokens import OPEN_END, Token, TokenKind
 from curation.statement.expr import RELATIONS
 from curation.statement.latex import GREEK
+from curation.support.delimiters import DELIMITER, DELIMITERS, MATH_ENVIRONMENTS
 
 _PIECE = re.compile(
-    r"""(?P<space>\s+|\\\s)
-    | (?P<delimiter>\$\$?|\\[()\[\]])
+    rf"(?P<space>\s+|\\\s) | (?P<delimiter>{DELIMITER})"
+    r"""
     | (?P<system>(?:\\left\s?)?\\\{(?=\s*\\begin\s?\{(?:array|aligned|matrix|gathered)\}))
     | (?P<environment>\\(?:begin|end)\s?\{(?P<name>[A-Za-z]+)\*?\})
     | (?P<blank>(?:\\?_){3,}|\\underline\{(?:\\q?quad|\\[ ,;]|\s|\\hspace\{\w+\}){0,20}\})
@@ -74,7 +75,7 @@ class _Lexer:
                     self.spaced = True
                     self.apart |= "\n" in piece and not self.math and not self.open_brackets
                 case "delimiter":
-                    self._switch(not self.math if piece[0] == "$" else piece[1] in "([")
+                    self._switch(not self.math if piece[0] == "$" else piece in DELIMITERS)
                 case "system":
                     self._opens_system(start, end)
                 case "environment":
@@ -135,7 +136,7 @@ class _Lexer:
         if name in symbols.PROSE_ENVIRONMENTS:
             self._skip(_OPTION if opens else _NOTHING)
             self.apart = True
-        elif name not in symbols.MATH_ENVIRONMENTS:
+        elif name not in MATH_ENVIRONMENTS:
             self._emit("symbol", match[0], *match.span())
         elif opens:
             if name.endswith("cases"):

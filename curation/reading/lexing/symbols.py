@@ -111,8 +111,4 @@ PROSE_FONTS = frozenset(
 )
 MATH_FONTS = frozenset({r"\mathrm", r"\operatorname", r"\mathit", r"\mathop", r"\ensuremath"})
 SET_FONTS = frozenset({r"\mathbb", r"\mathbf", r"\Bbb", r"\mathds", r"\boldsymbol", r"\bm"})
-MATH_ENVIRONMENTS = frozenset(
-    {"align", "aligned", "alignat", "equation", "gather", "gathered", "multline", "eqnarray"}
-    | {"split", "displaymath", "math", "flalign", "array", "cases", "dcases", "matrix"}
-)
 PROSE_ENVIRONMENTS = frozenset({"enumerate", "itemize", "center", "quote", "compactenum"})

@@ -14,6 +14,7 @@ from curation.records.items import Item
 from curation.records.problems import Problem, SetAside
 from curation.records.reviews import Case
 from curation.review.screen.form import target_choices
+from curation.support.delimiters import DELIMITERS
 
 _OPTIONS = re.compile(r"^Options:$.*", re.MULTILINE | re.DOTALL)
 _VERDICTS = {
@@ -78,7 +79,7 @@ def _source(label: str, problem: Problem) -> str:
 
 def _answer(text: str) -> str:
     """Authors give an answer with or without dollar signs."""
-    is_bare = "\\" in text and not any(mark in text for mark in ("$", r"\(", r"\["))
+    is_bare = "\\" in text and not any(mark in text for mark in DELIMITERS)
     return typeset_inline(f"${text}$" if is_bare else text)
 
 

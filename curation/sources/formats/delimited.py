@@ -14,9 +14,9 @@ from curation.sources.formats.table import HEADER_ROWS, Cells, is_header, named_
 from curation.sources.handout.labels import asks, compares
 from curation.sources.limits import ROW_CHARACTERS
 from curation.sources.source import Fault, Row, Source
+from curation.support.delimiters import DOLLARS, replace_formulas
 
 _SEPARATORS = ",;\t|"
-_FORMULA = re.compile(r"\$\$?[^$]*\$\$?")
 _ADVICE = 'Put a cell between two marks, and inside it write " as "".'
 
 
@@ -148,7 +148,8 @@ def _holds_rows(
     between = re.escape(separator) + ("" if separator == "\t" else "(?! )")
 
     def split(text: str) -> list[str]:
-        return re.split(between, _FORMULA.sub(lambda found: found[0].replace(separator, ""), text))
+        text = replace_formulas(text, lambda formula, _: formula.replace(separator, ""), DOLLARS)
+        return re.split(between, text)
 
     def poses_problem(cells: list[str]) -> bool:
         numbered = column > 0 and re.fullmatch(r"[\w./-]*\d\w?", cells[0])

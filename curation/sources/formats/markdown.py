@@ -16,12 +16,12 @@ from curation.sources.handout.outline import Block
 from curation.sources.handout.pairing import paired
 from curation.sources.latex.inline import InlineMacros
 from curation.sources.source import Fault, Row, Source, brief
+from curation.support.delimiters import DOLLARS, replace_formulas
 
 _FENCE = re.compile(r"^(?:-{3,}|\.\.\.)[ \t]*$", re.MULTILINE)
 _KEY = re.compile(r"^[\"']?([\w-]+)[\"']?[ \t]*:", re.MULTILINE)
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
-# Within a formula, ~~ is a space.
-_STRUCK_OUT = re.compile(r"\$\$?[^$]*\$\$?|(~~(?![\s~])[^~]{1,1000}(?<!\s)~~|<(s|del)>.*?</\2>)")
+_STRUCK_OUT = re.compile(r"~~(?![\s~])[^~]{1,1000}(?<!\s)~~|<(s|del)>.*?</\1>")
 _OF_ONE_PROBLEM = ("answer", "formal", "solution", "problem", "choices")
 
 
@@ -67,9 +67,12 @@ def _unless_struck_out(row: Row | Fault) -> Row | Fault:
         return row
     cells = dict(row.cells)
     for field in cells.keys() & {"problem", "answer"}:
-        struck = (found[1] for found in _STRUCK_OUT.finditer(str(cells[field])) if found[1])
-        if text := next(struck, None):
-            message = f"The {field} has struck-out text, `{brief(text)}`. Delete it, or its marks."
+        text = str(cells[field])
+        # Within a formula, ~~ is a space.
+        prose = replace_formulas(text, lambda formula, _: "$" * len(formula), DOLLARS)
+        if found := _STRUCK_OUT.search(prose):
+            struck = brief(text[found.start() : found.end()])
+            message = f"The {field} has struck-out text, `{struck}`. Delete it, or its marks."
             cells[field] = Fault("bad_field", message)
     return replace(row, cells=cells)
 

@@ -7,17 +7,14 @@ import re
 from curation.sources.latex.definitions import DEFINERS
 from curation.sources.latex.macros import Expander
 from curation.sources.latex.tidy import tidy
+from curation.support.delimiters import DELIMITERS, replace_formulas
 
 _DEFINITION = re.compile(rf"\\(?:{'|'.join(DEFINERS)})\*?\s*\{{?\s*\\[a-zA-Z]")
 # Elsewhere, % may be a percentage.
 _COMMENT = re.compile(r"(?:^|(?<=[{}])|(?<=\$\$))[ \t]*%.*", re.MULTILINE)
 # Stands where a definition was, so that $ and $ around it do not become $$.
 _DEFINED = "\x04"
-_FORMULA = re.compile(
-    r"\\[\\$]|\$\$([^$]*)\$\$|\$([^$]*)\$|\\\[((?:(?!\\\[).)*?)\\\]|\\\(((?:(?!\\\().)*?)\\\)"
-    r"|^```[^\n`]*\n([\s\x04]*)^```",
-    re.DOTALL | re.MULTILINE,
-)
+_EMPTY_CODE = re.compile(r"^```[^\n`]*\n([\s\x04]*)^```", re.MULTILINE)
 
 
 def defines_macros(text: str) -> bool:
@@ -39,7 +36,9 @@ class InlineMacros:
             return text
         self._source = _COMMENT.sub("", text)
         self._expanded = self._expander.expand(self._source)
-        return _FORMULA.sub(_unless_emptied, self._expanded).replace(_DEFINED, "")
+        text = replace_formulas(self._expanded, lambda t, f: _unless_emptied(t, f.body), DELIMITERS)
+        text = _EMPTY_CODE.sub(lambda code: _unless_emptied(code[0], code[1]), text)
+        return text.replace(_DEFINED, "")
 
     def tidy(self, text: str) -> str:
         """A part of an expanded text. Raises a fault if a macro in it could not be expanded."""
@@ -59,8 +58,7 @@ class InlineMacros:
         return lines
 
 
-def _unless_emptied(formula: re.Match[str]) -> str:
+def _unless_emptied(formula: str, inside: str) -> str:
     """A formula that held nothing but definitions goes, and its lines stay."""
-    inside = formula[formula.lastindex or 0]
     emptied = _DEFINED in inside and not inside.replace(_DEFINED, "").strip()
-    return "\n" * formula[0].count("\n") if emptied else formula[0]
+    return "\n" * formula.count("\n") if emptied else formula

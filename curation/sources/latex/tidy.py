@@ -7,6 +7,7 @@ import re
 from curation.sources.latex.macros import OPAQUE, RUNAWAY
 from curation.sources.latex.syntax import COMMENT, group
 from curation.sources.source import Fault, brief
+from curation.support.delimiters import replace_formulas
 
 _FAILED = re.compile(f"([{RUNAWAY}{OPAQUE}])(\\S*)")
 _COMMENT_LINE = re.compile(rf"^[ \t]*(?:{COMMENT}[ \t]*)+\n|{COMMENT}", re.MULTILINE)
@@ -15,9 +16,6 @@ _LAYOUT = re.compile(
     r"|\\(?:begin|end)\{(?:center|flushleft|quote|samepage|multicols|document)\}(?:\{\d\})?"
     r"|\\(?:noindent|indent|(?:small|med|big)skip|newpage|clearpage|pagebreak|[vh]fill|qedhere|qed"
     r"|maketitle|tableofcontents|centering|xspace|relax|ignorespaces|fi|(?P<par>par))(?![a-zA-Z])"
-)
-_MATHS_SWITCH = re.compile(
-    r"\\ensuremath|\\[\\$]|\$\$?|\\[()\[\]]|\\(?:begin|end)\{(?:align|equation|gather|multline)\*?\}"
 )
 
 
@@ -44,19 +42,12 @@ def _layout(found: re.Match[str]) -> str:
 
 
 def _without_ensuremath(text: str) -> str:
-    pieces = []
-    position = 0
-    in_maths = False
-    for found in _MATHS_SWITCH.finditer(text):
-        if found.start() < position or found[0] in ("\\\\", "\\$"):
-            continue
-        if found[0] != "\\ensuremath":
-            in_maths = not in_maths
-        elif inside := group(text, found.end()):
-            formula = inside[0].replace("\\ensuremath", "")
-            pieces += [
-                text[position : found.start()],
-                f" {formula} " if in_maths else f"${formula}$",
-            ]
+    masked = replace_formulas(text, lambda formula, _: "$" * len(formula))
+    pieces, position = [], 0
+    for found in re.finditer(r"\\ensuremath", text):
+        if found.start() >= position and (inside := group(text, found.end())):
+            formula = inside[0].replace(found[0], "")
+            edge = " " if masked[found.start()] == "$" else "$"
+            pieces += [text[position : found.start()], edge, formula, edge]
             position = inside[1]
     return "".join([*pieces, text[position:]])
