@@ -13,29 +13,32 @@ from typing import TextIO
 from curation.sources.limits import MB, ROW_CHARACTERS, STREAMED_FILE_BYTES, WHOLE_FILE_BYTES
 from curation.sources.source import Fault, Source, row_too_large
 
-# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
-# Western text has its high bytes one or two at a time, and a superscript follows something.
-# Chinese and Cyrillic come in runs, and Mac Roman has its ≤ and ≥ where Windows has ² and ³.
-_NOT_WESTERN = re.compile(
-    rb"[\x81\x8d\x8f\x90\x9d\xa1\xa2\xa4-\xa6\xa8]|[\x80-\xff]{3}|\s[\xb2\xb3]|[\xb2\xb3]\d"
-)
+_MARKED = ("utf-8-sig", "utf-16", "utf-32")
+# A page of formulas has too few letters to tell other encodings apart, so those must be named.
+_CANDIDATES = ("ascii", "utf-8", *_MARKED, "utf-16-le", "utf-16-be", "cp1252")
 # Around data that was pasted from a chat or a web page.
 CODE_FENCE = re.compile(r"^```[a-z]*$", re.MULTILINE)
 _UNDECODED = "undecoded"
 codecs.register_error(_UNDECODED, lambda error: ("\udcff", getattr(error, "end", 0)))
+# Nearly any bytes pass for Windows-1252, and a Mac's `0 < a ≤ b` then reads `0 < a ² b`: another
+# claim. So what becomes of Mac Roman's, Chinese and UTF-8's signs counts as not decoded.
+_MISREAD_SIGN = re.compile(r"(?a)(?<=\s)[²³]|[²³](?=\d)|[¡¢¤-¦¨]|[^\0-~]{3}|[Â-ß][^\0-~À-ÿ]")
+
+
+def encoding_note(source: Source) -> str | None:
+    name = _encoding(source)
+    if codecs.lookup(name).name.startswith("utf-8"):
+        return None
+    return (
+        f"The file is not UTF-8, and was read as {name}. If its signs look wrong, save it as "
+        "UTF-8, or name its `encoding` in params.yaml."
+    )
 
 
 def whole_text(source: Source) -> str:
     source.require_size(WHOLE_FILE_BYTES)
     with _open(source) as stream:
-        return stream.read().lstrip("\ufeff").rstrip("\x1a")
+        return _checked(stream.read(), stream, source).lstrip("\ufeff").rstrip("\x1a")
 
 
 def lines(source: Source) -> Iterator[str | Fault]:
@@ -47,7 +50,7 @@ def lines(source: Source) -> Iterator[str | Fault]:
             number += 1
             if len(line) <= ROW_CHARACTERS or line.endswith("\n"):
                 # Files that were joined with `cat` have a byte-order mark at each seam.
-                yield line.lstrip("\ufeff\x1a")
+                yield _checked(line, stream, source).lstrip("\ufeff\x1a")
                 continue
             yield row_too_large(number)
             while line and not line.endswith("\n"):
@@ -55,27 +58,32 @@ def lines(source: Source) -> Iterator[str | Fault]:
 
 
 def _open(source: Source) -> TextIO:
-    return source.path.open(encoding=_encoding(source), errors=_UNDECODED)
+    encoding = _encoding(source)
+    stream = source.path.open(encoding=encoding, errors=_UNDECODED)
+    start = stream.read(64)
+    if "\0" in start or start.startswith("%PDF"):
+        stream.close()
+        raise Fault("broken_file", "The file is binary, not the text that its name promises.")
+    stream.seek(0)
+    return stream
 
 
 def _encoding(source: Source) -> str:
+    """A byte-order mark wins over the setting."""
+    import chardet
+
     with source.path.open("rb") as stream:
-        head = stream.read(MB)
-    for mark, name in _MARKS:
-        if head.startswith(mark):
-            return name
-    if source.settings.encoding:
+        found = chardet.detect(
+            stream.read(MB), max_bytes=MB, include_encodings=_CANDIDATES, compat_names=False
+        )["encoding"]
+    if source.settings.encoding and found not in _MARKED:
         return source.settings.encoding
-    start = head[:4096]
-    even, odd = start[0::2].count(0), start[1::2].count(0)
-    if max(even, odd) > len(start) // 8 and min(even, odd) * 8 < max(even, odd):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    if b"\0" in start[:64] or start.startswith(b"%PDF"):
-        raise Fault("broken_file", "The file is binary, not the text that its name promises.")
-    has_utf8 = not head.decode("utf-8", "ignore").isascii()
-    if head.isascii() or has_utf8 or _NOT_WESTERN.search(head):
-        return "utf-8"
-    return "cp1252"
+    return found if found and found != "ascii" else "utf-8"
+
+
+def _checked(text: str, stream: TextIO, source: Source) -> str:
+    guessed = stream.encoding == "cp1252" and not source.settings.encoding
+    return _MISREAD_SIGN.sub("\udcff", text) if guessed else text
 
 
 class LineCounter:

@@ -1,4 +1,4 @@
-"""How much a source may hold. Each limit is far above real use, and docs/sources.md lists them."""
+"""How much a source may hold. Each limit is far above real use: see docs/reference/sources.md."""
 
 MB = 1 << 20
 
@@ -9,6 +9,7 @@ STREAMED_FILE_BYTES = 4096 * MB
 ROW_CHARACTERS = 1_000_000
 FRONT_MATTER_CHARACTERS = 20_000
 FRONT_MATTER_DEPTH = 20
+JSON_DEPTH = 200
 # What a workbook, or one row group of a Parquet file, may unpack to.
 UNPACKED_BYTES = 256 * MB
 # What the macros of one problem or solution may do.

@@ -10,7 +10,8 @@ from itertools import chain, count
 from pathlib import Path, PurePosixPath
 
 from curation.records.problems import Problem, SetAside
-from curation.sources.formats import FORMATS, SUFFIXES
+from curation.sources.decoding import encoding_note
+from curation.sources.formats import BINARY_SUFFIXES, FORMATS, SUFFIXES
 from curation.sources.hub import load_hub
 from curation.sources.rows import records
 from curation.sources.settings import Settings, SettingsError, matches
@@ -82,8 +83,9 @@ def _rows(source: Source) -> Iterator[Row | Fault]:
         first = next(rows, None) if path.stat().st_size else None
         if first is None:
             raise Fault("empty_file", "The file holds no problems.")
-        yield first
-        yield from rows
+        note = None if path.suffix.lower() in BINARY_SUFFIXES else encoding_note(source)
+        for row in chain([first], rows):
+            yield replace(row, notes=(*row.notes, note)) if note and isinstance(row, Row) else row
     except OSError as error:
         raise Fault("broken_file", f"The file cannot be read: {error.strerror}.") from error
 

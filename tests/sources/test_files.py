@@ -138,6 +138,7 @@ BAD = {
     "cut.json": (f'[\n{GOOD},\n{{"problem": "Let', "ok@2 broken_row@3"),
     "unclosed.json": (f"[\n{GOOD},\n", "ok@2 broken_file@2"),
     "sqrt.json": (between_good_rows(r'{"problem": "$\sqrt2$"}'), "ok@2 unescaped_backslash@3 ok@4"),
+    "cut-by-id.json": (f'{{"a": {GOOD}, "b": ', "broken_row@1"),
     "twice.jsonl": ('{"problem": "a", "problem": "b"}', "broken_row@1"),
     "both.jsonl": ('{"problem": "a", "question": "b"}', "ambiguous_columns@1"),
     "other.jsonl": ('{"text": "a"}\n{"problem": null}', "no_problem@1 no_problem@2"),
@@ -196,8 +197,39 @@ def test_real_line_breaks_and_tabs_are_no_damage(load, text):
     assert load("a.jsonl", json.dumps({"problem": text}))[0].text == text
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-be", "utf-32"])
+def test_a_file_that_is_not_utf8_gets_a_note(load, encoding):
+    text = "By Hölder, a²b + b²c >= 3·abc."
+    (problem,) = load("a.md", text.encode(encoding))
+    assert problem.text == text
+    assert f"read as {encoding}." in problem.notes[0]
+    assert load("a.md", text.encode("utf-8-sig"))[0].notes == ()
+
+
+@pytest.mark.parametrize("encoding", ["mac_roman", "gbk", "big5"])
+def test_a_sign_in_another_encoding_is_never_misread(load, encoding):
+    sign = "≦" if encoding == "big5" else "≤"
+    content = f"problem\nProve that 0 < a {sign} b.\n$x>0$\n".encode(encoding)
+    assert outcomes(load("a.csv", content)) == "bad_encoding@2 ok@3"
+
+
 def test_an_encoding_can_be_named(load):
     assert load("a.md", "求证 a≥0".encode("gbk"), encoding="gbk")[0].text == "求证 a≥0"
+
+
+def test_a_line_break_typed_into_a_json_string_costs_no_row(load):
+    rows = load("a.json", f'[{{"problem": "$a^{{2\n}} > 0$", "id": "x"}},\n{GOOD}]')
+    assert [(p.text, p.place.line) for p in rows] == [("$a^{2\n} > 0$", 1), ("$x > 0$", 3)]
+
+
+def test_a_fence_inside_a_longer_one_is_text(load):
+    text = "# Problem 1\nProve $a>0$.\n````\n```\n# Problem 9\n```\n````\n# Problem 2\nProve $b>0$."
+    assert outcomes(load("a.md", text)) == "ok@1 ok@8"
+
+
+def test_a_quoted_fence_ends_where_it_is_closed(load):
+    text = "# Problem 1\n> Prove that\n> ```math\n> a>0\n> ```\n\n# Problem 2\nProve $b>0$."
+    assert [p.text for p in load("a.md", text)] == ["Prove that\n$$\na>0\n$$", "Prove $b>0$."]
 
 
 def test_front_matter_stays_as_typed(load):
@@ -280,7 +312,7 @@ def test_a_mistyped_setting_is_named(section, message):
 def test_heavy_libraries_wait_for_their_format():
     code = "import sys, curation.sources; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"datasets", "openpyxl", "pandas", "pyarrow", "yaml"} & set(loaded)
+    assert not {"chardet", "datasets", "markdown_it", "openpyxl", "pyarrow", "yaml"} & set(loaded)
 
 
 def test_the_starter_corpus_is_whole_and_credited():

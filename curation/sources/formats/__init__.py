@@ -4,27 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from curation.sources.formats import (
-    delimited,
-    json_document,
-    json_lines,
-    markdown,
-    parquet,
-    tex,
-    xlsx,
-)
+from curation.sources.formats import delimited, json_rows, markdown, parquet, tex, xlsx
 from curation.sources.source import Fault, Row, Source
 
 FORMATS: dict[str, Callable[[Source], Iterator[Row | Fault]]] = {
     ".md": markdown.rows,
     ".markdown": markdown.rows,
     ".tex": tex.rows,
-    ".json": json_document.rows,
-    ".jsonl": json_lines.rows,
-    ".ndjson": json_lines.rows,
+    ".json": json_rows.document,
+    ".jsonl": json_rows.by_line,
+    ".ndjson": json_rows.by_line,
     ".csv": delimited.rows,
     ".tsv": delimited.rows,
     ".xlsx": xlsx.rows,
     ".parquet": parquet.rows,
 }
 SUFFIXES = tuple(FORMATS)
+BINARY_SUFFIXES = (".xlsx", ".parquet")

@@ -1,13 +1,14 @@
 """The headings, run-in labels and numbered lists of a Markdown text, as an outline.
 
-This goes line by line, because a CommonMark parser takes a formula's `*`, `_`, `>` and `-` for
-markup, and we must hand on the author's text untouched.
+markdown-it finds the code blocks. The rest goes by lines, because CommonMark takes a formula's
+`*`, `_`, `>` and `-` for markup, and we must hand on the author's text untouched.
 """
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from curation.sources.handout.labels import (
     Kind,
@@ -19,6 +20,9 @@ from curation.sources.handout.labels import (
     leading_label,
 )
 from curation.sources.handout.outline import Block, Outline
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
 
 _HEADING = re.compile(r" {0,3}(#{1,6})(?!#)\s*(\S.*)")
 _SUMMARY = re.compile(r"\s*(?:<details[^>]*>\s*)?<summary>(.{1,200}?)</summary>(.*)")
@@ -35,21 +39,33 @@ def outline(text: str, first_line: int) -> list[Block]:
 
 def _lines(text: str) -> Iterator[tuple[str, bool]]:
     """Each line without its quote marks, and whether it is inside a formula or code."""
-    fence = None
+    lines = text.split("\n")
+    fences = _fences(lines) if "```" in text or "~~~" in text else {}
     display = False
     may_quote = True
-    for line in text.split("\n"):
-        quoted = may_quote and not fence and re.match(r" {0,3}>(?: |$)", line)
+    for index, line in enumerate(lines):
+        fence = fences.get(index)
+        # After a line of text, `> 0` is the rest of a formula.
+        quoted = may_quote and (not fence or fence.level) and re.match(r" {0,3}>(?: |$)", line)
         line = line[quoted.end() :] if quoted else line
         bare = line.strip()
-        if bare.startswith(("```", "~~~")) and bare.count("```") < 2:
-            is_maths = (fence or bare).strip("`~ ") == "math"
-            fence = None if fence else bare
-            yield ("$$" if is_maths else line), True
+        if fence and bare.startswith(fence.markup):
+            yield ("$$" if fence.info.strip() == "math" else line), True
             continue
         yield line, bool(fence) or display
         display = bool(bare) and display != (line.count("$$") % 2 == 1)
         may_quote = bool(quoted) or not bare or bare.startswith("#")
+
+
+def _fences(lines: list[str]) -> dict[int, Token]:
+    """Each line of a fenced block, with that block."""
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("zero").enable(["blockquote", "fence"]).disable("inline")
+    # A fence shows in the start of a line, and the parser is slow on a line of megabytes.
+    blocks = parser.parse("\n".join(line[:200] for line in lines))
+    fences = (block for block in blocks if block.type == "fence")
+    return {index: fence for fence in fences for index in range(*fence.map or [0])}
 
 
 class _Scanner:
