@@ -1,4 +1,4 @@
-"""Which readings to study together. A miss only costs time: twins are merged after verification."""
+"""Which readings to study together. A miss only costs time: duplicates are merged later."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _MOST_TOGETHER = 4
 
 
 def likely_statement_key(reading: Reading) -> str:
-    """The twin key that the statement has if the source's answer is right."""
+    """The statement key that the statement has if the source's answer is right."""
     question = reading.questions[0]
     try:
         if question.constant and reading.constant:
@@ -27,7 +27,7 @@ def likely_statement_key(reading: Reading) -> str:
 
 
 def affects_duplicates(reading: Reading) -> bool:
-    """A marked constant moves a twin's, and a given answer may settle a twin's question."""
+    """A marked constant moves a duplicate's, and a given answer may settle its question."""
     return reading.answer is not None or any(question.constant for question in reading.questions)
 
 

@@ -1,4 +1,4 @@
-"""The verifier behind a memory, so that twins do not pay twice for one question."""
+"""The verifier behind a memory, so that duplicates do not pay twice for one question."""
 
 from __future__ import annotations
 

@@ -30,7 +30,7 @@ _WORST_FIRST = ("wrong", "ill_posed", "unreadable", "undecided", "confirmed")
 
 
 def study(
-    twins: Sequence[Reading],
+    duplicates: Sequence[Reading],
     checkpoint: Callable[[Studies], None],
     budget: Budget,
     with_variants: bool = True,
@@ -41,15 +41,15 @@ def study(
     Readings that are studied together share their verdicts. `checkpoint` follows each question.
     """
     ask = CachingVerifier(budget, proved)
-    found: list[list[Part]] = [[] for _ in twins]
-    # By twin key, where an author has marked the constant. That overrules our choice for a twin.
+    found: list[list[Part]] = [[] for _ in duplicates]
+    # By statement key, where an author has marked the constant. That overrules our own choice.
     marks: dict[str, Candidate] = {}
 
     def so_far() -> Studies:
-        pairs = zip(twins, found, strict=True)
+        pairs = zip(duplicates, found, strict=True)
         return tuple(Study(reading.problem, tuple(parts)) for reading, parts in pairs)
 
-    for reading, parts in zip(twins, found, strict=True):
+    for reading, parts in zip(duplicates, found, strict=True):
         for k, question in enumerate(reading.questions):
             for part in _progress(question, reading.answer, ask, marks):
                 parts[k:] = [part]
@@ -66,12 +66,12 @@ def study(
     return so_far()
 
 
-def salvage(twins: Sequence[Reading], outcome: Studies | Stopped[Studies]) -> Studies:
+def salvage(duplicates: Sequence[Reading], outcome: Studies | Stopped[Studies]) -> Studies:
     """What stands of studies that were stopped: all that they had finished."""
     if not isinstance(outcome, Stopped):
         return outcome
-    begun = outcome.partial or [Study(reading.problem, ()) for reading in twins]
-    return tuple(_salvaged(*pair, outcome) for pair in zip(twins, begun, strict=True))
+    begun = outcome.partial or [Study(reading.problem, ()) for reading in duplicates]
+    return tuple(_salvaged(*pair, outcome) for pair in zip(duplicates, begun, strict=True))
 
 
 def _salvaged(reading: Reading, begun: Study, outcome: Stopped[Studies]) -> Study:
@@ -116,8 +116,8 @@ def _progress(
     if question.constant:
         assert claim.verdict.constant
         statement = with_constant(question, claim.verdict.constant)
-        twin = Question("relation", statement, assumptions=question.assumptions)
-        part = _with_relation(part, ask(twin))
+        at_best = Question("relation", statement, assumptions=question.assumptions)
+        part = _with_relation(part, ask(at_best))
         places = [marked(question)]
         marks.setdefault(statement_key(statement), places[0])
     else:

@@ -125,6 +125,9 @@ def _files_under(entry: Path) -> list[Path]:
 @cache
 def _installed(distribution: str) -> str:
     try:
-        return f"{distribution}=={metadata.version(distribution)}"
+        found = metadata.distribution(distribution)
     except metadata.PackageNotFoundError:
         return distribution
+    # `found.version` parses the library's whole description, and every stage asks for twenty.
+    line = re.search(r"^Version: (.*)", found.read_text("METADATA") or "", re.MULTILINE)
+    return f"{distribution}=={line[1] if line else found.version}"

@@ -23,7 +23,7 @@ from curation.runtime.cache import CACHE, Cache
 from curation.runtime.code_version import code_version
 from curation.runtime.pool import LocalPool, Pool
 from curation.runtime.store import Encoded, folder_of, load_lines, store
-from curation.stages.verifying.backlog import Backlog, Twins
+from curation.stages.verifying.backlog import Backlog, Duplicates
 from curation.stages.verifying.jobs import reading_of, verifier_version
 from curation.stages.verifying.results import FORMAT, Attempt, Loss, Result
 from curation.statement.codec import from_json, to_json
@@ -48,9 +48,9 @@ class _Line:
 class _Index:
     """All that is held about the whole corpus."""
 
-    twin_keys: list[str]
-    # The keys of twins whose results depend on each other.
-    swayed: set[str]
+    statement_keys: list[str]
+    # The keys of duplicates whose results depend on each other.
+    interacting: set[str]
     # For each problem that has fixes: its versions, the newest fix first.
     versions: dict[str, list[str | None]]
 
@@ -95,16 +95,16 @@ def _lines() -> Iterator[_Line]:
 
 def _index() -> _Index:
     index = _Index([], set(), {})
-    with Cache("twins", code_version(["curation.deriving.batches"])) as cache:
+    with Cache("duplicates", code_version(["curation.deriving.batches"])) as cache:
         for line in _lines():
             if (entry := cache.get(line.mathematics)) is None:
                 reading = reading_of(line.mathematics)
                 entry = dumps([likely_statement_key(reading), affects_duplicates(reading)])
                 cache.put(line.mathematics, entry)
-            key, sways = loads(entry)
-            index.twin_keys.append(key)
-            if sways:
-                index.swayed.add(key)
+            key, interacts = loads(entry)
+            index.statement_keys.append(key)
+            if interacts:
+                index.interacting.add(key)
             name, fix = line.problem["id"], line.problem["fix"]
             if fix or name in index.versions:
                 index.versions.setdefault(name, []).append(fix)
@@ -112,16 +112,16 @@ def _index() -> _Index:
 
 
 def _jobs(index: _Index) -> Iterator[Sequence[_Line]]:
-    """Twins that cannot sway each other go alone, so that none is verified for another's sake."""
-    keyed = zip(index.twin_keys, _lines(), strict=True)
-    for twins in together(keyed, index.twin_keys):
-        if twins[0][0] in index.swayed:
-            yield [line for _, line in twins]
+    """Duplicates that cannot affect each other go alone, so none is verified for another's sake."""
+    keyed = zip(index.statement_keys, _lines(), strict=True)
+    for duplicates in together(keyed, index.statement_keys):
+        if duplicates[0][0] in index.interacting:
+            yield [line for _, line in duplicates]
         else:
-            yield from ([line] for _, line in twins)
+            yield from ([line] for _, line in duplicates)
 
 
-def _mathematics(lines: Sequence[_Line]) -> Twins:
+def _mathematics(lines: Sequence[_Line]) -> Duplicates:
     return tuple(line.mathematics for line in lines)
 
 

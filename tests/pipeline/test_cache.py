@@ -1,6 +1,5 @@
 import random
 import sqlite3
-from importlib import metadata
 
 import pytest
 
@@ -134,6 +133,8 @@ def test_the_code_version_follows_imports_and_named_data_and_nothing_else(packag
 
 @pytest.mark.parametrize(("library", "counts"), [("sympy", 1), ("mpmath", 1), ("z3-solver", 0)])
 def test_the_code_version_follows_the_libraries_in_use(package, monkeypatch, library, counts):
-    before, honest = version(), metadata.version
-    monkeypatch.setattr(metadata, "version", lambda name: "0" if name == library else honest(name))
+    before, record = version(), package / f"site/{library.replace('-', '_')}-99.dist-info"
+    record.mkdir(parents=True)
+    (record / "METADATA").write_text(f"Name: {library}\nVersion: 99\n")
+    monkeypatch.syspath_prepend(package / "site")
     assert (version() != before) == counts

@@ -140,7 +140,7 @@ def test_other_words_for_the_same_question_verify_nothing(warm, machine):
     assert machine.work(warm) == 0
 
 
-def test_twins_that_sway_each_other_are_verified_together(warm, machine, tmp_path):
+def test_duplicates_that_affect_each_other_are_verified_together(warm, machine, tmp_path):
     for folder in (warm, tmp_path / "anew"):
         prepare(folder, [MARKED, *PROBLEMS])
     assert machine.work(warm) == 1
@@ -152,7 +152,7 @@ def test_twins_that_sway_each_other_are_verified_together(warm, machine, tmp_pat
     assert machine.studies()[0].parts[0].placement == "constant_side"
 
 
-def test_a_proof_survives_a_new_twin_on_a_slow_machine(warm, machine):
+def test_a_proof_survives_a_new_duplicate_on_a_slow_machine(warm, machine):
     prepare(warm, [*PROBLEMS, MARKED])
     machine.stop = "time_limit"
     machine.work(warm)
@@ -288,13 +288,13 @@ def test_results_that_the_cache_loses_are_made_again(cold, fresh, machine, monke
 
 def test_results_behind_a_slow_job_are_saved_at_once(fresh, machine, monkeypatch):
     def first_waits_for_the_others(self, function, order, limits, cancelled):
-        if b'"4"' in order.twins[0]:
+        if b'"4"' in order.duplicates[0]:
             wait_until(lambda: saved(fresh) == 2)
-        return canned[order.twins]
+        return canned[order.duplicates]
 
     machine.work(fresh)
-    canned = {order.twins: jobs.work(order, lambda _: None) for order in machine.jobs}
-    assert sum(b'"4"' in twins[0] for twins in canned) == 1
+    canned = {order.duplicates: jobs.work(order, lambda _: None) for order in machine.jobs}
+    assert sum(b'"4"' in duplicates[0] for duplicates in canned) == 1
     (fresh / ".cache/verify.sqlite").unlink()
     monkeypatch.setattr(Workers, "run", first_waits_for_the_others)
     assert verified(fresh, jobs=2) == machine.output

@@ -26,13 +26,13 @@ _WITHOUT_EFFECT = ("curation.statement.prose", "curation.records.tags")
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    # For each twin, the JSON of a `Reading` without its problem and account.
-    twins: tuple[bytes, ...]
+    # For each duplicate, the JSON of a `Reading` without its problem and account.
+    duplicates: tuple[bytes, ...]
     version: str
     budget: Attempt
     # What this very job came to under other budgets.
     before: Result | None = None
-    # What its readings came to under other code, or beside other twins.
+    # What its readings came to under other code, or beside other duplicates.
     related: tuple[Result, ...] = ()
 
 
@@ -40,7 +40,7 @@ class Job:
 class Order:
     """What a worker process is sent."""
 
-    twins: tuple[bytes, ...]
+    duplicates: tuple[bytes, ...]
     version: str
     budget: Attempt
     known: tuple[Result, ...]
@@ -73,7 +73,7 @@ def lost(job: Job, stopped: Stopped[Studies]) -> Result:
 
 def work(order: Order, checkpoint: Callable[[Studies], None]) -> Result:
     """This runs inside a worker, and leaves its parent nothing to encode."""
-    twins = [reading_of(twin) for twin in order.twins]
+    duplicates = [reading_of(duplicate) for duplicate in order.duplicates]
     older = _proved(result for result in order.known if result.version != order.version)
     current = _proved(result for result in order.known if result.version == order.version)
     proved = list(current)
@@ -81,34 +81,36 @@ def work(order: Order, checkpoint: Callable[[Studies], None]) -> Result:
         if still_certified(finding):
             proved.append(finding)
         checkpoint(())
-    studies = study(twins, checkpoint, Budget(order.budget.effort), proved=proved)
-    return result_of(twins, [each.parts for each in studies], order.version, (order.budget,))
+    studies = study(duplicates, checkpoint, Budget(order.budget.effort), proved=proved)
+    return result_of(duplicates, [each.parts for each in studies], order.version, (order.budget,))
 
 
 def _attempt(job: Job, before: Result | None, related: tuple[Result, ...], run: Runner) -> Result:
-    order = Order(job.twins, job.version, job.budget, (*related, before) if before else related)
+    order = Order(
+        job.duplicates, job.version, job.budget, (*related, before) if before else related
+    )
     return _joined(job, before, run(work, order, Limits(job.budget.seconds, job.budget.memory_mb)))
 
 
 def _joined(job: Job, before: Result | None, outcome: Result | Stopped[Studies]) -> Result:
     if isinstance(outcome, Result) and before is None:
         return outcome
-    twins = [reading_of(twin) for twin in job.twins]
+    duplicates = [reading_of(duplicate) for duplicate in job.duplicates]
     attempt = job.budget
     if isinstance(outcome, Stopped):
         attempt = replace(attempt, stopped_by=outcome.reason)
-        found = [each.parts for each in salvage(twins, outcome)]
+        found = [each.parts for each in salvage(duplicates, outcome)]
     else:
         found = list(outcome.parts())
     if before is None:
-        return result_of(twins, found, job.version, (attempt,))
+        return result_of(duplicates, found, job.version, (attempt,))
     finished = attempt.stopped_by is None
     best = [
         tuple(better(*pair, finished) for pair in zip(old, new, strict=True))
         for old, new in zip(before.parts(), found, strict=True)
     ]
     attempts = () if before.is_accident else before.attempts
-    return result_of(twins, best, job.version, (*attempts, attempt))
+    return result_of(duplicates, best, job.version, (*attempts, attempt))
 
 
 def _proved(results: Iterable[Result]) -> list[Finding]:

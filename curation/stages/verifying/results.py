@@ -85,13 +85,13 @@ def decoded(entry: bytes) -> Result:
 
 
 def result_of(
-    twins: Sequence[Reading],
+    duplicates: Sequence[Reading],
     found: Sequence[tuple[Part, ...]],
     version: str,
     attempts: tuple[Attempt, ...],
 ) -> Result:
-    sorted_out = [_sorted_out(*pair) for pair in zip(twins, found, strict=True)]
-    # A stop among the variants of an earlier twin or part leaves no gap in the later ones.
+    sorted_out = [_sorted_out(*pair) for pair in zip(duplicates, found, strict=True)]
+    # A stop among the variants of an earlier duplicate or part leaves no gap in the later ones.
     never_finished = all(attempt.stopped_by for attempt in attempts)
     return Result(
         version,
