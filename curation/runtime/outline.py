@@ -22,8 +22,9 @@ _CREDITED = ("problem_id", "title", "author", "source", "license", "split", "wri
 
 def outline(row: Row, **more: Any) -> Item:
     """With `more` fields as given. Of its solutions it has a status, and of its tags categories."""
-    fields = {name: row[name] for name in _OWN} | {name: intern(row[name]) for name in _SHARED}
+    fields: Row = {name: row[name] for name in _OWN}
     fields.update(
+        {name: intern(row[name]) for name in _SHARED},
         assumptions=tuple(map(intern, row["assumptions"])),
         family_keys=tuple(map(intern, row["family_keys"])),
         credits=tuple(
