@@ -128,7 +128,7 @@ def _key(statement: Statement, constant: str | None) -> str | None:
     spelled = []
     for plain in spelled_out(statement):
         form = _confirmed(plain, constant)
-        if form is None or (constant == _OPEN and not _is_pencil(form)):
+        if form is None:
             break
         spelled.append(_spelled(form))
         if len(form.core) > _TERMS_THAT_SUFFICE or len(plain.variables) > _UNKNOWNS_THAT_SUFFICE:
@@ -144,6 +144,8 @@ def _confirmed(plain: Plain, constant: str | None) -> Form | None:
     try:
         form = normal_form(plain, constant)
     except ArithmeticError:
+        return None
+    if constant == _OPEN and not _is_pencil(form):
         return None
     return None if contradicts(form, plain) else form
 

@@ -10,7 +10,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, get_args
 
-import pyarrow as pa
 import pyarrow.parquet as pq
 
 from curation.records import releases
@@ -32,6 +31,7 @@ from curation.release.rows import (
     json_piece,
     public,
     rows_hash,
+    table_of,
 )
 from curation.release.sealing import KEY, KEY_CERTIFICATES, RECORD, key_hash
 from curation.statement.codec import from_json
@@ -117,19 +117,20 @@ def _write_split(split: str, members: Iterator[tuple[Item, Row, bytes]], folder:
         proofs = line_writer(folder / f"certificates/{split}.jsonl", "certificate")
         certify = None if split == "test" else files.enter_context(proofs)
 
-        def rows() -> Iterator[Row]:
+        def rows() -> Iterator[bytes]:
             for position, (item, whole, form) in enumerate(members):
                 row = public(whole)
                 validate("row", row, f"The row {item.id}")
-                hashed.update(form if row is whole else hashed_form(row))
+                line = form if row is whole else hashed_form(row)
+                hashed.update(line)
                 copy.write(json_piece(row, position))
                 if certify:
                     certify(_proof(item))
-                yield row
+                yield line
 
         stream = rows()
         while group := list(islice(stream, _ROWS_IN_A_GROUP)):
-            table.write_table(pa.Table.from_pylist(group, COLUMNS))
+            table.write_table(table_of(b"".join(group)))
         copy.write(JSON_END)
     return hashed.hexdigest()
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.json as pj
 import pyarrow.parquet as pq
 
 from curation.records.items import Item, Solution
@@ -117,6 +118,13 @@ def json_piece(row: Row, position: int) -> bytes:
     """A row's part of a JSON file. `JSON_END` follows the last."""
     opening = b",\n" if position else b"[\n"
     return opening + json.dumps(json_row(row), ensure_ascii=False).encode()
+
+
+def table_of(lines: bytes) -> pa.Table:
+    """From rows as JSON lines. Given Python's own values, Arrow would first import pandas."""
+    at_once = pj.ReadOptions(use_threads=False, block_size=len(lines) + 1)
+    columns = pj.ParseOptions(explicit_schema=COLUMNS, unexpected_field_behavior="error")
+    return pj.read_json(pa.BufferReader(lines), at_once, columns)
 
 
 def read_rows(path: Path) -> Iterator[Row]:
