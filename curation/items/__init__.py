@@ -1,1 +1,4 @@
-"""From a problem to its bound and relation items: read, study, word, merge."""
+"""Verdicts -> bound and relation items in words that read back, with their solutions.
+
+May import `families` and the layers below it.
+"""

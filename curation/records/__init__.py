@@ -1,1 +1,4 @@
-"""What passes between stages or is stored, as frozen dataclasses, and the settings."""
+"""What passes between stages or is stored, as frozen dataclasses, and the settings.
+
+May import `statement` and `support`.
+"""

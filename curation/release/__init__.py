@@ -1,1 +1,4 @@
-"""The release folder: its rows, files and card, and the replay of its certificates."""
+"""The release's rows, files and card, the build's report, their recheck, and publishing on the Hub.
+
+May import `review` and the layers below it.
+"""

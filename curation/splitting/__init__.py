@@ -1,1 +1,4 @@
-"""Families of items, and the split that each family lives in."""
+"""Each family's split, the ids that it keeps from earlier releases, and the variant that it shows.
+
+May import `items` and the layers below it.
+"""

@@ -1,4 +1,7 @@
-"""One thin module for each DVC stage: load, call, store. Paths are relative to the workspace."""
+"""One thin module for each DVC stage: load, call, store. Paths are relative to the workspace.
+
+May import `release` and the layers below it.
+"""
 
 from curation.records.stages import STAGES
 

@@ -1,1 +1,4 @@
-"""Errors, JSON Lines, schemas, maths delimiters, typesetting and the terminal."""
+"""Errors, JSON Lines, schemas, maths delimiters, typesetting and the terminal.
+
+Imports nothing else of ours.
+"""

@@ -6,4 +6,6 @@ steps, terms, patterns/  text -> displayed steps -> the theorems that they are i
 substitutions            text -> the methods that its new letters give away
 tagger, people           both kinds of evidence together, and the tags of people, which win
 structure, difficulty    statement and verdict -> profile
+
+May import `items` and the layers below it.
 """
