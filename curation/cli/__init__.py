@@ -1,4 +1,4 @@
-"""The `curate` command.
+"""The `curate` command. May import `workspace` and the layers below it.
 
 Each command imports what it needs when it runs, so that `--help` is quick and `recheck` works
 where no search library is installed.

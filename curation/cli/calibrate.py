@@ -1,4 +1,4 @@
-"""`curate calibrate`. Each command imports what it needs when it runs, so `--help` is quick."""
+"""`curate calibrate`."""
 
 import json
 from pathlib import Path
@@ -6,12 +6,8 @@ from typing import Annotated
 
 import typer
 
-from curation.support.terminal import plain_errors
-
 app = typer.Typer(
-    help="Measure the step judges against people, in Label Studio.",
-    no_args_is_help=True,
-    rich_markup_mode=None,
+    help="Measure the step judges against people, in Label Studio.", no_args_is_help=True
 )
 
 _TITLE = "Judge calibration"
@@ -27,25 +23,23 @@ def push(
     project: _Project = _TITLE,
 ) -> None:
     """Send a random sample of responses to the review server, without the judges' verdicts."""
-    with plain_errors():
-        from curation.review.studio.connection import find_connection
-        from curation.scoring.calibration import syncing
-        from curation.scoring.calibration.labels import LABELS
-        from curation.scoring.calibration.sample import draw, read_judged
+    from curation.review.studio.connection import find_connection
+    from curation.scoring.calibration import syncing
+    from curation.scoring.calibration.labels import LABELS
+    from curation.scoring.calibration.sample import draw, read_judged
 
-        sample = draw(read_judged(judgements), size, seed)
-        print(*syncing.push(find_connection(), sample, project, LABELS), sep="\n")
+    sample = draw(read_judged(judgements), size, seed)
+    print(*syncing.push(find_connection(), sample, project, LABELS), sep="\n")
 
 
 @app.command()
 def pull(project: _Project = _TITLE) -> None:
     """Add the reviewers' new labels to raw/calibration/."""
-    with plain_errors():
-        from curation.review.studio.connection import find_connection
-        from curation.scoring.calibration import syncing
-        from curation.scoring.calibration.labels import LABELS
+    from curation.review.studio.connection import find_connection
+    from curation.scoring.calibration import syncing
+    from curation.scoring.calibration.labels import LABELS
 
-        print(*syncing.pull(find_connection(), project, LABELS), sep="\n")
+    print(*syncing.pull(find_connection(), project, LABELS), sep="\n")
 
 
 @app.command()
@@ -54,10 +48,9 @@ def report(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Show each judge's precision, recall and F1 against the reviewers. Needs no server."""
-    with plain_errors():
-        from curation.scoring.calibration.labels import LABELS, read_labels
-        from curation.scoring.calibration.measuring import measure
-        from curation.scoring.calibration.sample import read_judged
+    from curation.scoring.calibration.labels import LABELS, read_labels
+    from curation.scoring.calibration.measuring import measure
+    from curation.scoring.calibration.sample import read_judged
 
-        measured = measure(read_judged(judgements), read_labels(LABELS))
-        print(json.dumps(measured.as_json()) if as_json else "\n".join(measured.lines()))
+    measured = measure(read_judged(judgements), read_labels(LABELS))
+    print(json.dumps(measured.as_json()) if as_json else "\n".join(measured.lines()))

@@ -1,18 +1,26 @@
 """The list of commands."""
 
-import typer
+from typing import Any
 
-from curation.cli import calibrate, models, review, workspace
-from curation.cli.check import check
-from curation.cli.diff import diff
-from curation.cli.export import export
-from curation.cli.overlap import overlap
-from curation.cli.publish import publish
-from curation.cli.recheck import recheck
+import typer
+from typer.core import TyperGroup
+
+from curation.cli import calibrate, models, review
+from curation.cli.problems import check, overlap, tag
+from curation.cli.releases import diff, export, publish, recheck
 from curation.cli.score import score
-from curation.cli.tag import tag
+from curation.cli.workspace import dvc, init, stage, upgrade
+from curation.support.terminal import plain_errors
+
+
+class _WithPlainErrors(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        with plain_errors():
+            return super().invoke(ctx)
+
 
 app = typer.Typer(
+    cls=_WithPlainErrors,
     help="Check inequality problems and the datasets built from them.",
     no_args_is_help=True,
     add_completion=False,
@@ -22,21 +30,10 @@ app = typer.Typer(
 app.add_typer(review.app, name="review")
 app.add_typer(models.app, name="models")
 app.add_typer(calibrate.app, name="calibrate")
-for command in (
-    check,
-    tag,
-    recheck,
-    score,
-    export,
-    overlap,
-    diff,
-    publish,
-    workspace.init,
-    workspace.upgrade,
-):
+for command in (check, tag, recheck, score, export, overlap, diff, publish, init, upgrade):
     app.command()(command)
-app.command(hidden=True)(workspace.stage)
+app.command(hidden=True)(stage)
 app.command(
     context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
     add_help_option=False,
-)(workspace.dvc)
+)(dvc)

@@ -6,14 +6,12 @@ from typing import Annotated
 
 import typer
 
-from curation.support.terminal import counted, plain_errors, printable
+from curation.support.terminal import counted, printable
 
-app = typer.Typer(no_args_is_help=True)
-
-
-@app.callback()
-def models() -> None:
-    """Work with runs of `inspect eval` on a release. Needs the extra `models`."""
+app = typer.Typer(
+    help="Work with runs of `inspect eval` on a release. Needs the extra `models`.",
+    no_args_is_help=True,
+)
 
 
 @app.command()
@@ -28,15 +26,14 @@ def export(
 
     Exits with 0 if every sample has a response, 1 if some have none, and 2 if it could not run.
     """
-    with plain_errors():
-        from curation.scoring.models.extra import require_inspect
+    from curation.scoring.models.extra import require_inspect
 
-        require_inspect()
-        from curation.scoring.models.export import export_log
+    require_inspect()
+    from curation.scoring.models.export import export_log
 
-        exported = export_log(log, out, epoch)
-        for path, rows in exported.files.items():
-            print(f"Wrote {counted(rows, 'row')} to {path}.")
-        for line in (*exported.notes, *exported.losses):
-            print(printable(line), file=sys.stderr)
+    exported = export_log(log, out, epoch)
+    for path, rows in exported.files.items():
+        print(f"Wrote {counted(rows, 'row')} to {path}.")
+    for line in (*exported.notes, *exported.losses):
+        print(printable(line), file=sys.stderr)
     raise typer.Exit(1 if exported.losses else 0)

@@ -1,4 +1,4 @@
-"""`curate review`. Each command imports what it needs when it runs, so that `--help` is quick."""
+"""`curate review`."""
 
 import re
 import subprocess
@@ -7,13 +7,9 @@ from typing import Annotated, Literal
 import typer
 
 from curation.support.errors import CannotRun
-from curation.support.terminal import plain_errors, printable
+from curation.support.terminal import printable
 
-app = typer.Typer(
-    help="Have experts review the items in Label Studio.",
-    no_args_is_help=True,
-    rich_markup_mode=None,
-)
+app = typer.Typer(help="Have experts review the items in Label Studio.", no_args_is_help=True)
 
 _EMAIL = re.compile(r"[\w.+-]+@([a-z0-9]([a-z0-9-]*[a-z0-9])?\.)+[a-z]{2,}", re.ASCII | re.I)
 
@@ -31,62 +27,58 @@ def start(
 
     With a team's server set up, this only sends the queue.
     """
-    with plain_errors():
-        from curation.records.params import load_params
-        from curation.review.queue import load_queue
-        from curation.review.studio import server
-        from curation.review.studio.connection import team_connection
-        from curation.review.studio.state import HOME
-        from curation.stages.push import send
+    from curation.records.params import load_params
+    from curation.review.queue import load_queue
+    from curation.review.studio import server
+    from curation.review.studio.connection import team_connection
+    from curation.review.studio.state import HOME
+    from curation.stages.push import send
 
-        # These fail in a moment, and a first start takes minutes.
-        params, cases, login = load_params(), load_queue(), _login(email)
-        if team := team_connection():
-            if port or email:
-                raise CannotRun(f"--port and --email do not apply to the team's server {team.url}.")
-            send(team, cases, params)
-            return
-        started = server.start(HOME, port, login or server.DEFAULT_EMAIL)
-        if email and email.lower() != started.account.email:
-            print(f"--email was not used: the account {started.account.email} exists already.")
-        try:
-            send(started.connection, cases, params)
-        finally:
-            print("", *started.directions(), sep="\n")
+    # These fail in a moment, and a first start takes minutes.
+    params, cases, login = load_params(), load_queue(), _login(email)
+    if team := team_connection():
+        if port or email:
+            raise CannotRun(f"--port and --email do not apply to the team's server {team.url}.")
+        send(team, cases, params)
+        return
+    started = server.start(HOME, port, login or server.DEFAULT_EMAIL)
+    if email and email.lower() != started.account.email:
+        print(f"--email was not used: the account {started.account.email} exists already.")
+    try:
+        send(started.connection, cases, params)
+    finally:
+        print("", *started.directions(), sep="\n")
 
 
 @app.command()
 def stop() -> None:
     """Stop the server that `start` started. Its accounts and annotations are kept."""
-    with plain_errors():
-        from curation.review.studio import server
-        from curation.review.studio.state import HOME
+    from curation.review.studio import server
+    from curation.review.studio.state import HOME
 
-        stopped = server.stop(HOME)
-        print("Stopped the review server." if stopped else "No review server is running here.")
+    stopped = server.stop(HOME)
+    print("Stopped the review server." if stopped else "No review server is running here.")
 
 
 @app.command()
 def push() -> None:
     """Send the last build's queue to the server."""
-    with plain_errors():
-        from curation.records.params import load_params
-        from curation.review.queue import load_queue
-        from curation.review.studio.connection import find_connection
-        from curation.stages.push import send
+    from curation.records.params import load_params
+    from curation.review.queue import load_queue
+    from curation.review.studio.connection import find_connection
+    from curation.stages.push import send
 
-        send(find_connection(), load_queue(), load_params())
+    send(find_connection(), load_queue(), load_params())
 
 
 @app.command()
 def pull() -> None:
     """Add the server's new decisions to the ledger. The next build applies them."""
-    with plain_errors():
-        from curation.records.params import load_params
-        from curation.review.studio.connection import find_connection
-        from curation.stages.pull import fetch
+    from curation.records.params import load_params
+    from curation.review.studio.connection import find_connection
+    from curation.stages.pull import fetch
 
-        fetch(find_connection(), load_params())
+    fetch(find_connection(), load_params())
 
 
 @app.command()
@@ -96,10 +88,9 @@ def status(
     ] = None,
 ) -> None:
     """Show progress and agreement between reviewers. Needs no server."""
-    with plain_errors():
-        from curation.review.status import status_lines
+    from curation.review.status import status_lines
 
-        print(*status_lines(author), sep="\n")
+    print(*status_lines(author), sep="\n")
 
 
 @app.command()
@@ -112,13 +103,12 @@ def settle(
     ] = None,
 ) -> None:
     """Decide a case on which reviewers disagree. Needs no server."""
-    with plain_errors():
-        from curation.review import settling
+    from curation.review import settling
 
-        curator = by or _git_email()
-        if not curator:
-            raise CannotRun("Say who decides, with --by EMAIL: git has no user.email.")
-        print(printable(settling.settle(case, decision, curator, reason)))
+    curator = by or _git_email()
+    if not curator:
+        raise CannotRun("Say who decides, with --by EMAIL: git has no user.email.")
+    print(printable(settling.settle(case, decision, curator, reason)))
 
 
 def _login(email: str | None) -> str | None:

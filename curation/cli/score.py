@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from curation.support.errors import CannotRun
-from curation.support.terminal import counted, plain_errors, printable
+from curation.support.terminal import counted, printable
 
 
 def score(
@@ -45,48 +45,47 @@ def score(
     could not run.
     """
     steps = steps or judge_model is not None
-    with plain_errors():
-        if validate:
-            if key or steps or judgements or items:
-                raise CannotRun("--validate scores nothing, and takes only --split and --json.")
-            raise typer.Exit(0 if _validate(files, validate, split, as_json) else 1)
-        if split and not key:
-            raise CannotRun("--split needs --key or --validate.")
-        if judgements:
-            if not steps or len(files) > 1:
-                raise CannotRun("--judgements needs one file, and --steps or --judge-model.")
-            if judgements.resolve() in {path.resolve() for path in (*files, key) if path}:
-                raise CannotRun(f"--judgements would overwrite {judgements}, which is an input.")
-            if judgements.is_dir():
-                raise CannotRun(f"--judgements needs a file, and {judgements} is a folder.")
+    if validate:
+        if key or steps or judgements or items:
+            raise CannotRun("--validate scores nothing, and takes only --split and --json.")
+        raise typer.Exit(0 if _validate(files, validate, split, as_json) else 1)
+    if split and not key:
+        raise CannotRun("--split needs --key or --validate.")
+    if judgements:
+        if not steps or len(files) > 1:
+            raise CannotRun("--judgements needs one file, and --steps or --judge-model.")
+        if judgements.resolve() in {path.resolve() for path in (*files, key) if path}:
+            raise CannotRun(f"--judgements would overwrite {judgements}, which is an input.")
+        if judgements.is_dir():
+            raise CannotRun(f"--judgements needs a file, and {judgements} is a folder.")
 
-        from curation.scoring.files import read_key, read_responses
-        from curation.scoring.matching import match, own_key
-        from curation.scoring.report import ranked, report
+    from curation.scoring.files import read_key, read_responses
+    from curation.scoring.matching import match, own_key
+    from curation.scoring.report import ranked, report
 
-        # Every file is read before any is judged, since judging may cost money.
-        given = {str(path): read_responses(path) for path in files}
-        shared = read_key(key, split) if key else None
-        keys = {name: shared or own_key(rows, name) for name, rows in given.items()}
-        matches = {name: match(rows, keys[name]) for name, rows in given.items()}
-        for name, matched in matches.items():
-            if len(matched.faults["missing"]) == len(keys[name]):
-                raise CannotRun(f"{name}: no id is in {key}. Is it for another release or split?")
-        if not key:
-            _warn("No --key was given, so each row's own `answer` is used.")
-        if len({frozenset(item.data_id for item in asked) for asked in keys.values()}) > 1:
-            _warn("The files hold different items, so their scores are not comparable.")
-        results = []
-        for name, matched in matches.items():
-            judged = None
-            if steps:
-                from curation.scoring.steps import judge_all, write_judgements
+    # Every file is read before any is judged, since judging may cost money.
+    given = {str(path): read_responses(path) for path in files}
+    shared = read_key(key, split) if key else None
+    keys = {name: shared or own_key(rows, name) for name, rows in given.items()}
+    matches = {name: match(rows, keys[name]) for name, rows in given.items()}
+    for name, matched in matches.items():
+        if len(matched.faults["missing"]) == len(keys[name]):
+            raise CannotRun(f"{name}: no id is in {key}. Is it for another release or split?")
+    if not key:
+        _warn("No --key was given, so each row's own `answer` is used.")
+    if len({frozenset(item.data_id for item in asked) for asked in keys.values()}) > 1:
+        _warn("The files hold different items, so their scores are not comparable.")
+    results = []
+    for name, matched in matches.items():
+        judged = None
+        if steps:
+            from curation.scoring.steps import judge_all, write_judgements
 
-                judged = judge_all(matched.responses, judge_model)
-                if judgements:
-                    write_judgements(judgements, matched.responses, judged)
-            results.append(report(name, keys[name], matched, judged, reveal=items))
-        _show(ranked(results), as_json, items)
+            judged = judge_all(matched.responses, judge_model)
+            if judgements:
+                write_judgements(judgements, matched.responses, judged)
+        results.append(report(name, keys[name], matched, judged, reveal=items))
+    _show(ranked(results), as_json, items)
 
 
 def _show(results: list[dict[str, Any]], as_json: bool, items: bool) -> None:

@@ -9,17 +9,12 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-import typer
-
 import curation.release.hub.publish  # noqa: F401
-from curation.cli.publish import publish
+from curation.cli.commands import app
 
 # DVC imports most of itself on first use.
 for name in ("dvc.repo.index", "dvc.repo.status", "dvc.scm", "networkx", "ruamel.yaml", "fsspec"):
     import_module(name)
-
-app = typer.Typer(pretty_exceptions_enable=False)
-app.command()(publish)
 
 for line in sys.stdin:
     job = json.loads(line)
@@ -32,4 +27,4 @@ for line in sys.stdin:
             os.dup2(file.fileno(), descriptor)
     os.chdir(job["cwd"])
     os.environ["HF_TOKEN"] = job["token"]
-    app(job["arguments"], "curate publish")
+    app(["publish", *job["arguments"]], "curate")

@@ -3,10 +3,9 @@ import shutil
 from dataclasses import replace
 
 import pytest
-import typer
 from typer.testing import CliRunner
 
-from curation.cli.diff import diff
+from curation.cli.commands import app
 from curation.records.releases import Published, Record
 from curation.release.changes import compare, version_fault
 from tests.release.support import RELEASE, card, in_split, manifest, public_files, publish, rebuild
@@ -22,9 +21,7 @@ def version(number, *items):
 
 
 def curate_diff(*arguments):
-    app = typer.Typer()
-    app.command()(diff)
-    return CliRunner().invoke(app, list(map(str, arguments)))
+    return CliRunner().invoke(app, ["diff", *map(str, arguments)])
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from curation.cli.calibrate import app
+from curation.cli.commands import app
 from curation.review.studio.push import push as push_reviews
 from curation.scoring.calibration.labels import LABELS, Label, append_labels, read_labels
 from curation.scoring.calibration.sample import Judged, draw
@@ -33,7 +33,7 @@ def project(studio, monkeypatch):
 
 
 def calibrate(*arguments, code=0):
-    done = CliRunner().invoke(app, arguments, catch_exceptions=False)
+    done = CliRunner().invoke(app, ["calibrate", *arguments], catch_exceptions=False)
     assert done.exit_code == code, done.output
     return done.output
 

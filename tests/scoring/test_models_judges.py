@@ -180,7 +180,7 @@ def test_without_the_extra_a_command_gives_one_line(tmp_path):
     code = (
         "import sys; sys.modules['inspect_ai'] = None\n"
         "import curation.scoring.models.judges\n"
-        "from curation.cli.models import app; app(['export', 'a.eval', 'b.json'])"
+        "from curation.cli.commands import app; app(['models', 'export', 'a.eval', 'b.json'])"
     )
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=tmp_path)
     assert run.returncode == 2

@@ -15,7 +15,7 @@ from inspect_ai._util.error import PrerequisiteError
 from inspect_ai.model import get_model
 from typer.testing import CliRunner
 
-from curation.cli.models import app
+from curation.cli.commands import app
 from curation.items.prompts import standard_prompt
 from curation.scoring.files import read_responses
 from curation.scoring.models import tasks
@@ -79,7 +79,7 @@ def run(task, **options):
 
 
 def export(log, *options):
-    return CliRunner().invoke(app, ["export", log.location, "out.json", *options])
+    return CliRunner().invoke(app, ["models", "export", log.location, "out.json", *options])
 
 
 def scores(log):
@@ -192,14 +192,15 @@ def test_each_epoch_has_a_file(endpoint):
     assert export(log, "--epoch", "2").exit_code == 0
     assert read_responses("out.json") == files[1]
     assert "has no epoch 3" in export(log, "--epoch", "3").stderr
-    assert CliRunner().invoke(app, ["export", *[log.location] * 2, "--epoch", "1"]).exit_code == 2
+    onto_itself = ["models", "export", *[log.location] * 2, "--epoch", "1"]
+    assert CliRunner().invoke(app, onto_itself).exit_code == 2
 
 
 @pytest.mark.parametrize("name", ["broken.eval", "broken.json", "absent.eval"])
 def test_what_is_not_a_log(name):
     for ending in ("eval", "json"):
         Path(f"broken.{ending}").write_text("[1]")
-    result = CliRunner().invoke(app, ["export", name, "out.json"])
+    result = CliRunner().invoke(app, ["models", "export", name, "out.json"])
     assert result.exit_code == 2
     assert result.stderr.startswith(f"Error: {name} is not a")
 

@@ -8,10 +8,9 @@ import datasets
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-import typer
 from typer.testing import CliRunner
 
-from curation.cli.export import export
+from curation.cli.commands import app
 from curation.items.prompts import standard_prompt
 from curation.release.rows import COLUMNS, read_rows
 from curation.scoring.training import rewards
@@ -37,9 +36,7 @@ def compute_score():
 
 
 def curate_export(release, layout, out, *options, code=0):
-    app = typer.Typer()
-    app.command()(export)
-    arguments = [str(release), "--format", layout, str(out), *options]
+    arguments = ["export", str(release), "--format", layout, str(out), *options]
     done = CliRunner().invoke(app, arguments, catch_exceptions=False)
     assert done.exit_code == code, done.output
     return done.output

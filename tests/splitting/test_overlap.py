@@ -3,10 +3,9 @@ import json
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-import typer
 from typer.testing import CliRunner
 
-from curation.cli.overlap import overlap
+from curation.cli.commands import app
 from curation.families.overlap import index_of_files
 from tests.items.support import made, problem
 
@@ -26,9 +25,7 @@ def written(path, rows):
 
 
 def run(*arguments):
-    app = typer.Typer()
-    app.command()(overlap)
-    return CliRunner().invoke(app, list(map(str, arguments)))
+    return CliRunner().invoke(app, ["overlap", *map(str, arguments)])
 
 
 def test_an_index_finds_rows_without_answers(tmp_path):
