@@ -26,7 +26,7 @@ def export(
 
     Exits with 0 if every sample has a response, 1 if some have none, and 2 if it could not run.
     """
-    from curation.scoring.models.extra import require_inspect
+    from curation.scoring.models.settings import require_inspect
 
     require_inspect()
     from curation.scoring.models.export import export_log

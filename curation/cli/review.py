@@ -103,12 +103,12 @@ def settle(
     ] = None,
 ) -> None:
     """Decide a case on which reviewers disagree. Needs no server."""
-    from curation.review import settling
+    from curation.review.adjudication import adjudicate
 
     curator = by or _git_email()
     if not curator:
         raise CannotRun("Say who decides, with --by EMAIL: git has no user.email.")
-    print(printable(settling.settle(case, decision, curator, reason)))
+    print(printable(adjudicate(case, decision, curator, reason)))
 
 
 def _login(email: str | None) -> str | None:

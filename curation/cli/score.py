@@ -105,7 +105,7 @@ def _show(results: list[dict[str, Any]], as_json: bool, items: bool) -> None:
 def _validate(files: list[Path], release: Path, split: str | None, as_json: bool) -> bool:
     from curation.scoring.display import fault_lines
     from curation.scoring.files import read_items, read_responses, split_file
-    from curation.scoring.validating import validation
+    from curation.scoring.report import validation
 
     asked = read_items(split_file(release, split or "test") if release.is_dir() else release, split)
     results = [validation(str(path), read_responses(path), asked) for path in files]

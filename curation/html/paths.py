@@ -8,7 +8,7 @@ from itertools import combinations, islice
 
 import numpy as np
 
-from curation.html.region import Landscape, Readings
+from curation.html.region import GapFunction, Samples
 from curation.records.verdicts import PATH_PARAMETER, Point
 from curation.verification.search.charts import Chart
 from curation.verification.search.program import Floats, Program
@@ -29,16 +29,16 @@ class Path:
     marks: tuple[int, ...]
 
 
-def through(land: Landscape, centre: Floats, equal: bool) -> Path | None:
+def through(gaps: GapFunction, centre: Floats, equal: bool) -> Path | None:
     """Through a point of equality; or, if not `equal`, the way on which the gap gets smallest."""
     for reach in (0.75, 0.15, 0.02):
-        for axes, points in _fans(land, centre, reach):
+        for axes, points in _fans(gaps, centre, reach):
             points[:, :, _HALF] = centre[:, None]
-            read = land.read(points.reshape(len(centre), -1))
+            samples = gaps.sample(points.reshape(len(centre), -1))
             paths = [
                 path
                 for k, axis in enumerate(axes)
-                if (path := _stretch(land, axis, points[:, k], _part(read, k), equal))
+                if (path := _stretch(gaps, axis, points[:, k], _part(samples, k), equal))
             ]
             if paths and equal:
                 return max(paths, key=lambda path: min(len(path.x), 3 * _HALF // 2))
@@ -47,34 +47,34 @@ def through(land: Landscape, centre: Floats, equal: bool) -> Path | None:
     return None
 
 
-def between(land: Landscape, start: Floats, end: Floats) -> Path | None:
+def between(gaps: GapFunction, start: Floats, end: Floats) -> Path | None:
     """Straight in the coordinates that the equations leave free."""
     share = (_STEPS + 1) / 2
     line = start[:, None] + (end - start)[:, None] * share
-    for chart, free in _charts_at(land, start):
+    for chart, free in _charts_at(gaps, start):
         points = chart.program.values(line[free])
         if not np.allclose(points[:, -1], end, 1e-6, 1e-7):
             continue
         points[:, 0], points[:, -1] = start, end
-        read = land.read(points)
-        if read.admitted.all() and (read.signs == read.signs[:, :1]).all():
+        samples = gaps.sample(points)
+        if samples.admitted.all() and (samples.signs == samples.signs[:, :1]).all():
             moving = [k for k in free if start[k] != end[k]]
-            axis = land.region.names[moving[0]] if len(moving) == 1 else None
+            axis = gaps.region.names[moving[0]] if len(moving) == 1 else None
             x = points[moving[0]] if axis else share
-            return Path(axis, x, read.gap, points, (0, len(share) - 1))
+            return Path(axis, x, samples.gap, points, (0, len(share) - 1))
     return None
 
 
-def along(land: Landscape, limit: Point) -> Path | None:
+def along(gaps: GapFunction, limit: Point) -> Path | None:
     """A limit path is admissible only for small values of its parameter, so those are found."""
-    program = Program([limit[name] for name in land.region.names], [PATH_PARAMETER])
+    program = Program([limit[name] for name in gaps.region.names], [PATH_PARAMETER])
     for largest in (0.4, 0.1, 0.02, 1e-3, 1e-5):
         x = largest * np.linspace(0, 1, 2 * _HALF + 1)[1:]
         points = program.values(x[None])
-        read = land.read(points)
-        connected = read.admitted.all() and (read.signs == read.signs[:, :1]).all()
-        if connected and _is_visible(read.gap, read.rounding):
-            return Path(None, x, read.gap, points, ())
+        samples = gaps.sample(points)
+        connected = samples.admitted.all() and (samples.signs == samples.signs[:, :1]).all()
+        if connected and _is_visible(samples.gap, samples.rounding):
+            return Path(None, x, samples.gap, points, ())
     return None
 
 
@@ -84,15 +84,15 @@ def _closeness(path: Path) -> tuple[float, float]:
     return float(f"{gap.min():.6g}"), -float(f"{gap.max():.6g}")
 
 
-def _charts_at(land: Landscape, point: Floats) -> Iterator[tuple[Chart, list[int]]]:
+def _charts_at(gaps: GapFunction, point: Floats) -> Iterator[tuple[Chart, list[int]]]:
     """The charts that contain the point, each with the rows of its free coordinates."""
-    for chart in land.region.charts:
-        free = [land.region.names.index(name) for name in chart.free]
+    for chart in gaps.region.charts:
+        free = [gaps.region.names.index(name) for name in chart.free]
         if free and np.allclose(chart.program.values(point[free, None])[:, 0], point, 1e-6, 1e-7):
             yield chart, free
 
 
-def _fans(land: Landscape, centre: Floats, reach: float) -> Iterator[tuple[list[int], Floats]]:
+def _fans(gaps: GapFunction, centre: Floats, reach: float) -> Iterator[tuple[list[int], Floats]]:
     """Sets of candidate paths, simplest first: each one's axis, and [coordinate, path, step]."""
     size = np.abs(centre)
     lengths = reach * np.where(size > 1e-9, size, size.max() or 1.0)
@@ -102,30 +102,32 @@ def _fans(land: Landscape, centre: Floats, reach: float) -> Iterator[tuple[list[
         ways = np.array([[move.get(k, 0) for move in moves] for k in range(len(centre))])
         return axes, centre[:, None, None] + (ways * lengths[axes])[:, :, None] * _STEPS
 
-    for chart, free in islice(_charts_at(land, centre), _MOST_CHARTS):
+    for chart, free in islice(_charts_at(gaps, centre), _MOST_CHARTS):
         # A corner, or a tie that the hypotheses need, is left only by moving several at once.
         pairs = [{i: 1, j: sign} for i, j in combinations(free, 2) for sign in (1, -1)]
         for moves in ([{k: 1} for k in free], [dict.fromkeys(free, 1), *pairs]):
             axes, points = lines(moves[:_MOST_DIRECTIONS])
             solved = chart.program.values(points[free].reshape(len(free), -1))
             yield axes, solved.reshape(points.shape)
-    surface = land.region.surface
+    surface = gaps.region.surface
     if surface.equations:
         axes, points = lines([{k: 1} for k in range(min(len(centre), 3))])
         moved, _ = surface.project(surface.logarithms(points.reshape(len(centre), -1)), 12)
         yield axes, surface.points(moved).reshape(points.shape)
 
 
-def _part(read: Readings, path: int) -> Readings:
+def _part(samples: Samples, path: int) -> Samples:
     own = slice(path * len(_STEPS), (path + 1) * len(_STEPS))
-    return Readings(read.gap[own], read.rounding[own], read.admitted[own], read.signs[:, own])
+    return Samples(
+        samples.gap[own], samples.rounding[own], samples.admitted[own], samples.signs[:, own]
+    )
 
 
 def _stretch(
-    land: Landscape, axis: int, points: Floats, read: Readings, equal: bool
+    gaps: GapFunction, axis: int, points: Floats, samples: Samples, equal: bool
 ) -> Path | None:
     """The unbroken admissible part around the middle, if it shows anything."""
-    fine = read.admitted & (read.signs == read.signs[:, _HALF, None]).all(axis=0)
+    fine = samples.admitted & (samples.signs == samples.signs[:, _HALF, None]).all(axis=0)
     onward = np.diff(points[axis]) > 0
     fine[:_HALF] &= onward[:_HALF]
     fine[_HALF + 1 :] &= onward[_HALF:]
@@ -133,12 +135,12 @@ def _stretch(
     # Next to an edge the gap may be so large that the rest would look flat.
     before, after = (count if count == _HALF else count - count // 6 for count in (before, after))
     kept = slice(_HALF - before, _HALF + after + 1)
-    gap = read.gap[kept].copy()
+    gap = samples.gap[kept].copy()
     if equal:
         gap[before] = 0.0  # known exactly, and rounding may have put the point outside
-    if len(gap) < _FEWEST or not _is_visible(gap, read.rounding[kept]):
+    if len(gap) < _FEWEST or not _is_visible(gap, samples.rounding[kept]):
         return None
-    return Path(land.region.names[axis], points[axis, kept], gap, points[:, kept], (before,))
+    return Path(gaps.region.names[axis], points[axis, kept], gap, points[:, kept], (before,))
 
 
 def _is_visible(gap: Floats, rounding: Floats) -> bool:

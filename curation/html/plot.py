@@ -11,7 +11,7 @@ import numpy as np
 
 from curation.html.drawing import Figure, figure_html, number_text
 from curation.html.paths import Path, along, between, through
-from curation.html.region import Landscape
+from curation.html.region import GapFunction
 from curation.html.witnesses import Witnesses, longer_equality_cases, witnesses_of
 from curation.records.items import Item
 from curation.records.verdicts import Point
@@ -58,12 +58,12 @@ class _Scene:
     relation: str
 
     def around(self, point: Point, equal: bool) -> Figure | None:
-        land = self._land(point)
-        centre = land.coordinates(point)
-        path = through(land, centre, equal) if len(centre) else None
+        function = self._gap_at(point)
+        centre = function.coordinates(point)
+        path = through(function, centre, equal) if len(centre) else None
         if path is None:
             return self._by_whole_steps(point, equal)
-        names, axis = land.region.names, str(path.axis)
+        names, axis = function.region.names, str(path.axis)
         moves = np.ptp(path.points, axis=1) > 1e-9 * np.abs(centre).max()
         others = [_letter(n) for n, moved in zip(names, moves, strict=True) if moved and n != axis]
         how = f"{_letter(axis)} varies"
@@ -76,8 +76,8 @@ class _Scene:
     def across(self, start: Point, end: Point) -> Figure | None:
         if self._fixed(start) != self._fixed(end):
             return None
-        land = self._land(start)
-        path = between(land, land.coordinates(start), land.coordinates(end))
+        function = self._gap_at(start)
+        path = between(function, function.coordinates(start), function.coordinates(end))
         if path is None:
             return None
         return self._figure(
@@ -89,18 +89,18 @@ class _Scene:
     def towards(self, limit: Point) -> Figure | None:
         if any(map(free_variables, self._fixed(limit).values())):
             return None
-        land = self._land(limit)
-        path = along(land, limit)
+        function = self._gap_at(limit)
+        path = along(function, limit)
         if path is None:
             return None
-        start = _values(dict(zip(land.region.names, path.points[:, -1].tolist(), strict=True)))
+        start = _values(dict(zip(function.region.names, path.points[:, -1].tolist(), strict=True)))
         figure = self._figure(path, "ε", f"Along the limit path from {start}, as ε falls to 0.")
         name, best = self.found.question.constant, self.found.constant
         statement = self.found.question.statement
         if not _vanishes(path.gap) and name and best:
             # The best constant is then approached by a ratio, while the gap itself may grow.
             shifted = _Scene(replace(self.found, constant=best + 1), self.relation)
-            slope = np.abs(shifted._land(limit).read(path.points).gap - path.gap)
+            slope = np.abs(shifted._gap_at(limit).sample(path.points).gap - path.gap)
             if is_linear_in(statement.left - statement.right, name) and (slope > 0).all():
                 label = f"({figure.y_label}) ÷ |factor of {_letter(name)}|"
                 figure = replace(figure, y=path.gap / slope, y_label=label)
@@ -117,10 +117,11 @@ class _Scene:
             middle, gaps = round(to_float(point[name])), {}
             for value in range(middle - 4, middle + 7):
                 with suppress(ValueError):
-                    land = self._land(point | {name: number(value)})
-                    read = land.read(land.coordinates(point)[:, None])
-                    if read.admitted[0]:
-                        gaps[value] = read.gap[0] * (abs(read.gap[0]) > 100 * read.rounding[0])
+                    function = self._gap_at(point | {name: number(value)})
+                    samples = function.sample(function.coordinates(point)[:, None])
+                    if samples.admitted[0]:
+                        gap = samples.gap[0]
+                        gaps[value] = gap * (abs(gap) > 100 * samples.rounding[0])
             if len(gaps) > 2 and middle in gaps and any(gaps.values()):
                 x, y = np.array(list(gaps.items()), dtype=float).T
                 path = Path(name, x, y, x[None], (list(gaps).index(middle),))
@@ -133,11 +134,11 @@ class _Scene:
         names = {v.name for v in statement.variables if v.integer or v.given}
         return {name: value for name, value in point.items() if name in names}
 
-    def _land(self, point: Point) -> Landscape:
+    def _gap_at(self, point: Point) -> GapFunction:
         question, fixed = self.found.question, self._fixed(point)
         if question.constant and self.found.constant:
             fixed[question.constant] = substitute(self.found.constant, fixed)
-        return Landscape(question.statement, self.relation, fixed, point)
+        return GapFunction(question.statement, self.relation, fixed, point)
 
     def _figure(self, path: Path, x_label: str, caption: str) -> Figure:
         y_label = "right − left" if self.relation == "<=" else "left − right"

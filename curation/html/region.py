@@ -54,7 +54,7 @@ _region = lru_cache(maxsize=256)(Region)
 
 
 @dataclass(frozen=True, slots=True)
-class Readings:
+class Samples:
     """One entry for each point."""
 
     gap: Floats
@@ -64,7 +64,7 @@ class Readings:
     signs: Floats
 
 
-class Landscape:
+class GapFunction:
     """The gap of `relation` over a region. `fixed` has the values that no path moves."""
 
     def __init__(self, statement: Statement, relation: str, fixed: Point, near: Point) -> None:
@@ -88,11 +88,11 @@ class Landscape:
     def coordinates(self, point: Point) -> Floats:
         return np.array([to_float(point[name]) for name in self.region.names])
 
-    def read(self, points: Floats) -> Readings:
+    def sample(self, points: Floats) -> Samples:
         values, errors = self._program.values_and_errors(points)
         admitted = self.region.admits(points) & np.isfinite(values).all(axis=0)
         admitted &= ~(np.abs(values[1:]) <= 100 * errors[1:]).any(axis=0)
-        return Readings(values[0], np.nan_to_num(errors[0]), admitted, np.sign(values[1:]))
+        return Samples(values[0], np.nan_to_num(errors[0]), admitted, np.sign(values[1:]))
 
 
 _POLES: dict[Op, Op] = {"tan": "cos", "sec": "cos", "cot": "sin", "csc": "sin"}

@@ -1,1 +1,4 @@
-"""Reviewers' decisions as they are stored, and what they mean for an item."""
+"""Reviewers' decisions as they are stored, and what they mean for an item.
+
+May import `runtime` and the layers below it.
+"""

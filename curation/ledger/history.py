@@ -29,9 +29,9 @@ class History:
         words: list[Decision] = []
         for decision in self._by_seen.get(seen, ()):
             if decision.settles:
-                words = [word for word in words if word.objects == decision.objects]
-            words = [*self._of_others(words, decision), decision]
-        return words
+                words = [w for w in self.last_words(words) if w.objects == decision.objects]
+            words.append(decision)
+        return self.last_words(words)
 
     def about(self, problems: Iterable[str]) -> list[Decision]:
         """Every decision that names one of these problems, oldest first."""
@@ -42,14 +42,7 @@ class History:
         return [d for d in self.about(problems) if d in self.standing(d.seen)]
 
     def last_words(self, decisions: Iterable[Decision]) -> list[Decision]:
-        words: list[Decision] = []
-        for decision in in_order(decisions):
-            words = [*self._of_others(words, decision), decision]
-        return words
-
-    def _of_others(self, words: list[Decision], decision: Decision) -> list[Decision]:
-        person = self.people.person(decision)
-        return [word for word in words if self.people.person(word) != person]
+        return in_order({self.people.person(d): d for d in in_order(decisions)}.values())
 
 
 def load_history(params: Params) -> History:

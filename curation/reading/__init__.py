@@ -1,10 +1,12 @@
-"""Text to questions. Every word is accounted for, or the text is refused.
+"""Text -> questions. Every word is accounted for, or the text is refused.
 
-cleaning, lexer      characters -> tokens
-clauses              tokens -> facts, cues and requests (formulas: conditions, terms)
-placing, roles       which facts are given, and which are claimed
-assembly             what each letter is -> questions, in canonical form
-account, audit       what each clause became, and whether anything was lost on the way
+lexing       characters -> tokens
+formulas     tokens -> terms
+prose        tokens -> facts, cues and requests, with the account of each clause
+roles        which facts are given, and which are claimed
+resolution   what each letter is -> questions, in canonical form
+
+Each imports only those before it. The package may import `sources` and the layers below it.
 """
 
 from __future__ import annotations

@@ -1,1 +1,4 @@
-"""Review by people: the ledger and its policy, the screen, and the Label Studio that shows it."""
+"""Review by people: the queue of cases, the screen, and the Label Studio that shows it.
+
+May import `html` and the layers below it.
+"""

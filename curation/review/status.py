@@ -83,7 +83,7 @@ def _reviewers(history: History) -> Iterator[str]:
 
 
 def _agreement(ledger: list[Decision], history: History) -> Iterator[str]:
-    """Over all screens, old ones too, and before the curator settled anything."""
+    """Over all screens, old ones too, and without the curator's adjudications."""
     screens: dict[str, list[Decision]] = defaultdict(list)
     for decision in ledger:
         if decision.decision != "void" and not decision.settles:

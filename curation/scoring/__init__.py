@@ -1,1 +1,4 @@
-"""Model responses -> scores. Building a dataset never needs a model."""
+"""Model responses -> scores and rewards. Building a dataset never needs a model.
+
+May import `release` and the layers below it.
+"""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from fractions import Fraction
@@ -11,6 +10,7 @@ from fractions import Fraction
 import sympy as sp
 from flint import ctx
 
+from curation.solutions.values import PRECISION
 from curation.statement.expr import (
     MIRRORED,
     Expr,
@@ -34,8 +34,6 @@ _MOST_CALLS = 1_500_000
 _MOST_BITS = 100_000
 _WHOLE_SAMPLES = (7, 4, 10, 3, 2, 13, 1, 24, 101)
 _REAL_SAMPLES = tuple(map(Fraction, ("7/3", "2/7", "-5/3", "23/2", "9/7", "1/19", "-2/9", "101")))
-# FLINT's precision is one setting for the whole process.
-_PRECISION = threading.Lock()
 
 
 class Undecided(Exception):
@@ -54,7 +52,7 @@ def equal(gold: Expr, stated: Expr, domain: Statement) -> bool:
     if None not in values:
         return values[0] == values[1]
     try:
-        with _PRECISION, _bounded_work():
+        with PRECISION, _bounded_work():
             return _compare(gold, stated, domain)
     except Undefined:
         raise

@@ -1,12 +1,4 @@
-"""The numerical computation judge: false steps, found with no model and refuted exactly.
-
-links      text -> the links of its chains, such as "2 + 3 = 5"
-terms      a link's side -> a formula, unless it has two readings
-values     exact comparisons, with room for rounded decimals
-stance     whether the text asserts a link, or only tests it
-domain     the problem -> exact points that meet its hypotheses
-steps      all of these together -> the false steps
-"""
+"""The computation judge: false steps, found with no model and refuted exactly."""
 
 from __future__ import annotations
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -11,9 +11,9 @@ from typing import Any, Literal
 from curation.scoring.reasoning import with_opening_tag
 from curation.scoring.records import Response
 from curation.support.errors import CannotRun
+from curation.support.jsonl import Row
 from curation.support.validation import refuse_newer
 
-Row = dict[str, Any]
 _KEY_FORMAT = 1
 
 
@@ -40,7 +40,7 @@ def read_responses(path: Path | str) -> list[Response]:
             with_opening_tag(_text(row.get("prompt")), _text(row.get("response"))),
             _answer(row),
         )
-        for where, row in _rows(Path(path), "response")
+        for where, row in rows_in(Path(path), "response")
     ]
 
 
@@ -69,7 +69,7 @@ def split_file(release: Path, split: str) -> Path:
 def read_items(path: Path, split: str | None = None) -> list[Asked]:
     """Twins that a key holds back were never asked, and are left out."""
     items: dict[str, Asked] = {}
-    for where, row in _rows(path, "problem"):
+    for where, row in rows_in(path, "problem"):
         refuse_newer(row, _KEY_FORMAT, where)
         if row.get("published") is False or (split and row.get("data_split", split) != split):
             continue
@@ -89,29 +89,28 @@ def read_items(path: Path, split: str | None = None) -> list[Asked]:
     return list(items.values())
 
 
-def _rows(path: Path, needed: str) -> Iterator[tuple[str, Row]]:
+def rows_in(path: Path, *needed: str) -> Iterator[tuple[str, Row]]:
+    """The rows of a Parquet, JSON or JSON Lines file, each with its place for a message."""
     if not path.is_file():
         raise CannotRun(f"{path} is a folder." if path.is_dir() else f"There is no file `{path}`.")
-    rows = _parquet(path) if path.suffix == ".parquet" else _json(path)
-    if not rows:
-        raise CannotRun(f"{path} has no rows.")
+    rows: Iterable[object]
+    if path.suffix == ".parquet":
+        # It loads pyarrow, which a file of JSON does without.
+        from curation.release.rows import read_rows
+
+        rows = read_rows(path)
+    else:
+        rows = _json(path)
+    count = 0
     for count, row in enumerate(rows, 1):
         where = f"{path}, row {count}"
         if not isinstance(row, dict):
             raise CannotRun(f"{where}: a row must be a JSON object.")
-        if needed not in row:
-            raise CannotRun(f"{where}: `{needed}` is missing.")
+        if missing := [name for name in needed if name not in row]:
+            raise CannotRun(f"{where}: `{missing[0]}` is missing.")
         yield where, row
-
-
-def _parquet(path: Path) -> list[Any]:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    try:
-        return list(pq.read_table(path).to_pylist())
-    except pa.ArrowException as error:
-        raise CannotRun(f"{path} is not readable Parquet: {error}") from None
+    if not count:
+        raise CannotRun(f"{path} has no rows.")
 
 
 def _json(path: Path) -> list[Any]:

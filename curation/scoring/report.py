@@ -1,4 +1,7 @@
-"""A file's scores, as `curate score --json` prints them. The schema is score.schema.json."""
+"""A file's scores, or its check against a release, as `curate score --json` prints them.
+
+The schemas are score.schema.json and score_validation.schema.json.
+"""
 
 from __future__ import annotations
 
@@ -11,8 +14,8 @@ from typing import Any
 
 from curation.scoring.answers import STATUSES, score_answer
 from curation.scoring.files import Asked
-from curation.scoring.matching import Matched
-from curation.scoring.records import JUDGES, Judgement
+from curation.scoring.matching import Matched, match
+from curation.scoring.records import JUDGES, Judgement, Response
 
 Report = dict[str, Any]
 # By id, one judgement for each of JUDGES.
@@ -20,6 +23,8 @@ Judged = Mapping[str, Sequence[Judgement]]
 
 # Against a withheld key, the score of a smaller category would tell of single answers.
 SMALLEST_PUBLIC_CATEGORY = 10
+# Whether an answer is stated, and readable, does not depend on the gold one.
+_ANY_GOLD = {"bound": "0", "relation": "A"}
 _Z = NormalDist().inv_cdf(0.975)
 
 
@@ -104,3 +109,22 @@ def _steps(rows: Sequence[dict[str, Any]], judged: Judged) -> dict[str, Any]:
     overall = share(right.count({"pass"}), len(rows))
     open_items = sum("not_judged" in outcomes and "fail" not in outcomes for outcomes in right)
     return {"judges": judges, "overall": overall | {"not_judged": open_items}}
+
+
+def validation(name: str, responses: Sequence[Response], items: Sequence[Asked]) -> dict[str, Any]:
+    """It needs no key. Unreadable answers are listed, but are no fault of the file."""
+    matched = match(responses, items)
+    statuses = {
+        data_id: score_answer(row.problem, row.type, _ANY_GOLD[row.type], row.response).status
+        for data_id, row in matched.responses.items()
+    }
+    return {
+        "file": name,
+        "valid": not any(matched.faults.values()),
+        "total": len(items),
+        **matched.faults,
+        **{
+            status: [data_id for data_id, found in statuses.items() if found == status]
+            for status in ("no_answer", "unreadable")
+        },
+    }

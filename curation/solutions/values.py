@@ -1,4 +1,4 @@
-"""Comparisons of numbers, by exact fractions or rigorous balls. What they cannot settle stands."""
+"""Comparisons of numbers, by exact fractions or rigorous balls. What they cannot decide stands."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ _BITS = 192
 _LONGEST_FRACTION_BITS = 64
 _MOST_DIGITS = 10_000
 # FLINT has one precision for the whole process.
-_PRECISION = threading.Lock()
+PRECISION = threading.Lock()
 
 
 def fraction(term: Expr) -> Fraction | None:
@@ -38,7 +38,7 @@ def sign(term: Expr) -> int | None:
         return None
     if (value := rational_value(term)) is not None:
         return (value > 0) - (value < 0)
-    with _PRECISION, ctx.workprec(_BITS):
+    with PRECISION, ctx.workprec(_BITS):
         return ball_sign(ball(term))
 
 
@@ -47,7 +47,7 @@ def is_false(left: Expr, relation: str, right: Expr) -> bool:
     side = sign(left - right)
     if side is None or side in SIGNS[relation]:
         return False
-    with _PRECISION, ctx.workprec(_BITS):
+    with PRECISION, ctx.workprec(_BITS):
         decimals: dict[str, arb] = {}
         gap = _blurred(left, decimals) - _blurred(right, decimals)
         return not decimals or ball_sign(ball(gap, decimals)) == side != 0
@@ -74,7 +74,7 @@ def value_text(term: Expr) -> str:
         bits = max(value.numerator.bit_length(), value.denominator.bit_length())
         if bits <= _LONGEST_FRACTION_BITS:
             return str(value)
-    with _PRECISION, ctx.workprec(_BITS):
+    with PRECISION, ctx.workprec(_BITS):
         enclosure = ball(term)
         whole = enclosure.unique_fmpz() if enclosure.is_exact() and abs(enclosure) < 1e18 else None
         return f"about {enclosure.str(10, radius=False)}" if whole is None else str(whole)

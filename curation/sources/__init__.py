@@ -1,4 +1,4 @@
-"""Files and Hub datasets -> problems.
+"""Files and Hub datasets -> problems. May import `ledger` and the layers below it.
 
 Every row, broken line and unusable file comes out as a `Problem` or a `SetAside`; bad input never
 raises. Only `parse_settings` and `check_patterns` do, with a `SettingsError` that names the key.

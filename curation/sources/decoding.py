@@ -16,8 +16,6 @@ from curation.sources.source import Fault, Source, row_too_large
 _MARKED = ("utf-8-sig", "utf-16", "utf-32")
 # A page of formulas has too few letters to tell other encodings apart, so those must be named.
 _CANDIDATES = ("ascii", "utf-8", *_MARKED, "utf-16-le", "utf-16-be", "cp1252")
-# Around data that was pasted from a chat or a web page.
-CODE_FENCE = re.compile(r"^```[a-z]*$", re.MULTILINE)
 _UNDECODED = "undecoded"
 codecs.register_error(_UNDECODED, lambda error: ("\udcff", getattr(error, "end", 0)))
 # Nearly any bytes pass for Windows-1252, and a Mac's `0 < a ≤ b` then reads `0 < a ² b`: another
@@ -84,20 +82,3 @@ def _encoding(source: Source) -> str:
 def _checked(text: str, stream: TextIO, source: Source) -> str:
     guessed = stream.encoding == "cp1252" and not source.settings.encoding
     return _MISREAD_SIGN.sub("\udcff", text) if guessed else text
-
-
-class LineCounter:
-    """Line numbers of offsets in a text, in linear time when the offsets mostly ascend."""
-
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._offset = 0
-        self._line = 1
-
-    def at(self, offset: int) -> int:
-        if offset >= self._offset:
-            self._line += self._text.count("\n", self._offset, offset)
-        else:
-            self._line -= self._text.count("\n", offset, self._offset)
-        self._offset = offset
-        return self._line

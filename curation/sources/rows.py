@@ -46,19 +46,19 @@ def records(
         for row in rows:
             if isinstance(row, Fault) and row.reason == "unpaired_solution":
                 # It is no problem, so it must not shift the ids of those that follow.
-                yield set_aside(f"{stem}-solution-{row.line}", name, row)
+                yield _set_aside(f"{stem}-solution-{row.line}", name, row)
                 continue
             position += 1
             if isinstance(row, Fault):
-                yield set_aside(f"{stem}-{position}", name, row)
+                yield _set_aside(f"{stem}-{position}", name, row)
             else:
                 file = _file(name, row.sheet)
                 yield _record(row, file, stem if row.alone else f"{stem}-{position}", settings)
     except Fault as fault:
-        yield set_aside(f"{stem}-{position + 1}" if position else stem, name, fault)
+        yield _set_aside(f"{stem}-{position + 1}" if position else stem, name, fault)
 
 
-def set_aside(identifier: str, name: str, fault: Fault) -> SetAside:
+def _set_aside(identifier: str, name: str, fault: Fault) -> SetAside:
     place = Place(_file(name, fault.sheet), fault.line)
     return SetAside(identifier, place, STAGE, fault.reason, fault.message)
 
@@ -89,7 +89,7 @@ def _record(row: Row, name: str, identifier: str, settings: SourceSettings) -> P
         return _problem(cells, identifier, Place(name, row.line), settings, row.notes)
     except Fault as fault:
         fault.line = row.line
-        return set_aside(identifier, name, fault)
+        return _set_aside(identifier, name, fault)
 
 
 def _problem(

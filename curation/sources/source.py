@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,9 @@ from typing import Literal
 
 from curation.sources.limits import MB, ROW_CHARACTERS
 from curation.sources.settings import SourceSettings
+
+# Around data that was pasted from a chat or a web page.
+CODE_FENCE = re.compile(r"^```[a-z]*$", re.MULTILINE)
 
 Reason = Literal[
     "ambiguous_columns",
@@ -71,6 +75,23 @@ class Fault(Exception):
         self.message = message
         self.line = line
         self.sheet: str | None = None
+
+
+class LineCounter:
+    """Line numbers of offsets in a text, in linear time when the offsets mostly ascend."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._offset = 0
+        self._line = 1
+
+    def at(self, offset: int) -> int:
+        if offset >= self._offset:
+            self._line += self._text.count("\n", self._offset, offset)
+        else:
+            self._line -= self._text.count("\n", offset, self._offset)
+        self._offset = offset
+        return self._line
 
 
 def row_too_large(line: int) -> Fault:

@@ -6,7 +6,7 @@ import pytest
 
 from curation.html.paths import through
 from curation.html.plot import figure_of, gap_plot
-from curation.html.region import Landscape
+from curation.html.region import GapFunction
 from curation.reading import read
 from curation.statement.expr import number
 from tests.html.support import AM_GM, LIMIT, items
@@ -16,8 +16,8 @@ def path_of(text, **centre):
     (question,) = read(text)
     point = {name: number(value) for name, value in centre.items()}
     fixed = {name: point[name] for name in point if name == "n"}
-    land = Landscape(question.statement, question.relation, fixed, point)
-    return through(land, land.coordinates(point), equal=True)
+    function = GapFunction(question.statement, question.relation, fixed, point)
+    return through(function, function.coordinates(point), equal=True)
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,9 @@ import pytest
 from curation.ledger.files import LEDGER, append
 from curation.records.reviews import Entry
 from curation.release.recheck import recheck_release
+from curation.review.adjudication import adjudicate
 from curation.review.decisions import Malformed, decide
 from curation.review.queue import load_queue
-from curation.review.settling import settle
 from curation.review.status import status_lines
 from curation.support.errors import CannotRun
 from tests.pipeline.support import lines, run_stages
@@ -135,12 +135,12 @@ def test_no_word_of_a_reviewer_overrides_a_counterexample():
     assert rows("dev")[0]["review_status"] == "awaiting_review"
     assert why_set_aside()["false"] == "wrong/counterexample"
     with pytest.raises(CannotRun, match="only a fix brings it back"):
-        settle("false", "accept", "curator@example.org", "I like it.")
+        adjudicate("false", "accept", "curator@example.org", "I like it.")
 
     say("first", "dev", "accept")
     rebuild("review")
     assert case("dev").state == "disputed"
-    settle("dev", "accept", "curator@example.org", "The witness stands.")
+    adjudicate("dev", "accept", "curator@example.org", "The witness stands.")
     rebuild()
     assert (case("dev").alerts, rows("dev")[0]["review_status"]) == ((), "approved")
 
@@ -159,8 +159,8 @@ def test_a_disagreement_goes_to_the_curator():
     with pytest.raises(CannotRun, match="Authors: Ann Lee"):
         status_lines("Bo")
     with pytest.raises(CannotRun, match="somebody else must settle"):
-        settle("dev", "accept", "ann.lee@example.org", "It is mine.")
-    settle(case("dev").id, "accept", "curator@example.org", "Easy ones are wanted.")
+        adjudicate("dev", "accept", "ann.lee@example.org", "It is mine.")
+    adjudicate(case("dev").id, "accept", "curator@example.org", "Easy ones are wanted.")
     rebuild("split")
     assert rows("dev")[0]["review_status"] == "approved"
 

@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from curation.review.studio import install, server
-from curation.review.studio.database import template
+from curation.review.studio.install import template
 from curation.review.studio.settings import environment
 from curation.review.studio.state import Account, Launch, recall, remember, running
 from curation.support.errors import CannotRun

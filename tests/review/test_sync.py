@@ -83,7 +83,7 @@ def test_three_reviewers_where_three_are_needed(desk):
 
 
 @pytest.mark.parametrize("waste", ["own problem", "twice", "skip"])
-def test_a_wasted_seat_is_given_again_once(desk, waste):
+def test_a_wasted_annotation_is_made_up_for_once(desk, waste):
     how = {"author": "Second Tester"} if waste == "own problem" else {}
     (task,) = desk.start("a", **how)
     desk.first.submit(task, ACCEPT)

@@ -19,7 +19,7 @@ from curation.cli.commands import app
 from curation.items.prompts import standard_prompt
 from curation.scoring.files import read_responses
 from curation.scoring.models import tasks
-from curation.scoring.models.hints import TheoremIndex
+from curation.scoring.models.prompts import TheoremIndex
 from curation.tagging.catalogue import load_catalogue
 from tests.hub_server import Hub
 from tests.model_server import MODEL, Endpoint, Reply

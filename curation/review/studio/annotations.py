@@ -29,7 +29,7 @@ def members(client: LabelStudio) -> dict[int | None, Member]:
     }
 
 
-class Judge:
+class AnnotationReader:
     def __init__(self, accounts: dict[int | None, Member], ledger: Iterable[Decision]) -> None:
         self._accounts = accounts
         self._recorded: dict[str, list[Decision]] = defaultdict(list)

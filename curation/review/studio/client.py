@@ -14,6 +14,7 @@ from label_studio_sdk.core.parse_error import ParsingError
 
 from curation.review.studio.connection import TOKEN_VARIABLE, Connection
 from curation.support.errors import CannotRun
+from curation.support.terminal import printable
 
 TIMEOUT_SECONDS = 120.0
 FAILURES = (ApiError, ParsingError, httpx.HTTPError, json.JSONDecodeError)
@@ -78,5 +79,4 @@ def cause(error: Exception) -> str:
 
 def one_line(text: object) -> str:
     """Others' text, fit for a terminal."""
-    printable = "".join(c if c.isprintable() else " " for c in str(text))
-    return " ".join(printable.split())[:300].rstrip(".")
+    return printable(str(text))[:300].rstrip(".")

@@ -1,4 +1,7 @@
-"""Label Studio in an environment of its own, in the user's cache, shared by all workspaces."""
+"""Label Studio in an environment of its own, in the user's cache, shared by all workspaces.
+
+A new server's database is a copy of one that was migrated there once, which saves a minute.
+"""
 
 from __future__ import annotations
 
@@ -12,6 +15,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from curation.review.studio.settings import DATABASE, command, environment
 from curation.support.errors import CannotRun
 
 REQUIREMENTS = Path(__file__).with_name("requirements.txt")
@@ -43,8 +47,8 @@ def install() -> Path:
         # With PYTHONPATH, pip would take packages that it finds there as installed.
         variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
         pip = ("-m", "pip", "install", "--no-input", "--no-deps", "--no-compile", "--requirement")
-        for command in ((sys.executable, "-m", "venv", environment), (python, *pip, REQUIREMENTS)):
-            run_step("Installing Label Studio", command, variables, folder / "install.log", lock)
+        for step in ((sys.executable, "-m", "venv", environment), (python, *pip, REQUIREMENTS)):
+            run_step("Installing Label Studio", step, variables, folder / "install.log", lock)
         finished.touch()
     return python
 
@@ -90,3 +94,30 @@ def failure(what: str, log: Path) -> CannotRun:
 
 def say(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
+
+
+def create_database(python: Path, data: Path) -> None:
+    data.mkdir(exist_ok=True)
+    draft = data / f"{DATABASE}.partial"
+    shutil.copyfile(template(python), draft)
+    draft.replace(data / DATABASE)
+
+
+def template(python: Path) -> Path:
+    """It holds no account, and the secret key that was made beside it is thrown away."""
+    folder = cache_folder()
+    path, scratch = folder / "template.sqlite3", folder / "migrating"
+    if path.exists():
+        return path
+    with exclusive(folder) as lock:
+        if path.exists():
+            return path
+        say("Preparing Label Studio's database. This takes a minute or two, once.")
+        shutil.rmtree(scratch, ignore_errors=True)
+        scratch.mkdir(mode=0o700)
+        # Every command migrates first, and this one does nothing else.
+        migrate, log = command(python, "version"), folder / "migrate.log"
+        run_step("Preparing the database", migrate, environment(scratch), log, lock)
+        (scratch / DATABASE).replace(path)
+        shutil.rmtree(scratch)
+    return path

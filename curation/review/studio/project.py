@@ -9,7 +9,7 @@ from typing import Any
 from label_studio_sdk import LabelStudio
 
 from curation.review.queue import NEED_TITLES
-from curation.review.studio.tasks import QUEUE, condition
+from curation.review.studio.tasks import QUEUE, Task, condition, list_tasks
 from curation.support.errors import CannotRun
 
 REVIEWERS = 2
@@ -60,7 +60,7 @@ class Project:
     ours: bool
 
 
-def projects_titled(client: LabelStudio, title: str, purpose: Purpose = REVIEW) -> list[Project]:
+def _titled(client: LabelStudio, title: str, purpose: Purpose) -> list[Project]:
     """Oldest first. Titles are not unique."""
     found = []
     fields = "id,title,description,label_config"
@@ -76,12 +76,18 @@ def projects_titled(client: LabelStudio, title: str, purpose: Purpose = REVIEW) 
     return sorted(found, key=lambda project: project.id)
 
 
+def tasks_titled(client: LabelStudio, title: str, purpose: Purpose = REVIEW) -> list[Task] | None:
+    """Those of all our projects with this title. None if there is no such project."""
+    ours = [project for project in _titled(client, title, purpose) if project.ours]
+    return [task for project in ours for task in list_tasks(client, project.id)] if ours else None
+
+
 def prepare_project(
     client: LabelStudio, title: str, config: str, purpose: Purpose = REVIEW
 ) -> tuple[int, list[str]]:
     """Find or make it, and bring its form and views up to date. Returns its id, and notes."""
     notes = []
-    found = projects_titled(client, title, purpose)
+    found = _titled(client, title, purpose)
     if not found:
         found = _create(client, title, config, purpose)
         notes.append(f"Made the project `{title}`.")
@@ -113,7 +119,7 @@ def _create(client: LabelStudio, title: str, config: str, purpose: Purpose) -> l
         skip_queue="REQUEUE_FOR_OTHERS",
         enable_empty_annotation=False,
     )
-    found = projects_titled(client, title, purpose)
+    found = _titled(client, title, purpose)
     if made.id and any(project.ours and project.id < made.id for project in found):
         # Another push was first, and every push fills the oldest.
         client.projects.delete(made.id)

@@ -8,11 +8,10 @@ from pathlib import Path
 
 from curation.ledger.files import append, read_ledger
 from curation.records.reviews import Decision
-from curation.review.studio.annotations import Judge, members
+from curation.review.studio.annotations import AnnotationReader, members
 from curation.review.studio.client import connect, one_line
 from curation.review.studio.connection import Connection
-from curation.review.studio.project import projects_titled
-from curation.review.studio.tasks import list_tasks
+from curation.review.studio.project import tasks_titled
 from curation.support.errors import CannotRun
 
 
@@ -37,19 +36,17 @@ class Pulled:
 def pull(connection: Connection, title: str, ledger_folder: Path) -> Pulled:
     """All or nothing: the ledger is written once, after the last page has arrived."""
     with connect(connection) as client:
-        projects = [project for project in projects_titled(client, title) if project.ours]
-        if not projects:
+        if (tasks := tasks_titled(client, title)) is None:
             raise NoProject(
                 f"{connection.url} has no review project `{title}`: it was deleted, renamed or "
                 "never made. The ledger is unchanged, and `curate review push` makes a new one."
             )
-        tasks = [task for project in projects for task in list_tasks(client, project.id)]
-        judge = Judge(members(client), read_ledger(ledger_folder))
+        reader = AnnotationReader(members(client), read_ledger(ledger_folder))
     found = {
         decision.origin: (task.id, decision)
         for task in tasks
-        if not all(map(judge.is_recorded, task.annotations))
-        for _, decision in judge.decisions(task)
+        if not all(map(reader.is_recorded, task.annotations))
+        for _, decision in reader.decisions(task)
     }
     new = append(ledger_folder, (decision for _, decision in found.values()))
     notes = [

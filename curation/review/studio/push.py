@@ -17,10 +17,10 @@ from curation.records.reviews import Case, Need
 from curation.review.queue import NEED_TITLES
 from curation.review.screen.form import label_config, prefill
 from curation.review.screen.page import task_fields
-from curation.review.studio.annotations import Judge, members
+from curation.review.studio.annotations import AnnotationReader, members
 from curation.review.studio.client import FAILURES, cause, connect
 from curation.review.studio.connection import Connection
-from curation.review.studio.plan import Change, Plan, first_seats, plan
+from curation.review.studio.plan import Change, Plan, first_quota, plan
 from curation.review.studio.project import REVIEWERS, prepare_project
 from curation.review.studio.tasks import (
     QUEUE,
@@ -118,7 +118,7 @@ class _Sender:
                 trouble = cause(failure).partition(". ")[0]
                 self.notes.append(f"The server {trouble}, but it had stored the tasks.")
         # An import cannot set a task's own number of reviewers.
-        if any(first_seats(self._cases[key]) > REVIEWERS for key in added):
+        if any(first_quota(self._cases[key]) > REVIEWERS for key in added):
             todo = self._plan()
         self._apply(todo.changes)
         return len(added), todo.changes
@@ -126,7 +126,7 @@ class _Sender:
     def _plan(self) -> Plan:
         tasks = list_tasks(self._client, self._project)
         self._expected = len(tasks)
-        return plan(self._cases, tasks, Judge(members(self._client), self._ledger))
+        return plan(self._cases, tasks, AnnotationReader(members(self._client), self._ledger))
 
     def _rendered(self, keys: Sequence[str]) -> Iterator[dict[str, dict[str, Any]]]:
         """Each batch is rendered while the server stores the one before."""
@@ -166,7 +166,7 @@ class _Sender:
             self._client.tasks.update(
                 str(task),
                 data=data | {QUEUE: change.queue},
-                overlap=change.seats,
+                overlap=change.quota,
                 is_labeled=change.full,
                 # Spares the server the table's computed columns.
                 request_options={"additional_query_parameters": {"review": True}},

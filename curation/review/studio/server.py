@@ -15,8 +15,7 @@ import httpx
 import psutil
 
 from curation.review.studio.connection import Connection
-from curation.review.studio.database import create_database
-from curation.review.studio.install import exclusive, failure, install, say
+from curation.review.studio.install import create_database, exclusive, failure, install, say
 from curation.review.studio.settings import DATABASE, command, environment
 from curation.review.studio.state import (
     DEFAULT_PORT,

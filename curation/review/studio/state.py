@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from curation.support.errors import CannotRun
+from curation.support.jsonl import replacing
 
 HOME = Path(".review")
 LOOPBACK = "127.0.0.1"
@@ -55,13 +56,9 @@ def recall(home: Path, kind: type[Record]) -> Record | None:
 
 
 def remember(home: Path, record: Record) -> None:
-    path = file_of(home, type(record))
-    draft = path.with_suffix(".partial")
-    with open(draft, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        json.dump(asdict(record), file, indent=2)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+    with replacing(file_of(home, type(record))) as file:
+        os.fchmod(file.fileno(), 0o600)
+        file.write(json.dumps(asdict(record), indent=2).encode())
 
 
 def running(home: Path) -> Launch | None:

@@ -58,7 +58,8 @@ class Task:
     ticket: Ticket | None
     # Whether its data is what was pushed.
     intact: bool
-    seats: int
+    # How many annotations it takes.
+    quota: int
     full: bool
     # Oldest first.
     annotations: tuple[Annotation, ...]
@@ -146,7 +147,7 @@ def _task(row: Any) -> Task:
         queue=str(data.get(QUEUE, "")),
         ticket=_ticket(data.get("ticket")),
         intact=data.get("seal") == _seal(data),
-        seats=row.overlap,
+        quota=row.overlap,
         full=row.is_labeled,
         annotations=tuple(sorted(annotations, key=lambda each: (each.created, each.id))),
     )

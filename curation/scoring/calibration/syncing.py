@@ -10,7 +10,7 @@ from curation.review.decisions import Malformed
 from curation.review.studio.annotations import Member, members
 from curation.review.studio.client import connect, one_line
 from curation.review.studio.connection import Connection
-from curation.review.studio.project import UNFINISHED, Purpose, prepare_project, projects_titled
+from curation.review.studio.project import UNFINISHED, Purpose, prepare_project, tasks_titled
 from curation.review.studio.tasks import Annotation, Task, list_tasks, sealed
 from curation.scoring.calibration.labels import Label, append_labels
 from curation.scoring.calibration.sample import Judged
@@ -54,13 +54,11 @@ def push(connection: Connection, sample: Sequence[Judged], title: str, folder: P
 def pull(connection: Connection, title: str, folder: Path) -> list[str]:
     """All or nothing, and the server is not changed. Returns what to tell the curator."""
     with connect(connection) as client:
-        projects = [each for each in projects_titled(client, title, CALIBRATION) if each.ours]
-        if not projects:
+        if (tasks := tasks_titled(client, title, CALIBRATION)) is None:
             raise CannotRun(
                 f"{connection.url} has no calibration project `{title}`. "
                 f"`{CALIBRATION.command}` makes one."
             )
-        tasks = [task for project in projects for task in list_tasks(client, project.id)]
         accounts = members(client)
     found = list(_labels(tasks, accounts))
     labels = [each for each in found if isinstance(each, Label)]

@@ -20,13 +20,13 @@ from inspect_ai.model import (
 from curation.runtime.cache import Cache
 from curation.scoring.models.rubrics import RUBRICS
 from curation.scoring.models.settings import JudgeSettings
-from curation.scoring.models.verdicts import Question
+from curation.scoring.models.verdicts import JudgePrompt
 from curation.scoring.records import Judgement, Response
 from curation.sources.source import brief
 from curation.support.errors import CannotRun
 from curation.support.terminal import printable, progress
 
-# Raise it when replies are read differently. The wording of a question is part of its key.
+# Raise it when replies are read differently. The wording of a prompt is part of its key.
 _CACHE_VERSION = "1"
 # Without this, an endpoint that is down would cost every call its retries.
 MOST_ERRORS_IN_A_ROW = 12
@@ -46,10 +46,10 @@ async def judge_all(
         for response in responses:
             row = []
             for judge in RUBRICS:
-                question = Question(judge, response)
-                key = _key(model, settings, question)
+                prompt = JudgePrompt(judge, response)
+                key = _key(model, settings, prompt)
                 if key not in calls:
-                    calls[key] = asyncio.create_task(caller.judge(question, key))
+                    calls[key] = asyncio.create_task(caller.judge(prompt, key))
                 row.append(calls[key])
             rows.append(row)
         try:
@@ -78,8 +78,8 @@ def _open(name: str, settings: JudgeSettings) -> Model:
         raise CannotRun(f"The judge `{name}` cannot be used: {printable(cause)}") from None
 
 
-def _key(model: Model, settings: JudgeSettings, question: Question) -> bytes:
-    plain = replace(question, frame="", seal="")
+def _key(model: Model, settings: JudgeSettings, prompt: JudgePrompt) -> bytes:
+    plain = replace(prompt, frame="", seal="")
     # Some providers leave it to their client to find the address.
     endpoint = getattr(getattr(model.api, "client", None), "base_url", model.api.base_url)
     parts = [str(model), endpoint, dict(settings.model_args), plain.instructions, plain.data]
@@ -93,38 +93,38 @@ class _Caller:
         self._turn = asyncio.Semaphore(connections)
         self._errors: list[str] = []
 
-    async def judge(self, question: Question, key: bytes) -> Judgement:
-        if not question.about.response.strip():
-            return question.not_judged("The response is empty.")
+    async def judge(self, prompt: JudgePrompt, key: bytes) -> Judgement:
+        if not prompt.about.response.strip():
+            return prompt.not_judged("The response is empty.")
         if kept := self._cache.get(key):
             return Judgement(**json.loads(kept))
         async with self._turn:
-            judgement = await self._ask(question)
+            judgement = await self._ask(prompt)
         if judgement.outcome != "not_judged":
             self._cache.put(key, json.dumps(asdict(judgement)).encode())
         return judgement
 
-    async def _ask(self, question: Question) -> Judgement:
+    async def _ask(self, prompt: JudgePrompt) -> Judgement:
         if len(self._errors) >= MOST_ERRORS_IN_A_ROW:
             cause = f"{MOST_ERRORS_IN_A_ROW} calls in a row failed: {self._errors[-1]}"
-            return question.not_judged(f"Not asked, since {cause}")
+            return prompt.not_judged(f"Not asked, since {cause}")
         try:
             output = await self._model.generate(
                 [
-                    ChatMessageSystem(content=question.instructions),
-                    ChatMessageUser(content=question.data),
+                    ChatMessageSystem(content=prompt.instructions),
+                    ChatMessageUser(content=prompt.data),
                 ]
             )
         except Exception as error:  # As above.
             self._errors.append(_explained(error))
-            return question.not_judged(f"The call failed: {self._errors[-1]}")
+            return prompt.not_judged(f"The call failed: {self._errors[-1]}")
         self._errors.clear()
-        if fault := _incomplete(question, output):
-            return question.not_judged(fault)
-        return question.read(output.completion)
+        if fault := _incomplete(prompt, output):
+            return prompt.not_judged(fault)
+        return prompt.read(output.completion)
 
 
-def _incomplete(question: Question, output: ModelOutput) -> str | None:
+def _incomplete(prompt: JudgePrompt, output: ModelOutput) -> str | None:
     if not output.choices:
         return "The judge gave no reply."
     if output.stop_reason == "model_length":
@@ -133,7 +133,7 @@ def _incomplete(question: Question, output: ModelOutput) -> str | None:
         return f"The judge's reply was cut short: {brief(output.error or output.stop_reason, 200)}."
     if usage := output.usage:
         cached = (usage.input_tokens_cache_read or 0) + (usage.input_tokens_cache_write or 0)
-        sent = len("".join((question.instructions + question.data).split()))
+        sent = len("".join((prompt.instructions + prompt.data).split()))
         if 0 < (usage.input_tokens + cached) * _MOST_CHARACTERS_A_TOKEN < sent:
             return "The endpoint counted too few tokens to have read the whole response."
     return None

@@ -6,8 +6,7 @@ import asyncio
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from curation.scoring.models.extra import require_inspect
-from curation.scoring.models.settings import JudgeSettings
+from curation.scoring.models.settings import JudgeSettings, require_inspect
 from curation.scoring.records import Judgement, Response
 
 __all__ = ["JudgeSettings", "judge_steps"]

@@ -1,13 +1,15 @@
-"""How the judges' model is called."""
+"""How the judges' model is called, and whether Inspect is there to call it."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from curation.runtime.cache import CACHE
+from curation.support.errors import CannotRun
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,3 +23,11 @@ class JudgeSettings:
     cache: Path = CACHE
     # For the provider, like `-M` of `inspect eval`.
     model_args: Mapping[str, Any] = field(default_factory=dict)
+
+
+def require_inspect() -> None:
+    if find_spec("inspect_ai") is None:
+        raise CannotRun(
+            "This needs Inspect, which is in the extra `models`: "
+            "run `pip install '.[models]'` in the project's folder."
+        )

@@ -6,10 +6,7 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Literal
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-
-from curation.scoring.files import read_key
+from curation.scoring.files import read_key, rows_in
 from curation.sources.source import brief
 from curation.support.errors import CannotRun
 
@@ -38,14 +35,9 @@ class Release:
     def rows(self, split: str) -> list[Row]:
         if split not in SPLITS:
             raise CannotRun(f"There is no split `{split}`. Choose from {', '.join(SPLITS)}.")
-        path = self._file(f"data/{split}.parquet")
-        try:
-            table = pq.read_table(path, columns=[column.name for column in fields(Row)])
-        except (pa.ArrowException, OSError) as error:
-            raise CannotRun(f"{path} is not a release's split: {brief(error, 120)}") from None
-        if not table.num_rows:
-            raise CannotRun(f"The {split} split of {self.name} has no rows.")
-        return [Row(**cells) for cells in table.to_pylist()]
+        names = [column.name for column in fields(Row)]
+        found = rows_in(self._file(f"data/{split}.parquet"), *names)
+        return [Row(*(cells[name] for name in names)) for _, cells in found]
 
     def _file(self, name: str) -> Path:
         if self.commit is None:

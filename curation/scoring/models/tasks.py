@@ -17,8 +17,7 @@ from inspect_ai.util import registry_info
 from rich.markup import escape
 
 from curation.items.prompts import standard_prompt
-from curation.scoring.models.examples import choose_examples, examples_text
-from curation.scoring.models.hints import TheoremIndex, hints_text
+from curation.scoring.models.prompts import TheoremIndex, choose_examples, examples_text, hints_text
 from curation.scoring.models.splits import Release, Row, open_release, with_key
 from curation.support.errors import CannotRun
 from curation.support.terminal import printable

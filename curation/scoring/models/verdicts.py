@@ -56,7 +56,7 @@ def _code() -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class JudgePrompt:
     judge: JudgeName
     about: Response
     frame: str = field(default_factory=_code)

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from itertools import islice, takewhile
 
 from curation.sources.columns import columns_of
-from curation.sources.decoding import CODE_FENCE, lines
+from curation.sources.decoding import lines
 from curation.sources.formats.table import HEADER_ROWS, Cells, is_header, named_rows
 from curation.sources.handout.labels import asks, compares
 from curation.sources.limits import ROW_CHARACTERS
-from curation.sources.source import Fault, Row, Source
+from curation.sources.source import CODE_FENCE, Fault, Row, Source
 from curation.support.delimiters import DOLLARS, replace_formulas
 
 _SEPARATORS = ",;\t|"

@@ -14,9 +14,17 @@ from itertools import pairwise
 from typing import Any
 
 from curation.sources.columns import columns_of
-from curation.sources.decoding import CODE_FENCE, LineCounter, lines, whole_text
+from curation.sources.decoding import lines, whole_text
 from curation.sources.limits import JSON_DEPTH, ROW_CHARACTERS
-from curation.sources.source import Fault, Row, Source, brief, row_too_large
+from curation.sources.source import (
+    CODE_FENCE,
+    Fault,
+    LineCounter,
+    Row,
+    Source,
+    brief,
+    row_too_large,
+)
 from curation.sources.versions import format_column, newer_format
 
 # An array or an indented object, saved under the name of JSON Lines.

@@ -8,14 +8,14 @@ from dataclasses import replace
 from itertools import pairwise
 
 from curation.sources.damage import check_text
-from curation.sources.decoding import LineCounter, whole_text
+from curation.sources.decoding import whole_text
 from curation.sources.formats import front_matter
 from curation.sources.formats.markdown_body import outline
 from curation.sources.handout.labels import compares
 from curation.sources.handout.outline import Block
 from curation.sources.handout.pairing import paired
 from curation.sources.latex.inline import InlineMacros
-from curation.sources.source import Fault, Row, Source, brief
+from curation.sources.source import Fault, LineCounter, Row, Source, brief
 from curation.support.delimiters import DOLLARS, replace_formulas
 
 _FENCE = re.compile(r"^(?:-{3,}|\.\.\.)[ \t]*$", re.MULTILINE)

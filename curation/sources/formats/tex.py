@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from curation.sources.decoding import LineCounter, whole_text
+from curation.sources.decoding import whole_text
 from curation.sources.handout.pairing import paired
 from curation.sources.latex.macros import Expander
 from curation.sources.latex.structure import Scanner
 from curation.sources.latex.syntax import without_comments
 from curation.sources.latex.tidy import tidy
-from curation.sources.source import Fault, Row, Source
+from curation.sources.source import Fault, LineCounter, Row, Source
 
 _FRONT = re.compile(
     r"\\(?:documentclass|usepackage|title|author|date|input|include)(?:\[[^\]\n]*\])?\{[^{}]*\}"

@@ -15,7 +15,7 @@ from curation.review.queue import load_queue
 from curation.support.errors import CannotRun
 
 
-def settle(case: str, decision: Literal["accept", "reject"], by: str, reason: str) -> str:
+def adjudicate(case: str, decision: Literal["accept", "reject"], by: str, reason: str) -> str:
     """Record it, and say what follows. `case` is a family, or the id of one of its problems."""
     found = _find(case)
     if not (by.strip() and reason.strip()):
