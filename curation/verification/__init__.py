@@ -1,1 +1,4 @@
-"""Statement -> verdict. `search` and `provers` propose; only `checker` decides."""
+"""Statement -> verdict. `search` and `provers` propose; only `checker` decides.
+
+May import `records`, `statement` and `support`.
+"""

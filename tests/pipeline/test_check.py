@@ -122,5 +122,6 @@ def test_it_exits_with_2_when_it_cannot_run(tmp_path, arguments):
 
 
 def test_help_imports_nothing_heavy():
-    script = "import sys, curation.cli.commands; print({'sympy', 'numpy', 'jsonschema'} & set(sys.modules))"
+    heavy = "{'sympy', 'numpy', 'jsonschema'}"
+    script = f"import sys, curation.cli.commands; print({heavy} & set(sys.modules))"
     assert run("python", "-c", script).stdout == "set()\n"

@@ -96,7 +96,14 @@ def test_dvc_builds_it_and_reruns_only_what_changed(tmp_path, built):
     for name in ("curation", "schemas"):
         shutil.copytree(ROOT / name, tmp_path / name)
     (tmp_path / ".dvc").mkdir()
-    files = ("dvc.yaml", "params.yaml", "constraints.txt", "pyproject.toml", ".gitignore", ".dvcignore")
+    files = (
+        "dvc.yaml",
+        "params.yaml",
+        "constraints.txt",
+        "pyproject.toml",
+        ".gitignore",
+        ".dvcignore",
+    )
     for name in (*files, ".dvc/config", ".dvc/.gitignore"):
         shutil.copy(ROOT / name, tmp_path / name)
     write_problems(tmp_path)
