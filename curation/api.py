@@ -11,17 +11,30 @@ from dataclasses import dataclass, fields
 from typing import Any, Literal, TypeVar, get_args
 
 from curation.items.checking import Result, check
-from curation.items.prompts import standard_prompt as standard_prompt
-from curation.reading import Unreadable as Unreadable
+from curation.items.prompts import standard_prompt
+from curation.reading import Unreadable
 from curation.reading import read as read_questions
 from curation.records.problems import Domain, Place, Problem
 from curation.records.verdicts import Budget
 from curation.runtime.workers import Limits
-from curation.scoring.answers import Scored as Scored
-from curation.scoring.answers import score_answer
+from curation.scoring.answers import Scored, score_answer
 from curation.statement.model import Question
-from curation.statement.prose import question_text as question_text
+from curation.statement.prose import question_text
 
+__all__ = [
+    "Checked",
+    "MadeItem",
+    "NotConfirmed",
+    "Scored",
+    "Unreadable",
+    "make_items",
+    "question_text",
+    "read",
+    "score",
+    "standard_prompt",
+    "verify",
+    "verify_many",
+]
 _Record = TypeVar("_Record", "Checked", "MadeItem")
 
 
