@@ -17,9 +17,9 @@ from curation.statement.model import Question, Statement
 from curation.verification.checker import obligations
 from curation.verification.checker.answers import POINT_SIGNS, read_point, relations_to_prove
 from curation.verification.checker.goal import Goal, Step, read_formula
+from curation.verification.checker.openings import opening
 from curation.verification.checker.proofs import SOLVER_RULE, apply_rule
 from curation.verification.checker.replay import Certificate, Conclusion
-from curation.verification.checker.termwise import termwise_goals
 from curation.verification.provers.solver import solve
 
 # Ten times what a build of the same effort allows, since this machine may be slower.
@@ -59,16 +59,8 @@ def _proofs(question: Question, certificate: Certificate) -> Iterator[tuple[Goal
         goals = obligations.sharpness_goals(question, constant, point)
         yield from zip(goals, sharp["proofs"], strict=True)
     for statement, relation, proof in _claims(question, certificate):
-        if not (proof and _solver_steps(proof)):
-            continue
-        if proof["rule"] == "termwise":
-            goals = termwise_goals(statement, relation, proof["lemmas"])
-            yield from zip(goals, proof["then"], strict=True)
-            continue
-        plain = obligations.plain_at(statement, {})
-        if proof["rule"] == "whole":
-            plain, (proof,) = obligations.with_whole_steps(plain), proof["then"]
-        yield obligations.goal_for(plain, relation), proof
+        if proof and _solver_steps(proof):
+            yield from zip(*opening(statement, relation, proof), strict=True)
 
 
 def _claims(

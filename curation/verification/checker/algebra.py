@@ -35,7 +35,6 @@ from curation.verification.checker.errors import Undefined, require
 from curation.verification.checker.exact import ALLOWED_SIGNS, Signs, constant_sign
 from curation.verification.checker.facts import Facts, Poly
 
-MOST_ATOMS = 20
 _MOST_VARIABLES = 16
 _MOST_PRODUCTS = 20_000_000
 _MOST_DEGREE = 400
@@ -65,7 +64,11 @@ def exponent_of(node: Expr) -> Fraction | None:
     return value if node.op == "pow" else 1 / value if value else None
 
 
-def _needs(node: Expr) -> list[Expr]:
+def is_number(expr: Expr) -> bool:
+    return not any(node.op in ("var", "entry") for node in walk(expr))
+
+
+def needs_of(node: Expr) -> list[Expr]:
     """What this one node needs of its arguments to have a value."""
     if node.op == "div":
         return [compare(node.args[1], "!=", 0)]
@@ -81,29 +84,33 @@ def _needs(node: Expr) -> list[Expr]:
 
 def existence_conditions(expr: Expr) -> list[Expr]:
     """Conditions that hold wherever the formula is defined, innermost first."""
-    return [need for node in reversed(list(walk(expr))) for need in _needs(node)]
+    return [need for node in reversed(list(walk(expr))) for need in needs_of(node)]
 
 
 class Algebra:
     """The domain: where the hypotheses hold and every one of `formulas` is defined."""
 
+    most_atoms = 20
+
     def __init__(self, hypotheses: Sequence[Expr], formulas: Sequence[Expr]) -> None:
-        comparisons = [h for h in hypotheses if h.op in RELATIONS]
         names = sorted(frozenset().union(*map(free_variables, (*hypotheses, *formulas))))
         require(len(names) <= _MOST_VARIABLES, "too many variables")
         # Later atoms come first in the order of terms, so that division reduces them.
-        self.names = [""] * MOST_ATOMS + names
+        self.names = [""] * self.most_atoms + names
         self.ring = fmpq_mpoly_ctx.get(("g", len(self.names)), "lex")
         self.one = self.ring.constant(1)
         self.facts = Facts(self.ring)
         self.atoms: dict[int, Atom] = {}
         self._atom_keys: dict[str, int] = {}
         self._ratios: dict[int, tuple[Expr, Ratio]] = {}
-        self._given = [*comparisons, *formulas]
+        self._learn_domain(hypotheses, formulas)
 
+    def _learn_domain(self, hypotheses: Sequence[Expr], formulas: Sequence[Expr]) -> None:
+        comparisons = [h for h in hypotheses if h.op in RELATIONS]
+        self._given = [*comparisons, *formulas]
         # Simple facts go first, since they let radicals be simplified as they are met.
         conditions = [c for formula in self._given for c in existence_conditions(formula)]
-        pending = sorted(dict.fromkeys(comparisons), key=_complexity)
+        pending = sorted(dict.fromkeys(comparisons), key=complexity)
         pending += dict.fromkeys(conditions)
         for condition in pending + pending[: len(comparisons)]:
             try:
@@ -128,7 +135,7 @@ class Algebra:
 
     def poly_sign(self, poly: Poly) -> Signs:
         found = self.facts.sign(poly)
-        if len(found) > 1 and not free_variables(closed := self.expr(poly, quick=True)):
+        if len(found) > 1 and is_number(closed := self.expr(poly, quick=True)):
             return frozenset({constant_sign(closed)})
         return found
 
@@ -158,7 +165,7 @@ class Algebra:
                 plain = node.op in ("div", "ln") or (
                     node.op in ("pow", "root") and exponent_of(node)
                 )
-                fine = plain and all(map(self.shows, _needs(node)))
+                fine = plain and all(map(self.shows, needs_of(node)))
                 require(fine or self._occurs(node), "a proposed formula may be undefined")
 
     def _occurs(self, node: Expr) -> bool:
@@ -208,7 +215,7 @@ class Algebra:
         require(small, "a polynomial is too large")
         return self.reduce(a * b)
 
-    def _cancelled(self, top: Poly, bottom: Poly) -> Ratio:
+    def quotient(self, top: Poly, bottom: Poly) -> Ratio:
         if bottom.is_zero():
             raise Undefined("a denominator is 0 everywhere")
         common = top.gcd(bottom) * bottom.leading_coefficient()
@@ -220,15 +227,15 @@ class Algebra:
         common = a.bottom.gcd(b.bottom)
         for_a, for_b = b.bottom / common, a.bottom / common
         top = self._times(a.top, for_a) + self._times(b.top, for_b)
-        return self._cancelled(top, self._times(a.bottom, for_a))
+        return self.quotient(top, self._times(a.bottom, for_a))
 
     def _multiply(self, a: Ratio, b: Ratio) -> Ratio:
-        return self._cancelled(self._times(a.top, b.top), self._times(a.bottom, b.bottom))
+        return self.quotient(self._times(a.top, b.top), self._times(a.bottom, b.bottom))
 
     def _power(self, base: Ratio, exponent: int) -> Ratio:
         require(abs(exponent) <= _MOST_DEGREE, "an exponent is too large")
         if exponent < 0:
-            return self._power(self._cancelled(base.bottom, base.top), -exponent)
+            return self._power(self.quotient(base.bottom, base.top), -exponent)
         if exponent <= 1:
             return base if exponent else Ratio(self.one, self.one)
         half = self._power(base, exponent // 2)
@@ -295,10 +302,10 @@ class Algebra:
 
     def _atom(self, key: str, atom: Atom, side: Signs) -> Poly:
         if key not in self._atom_keys:
-            require(len(self.atoms) < MOST_ATOMS, "too many radicals")
-            k = self._atom_keys[key] = MOST_ATOMS - 1 - len(self.atoms)
+            require(len(self.atoms) < self.most_atoms, "too many radicals")
+            k = self._atom_keys[key] = self.most_atoms - 1 - len(self.atoms)
             self.atoms[k] = atom
-            if not free_variables(atom.expr):
+            if is_number(atom.expr):
                 with ctx.workprec(128):
                     scaled = ball(atom.expr) * 2**40
                     if scaled.is_finite():
@@ -320,7 +327,7 @@ class Algebra:
     def expr(self, poly: Poly, quick: bool = False) -> Expr:
         """The polynomial as a formula. With `quick`, any variable stands for a non-constant one."""
         generators = {k: self.generator(k) for k in signs.used(poly)}
-        if quick and (moving := [g for g in generators.values() if free_variables(g)]):
+        if quick and (moving := [g for g in generators.values() if not is_number(g)]):
             return moving[0]
         terms = []
         for monomial, coefficient in poly.terms():
@@ -360,6 +367,6 @@ class Algebra:
         return self.reduce(core)
 
 
-def _complexity(condition: Expr) -> tuple[bool, int]:
+def complexity(condition: Expr) -> tuple[bool, int]:
     nodes = list(walk(condition))
     return any(node.op in ("root", "abs", "min", "max") for node in nodes), len(nodes)

@@ -12,8 +12,8 @@ from curation.verification.checker import obligations
 from curation.verification.checker.errors import require
 from curation.verification.checker.exact import ALLOWED_SIGNS
 from curation.verification.checker.goal import Goal, Step, read_formula
+from curation.verification.checker.openings import opening
 from curation.verification.checker.proofs import check_proof, malformed_is_rejected
-from curation.verification.checker.termwise import termwise_goals
 
 POINT_SIGNS = {"above": 1, "equality": 0, "below": -1}
 Certificate = dict[str, Any]
@@ -29,12 +29,7 @@ def check_holding(statement: Statement, relation: str, proof: Step | None) -> Ev
     if proof is None:
         return "numeric"
     with malformed_is_rejected():
-        if proof["rule"] == "termwise":
-            return all_of(termwise_goals(statement, relation, proof["lemmas"]), proof["then"])
-        if proof["rule"] == "whole":
-            plain = obligations.with_whole_steps(obligations.plain_at(statement, {}))
-            return all_of([obligations.goal_for(plain, relation)], proof["then"])
-    return check_proof(obligations.goal_for(obligations.plain_at(statement, {}), relation), proof)
+        return all_of(*opening(statement, relation, proof))
 
 
 def all_of(goals: Sequence[Goal], proofs: Sequence[Step | None]) -> Evidence:

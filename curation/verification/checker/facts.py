@@ -99,7 +99,16 @@ class Facts:
         before = self._irreducible_sign(monic)
         if before <= signs:
             return
-        signs &= before
+        self._store(monic, signs & before)
+
+    def tighten(self, k: int) -> None:
+        """Put into a generator's range what the other facts say of it beside 0 and 1."""
+        for end in (0, 1):
+            monic = self.ring.gen(k) - end
+            if (signs := self._irreducible_sign(monic)) < self.by_coefficients(monic):
+                self._store(monic, signs)
+
+    def _store(self, monic: Poly, signs: Signs) -> None:
         self.contradictory |= not signs
         self.known[str(monic)] = (monic, signs)
         self._signs.clear()

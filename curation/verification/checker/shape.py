@@ -5,15 +5,20 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 
-from curation.statement.expr import Expr, Op, not_plain, rational_value, walk
+from curation.statement.expr import RANGED, Expr, Op, not_plain, rational_value, walk
 from curation.verification.checker.algebra import exponent_of
 from curation.verification.checker.errors import Rejected, require
 
 _ALGEBRAIC = frozenset({"num", "var", "add", "neg", "mul", "div", "abs", "min", "max"})
+_INDEXED = {"entry": 1} | dict.fromkeys(RANGED, 3)
 
 
-def require_well_formed(expr: Expr) -> None:
+def require_well_formed(expr: Expr, indexed: bool = False) -> None:
+    """With `indexed`, it may hold entries of sequences, and sums and the like over a range."""
     for node in walk(expr):
+        if indexed and node.op in _INDEXED:
+            require(len(node.args) == _INDEXED[node.op] and node.name, "a bad formula")
+            continue
         require(_takes(node.op, len(node.args)), "a bad formula")
         require(node.op != "num" or re.fullmatch(r"\d+(\.\d+)?", node.name), "a bad number")
         if node.op == "algebraic":

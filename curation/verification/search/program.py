@@ -25,7 +25,7 @@ def _gamma(x: Floats) -> Any:
     return gamma(x)
 
 
-def _on_arrays(op: Op) -> Callable[..., Any]:
+def on_arrays(op: Op) -> Callable[..., Any]:
     match op:
         case "add" | "mul" | "min" | "max":
             join = {"add": np.add, "mul": np.multiply, "min": np.minimum, "max": np.maximum}[op]
@@ -59,7 +59,7 @@ def _on_arrays(op: Op) -> Callable[..., Any]:
             raise not_plain(op)
 
 
-def _rational_power(exponent: Fraction) -> Callable[..., Any]:
+def rational_power(exponent: Fraction) -> Callable[..., Any]:
     power = float(exponent)
     if exponent.denominator == 1 or exponent.denominator % 2 == 0:
         return lambda x, _: x**power
@@ -100,7 +100,7 @@ class Program:
                 self._steps.append((expr, (), np.float64(to_float(expr))))
             else:
                 exponent = exponent_of(expr) if expr.op in ("pow", "root") else None
-                function = _on_arrays(expr.op) if exponent is None else _rational_power(exponent)
+                function = on_arrays(expr.op) if exponent is None else rational_power(exponent)
                 # For `ball`: the same operation on stand-ins, which are named by their slots.
                 stand_ins = [var(str(slot)) for slot in slots]
                 stand_ins[1:] = stand_ins[1:] if exponent is None else expr.args[1:]

@@ -8,6 +8,7 @@ from curation.verification.checker.goal import Goal, Step
 from curation.verification.checker.rules import (
     boxes,
     cells,
+    classical,
     cones,
     continuity,
     logic,
@@ -32,5 +33,8 @@ RULES: dict[str, Callable[[Goal, Step], list[Goal]]] = {
         cones.cones,
         *(cells.sturm, cells.line, cells.cells, zeros.zeros),
         boxes.boxes,
+        *(classical.theorem, classical.letters),
     )
 }
+# The others take every variable for any real number, and know no index.
+GENERAL_RULES = frozenset({"evident", "cases", "either", "lemma", "theorem", "letters"})

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from curation.statement.expr import ZERO, compare, total
 from curation.verification.checker import facts
 from curation.verification.checker.errors import Rejected, require
@@ -30,7 +32,7 @@ def either(goal: Goal, step: Step) -> list[Goal]:
     choice = next((h for h in goal.hypotheses if h.op == "or"), None)
     if choice is None:
         raise Rejected("no hypothesis has branches")
-    rest = Goal(tuple(h for h in goal.hypotheses if h != choice), goal.target, goal.strict)
+    rest = replace(goal, hypotheses=tuple(h for h in goal.hypotheses if h != choice))
     return [rest.assuming(*(b.args if b.op == "and" else (b,))) for b in choice.args]
 
 
@@ -56,4 +58,4 @@ def margin(goal: Goal, step: Step) -> list[Goal]:
 
 def keep(goal: Goal, step: Step) -> list[Goal]:
     """Forget all but the hypotheses at these `positions`."""
-    return [Goal(tuple(goal.hypotheses[k] for k in step["positions"]), goal.target, goal.strict)]
+    return [replace(goal, hypotheses=tuple(goal.hypotheses[k] for k in step["positions"]))]

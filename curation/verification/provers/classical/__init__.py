@@ -1,0 +1,8 @@
+"""Proofs as a solver writes them: a short chain of classical theorems.
+
+chains        the search: try each move, drop those that fail on samples, go on with what is left
+position      a goal as the moves see it: its samples, its normal form, its places and families
+means, tangents, analysis, inductive     the moves
+letters       the end of a chain: a plain goal for the other provers
+polynomials   a polynomial as a sum of AM-GM, Muirhead, Schur and squares
+"""

@@ -1,0 +1,193 @@
+"""Moves for logarithms, variable exponents and other functions of one variable."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+
+from curation.statement.expr import (
+    ONE,
+    RELATIONS,
+    TRIGONOMETRIC,
+    ZERO,
+    Expr,
+    call,
+    free_variables,
+    number,
+    total,
+    var,
+    walk,
+)
+from curation.verification.checker import facts
+from curation.verification.checker.algebra import Ratio, is_number
+from curation.verification.checker.balls import as_fraction
+from curation.verification.checker.errors import Rejected
+from curation.verification.checker.general.scope import has_index, put
+from curation.verification.checker.theorems.formulas import derivative, over, raised, times
+from curation.verification.provers.classical.forms import (
+    is_transcendental,
+    negated,
+    outside_ranges,
+    replaced,
+)
+from curation.verification.provers.classical.position import BLANK, Move, Position, theorem
+from curation.verification.search.domain import terms_of
+
+# The standard bounds on a function, from below and from above.
+_FORMS = {
+    "exp": (["exp"], []),
+    "ln": (["ln_below", "ln_below_past_1"], ["ln_above", "ln_above_past_1"]),
+    "sin": (["sin_below", "jordan"], ["sin_above"]),
+    "cos": (["cos_below"], []),
+    "tan": (["tan_below"], []),
+}
+
+
+def logarithms(position: Position) -> Iterator[Move]:
+    """Compare the logarithms of the two sides, if that undoes a product or a variable power."""
+    if "logarithms" in position.path[-2:]:
+        return
+    for target in dict.fromkeys((position.goal.target, position.normal)):
+        terms = terms_of(target)
+        smaller = [negated(term) for term in terms if term.op == "neg"]
+        larger = [term for term in terms if term.op != "neg"]
+        alone = [side[0] for side in (larger, smaller) if len(side) == 1]
+        if larger and smaller and any(map(_is_undone, alone)):
+            step = theorem("logarithms", larger=total(larger), smaller=total(smaller), rest=ZERO)
+            yield Move(step | ({"strict": True} if position.goal.strict else {}), 0)
+
+
+def _is_undone(term: Expr) -> bool:
+    if term.op in ("mul", "div") or (term.op in ("pow", "root") and not is_transcendental(term)):
+        return any(map(_is_undone, term.args))
+    return term.op == "prod" or (is_transcendental(term) and term.op not in ("ln", "log"))
+
+
+def logarithm_bounds(position: Position) -> Iterator[Move]:
+    """Gather the logarithms by their coefficients, and bound the first such group.
+
+    Near a point of equality, each group tends to be the logarithm of something near 1.
+    """
+    writer = position.scratch()
+    algebra, ratio = writer.algebra, writer.algebra.ratio(position.goal.target)
+    logs = [k for k in facts.used(ratio.top) if k in algebra.logarithms]
+    if all(is_number(algebra.generator(k)) for k in logs) or set(logs) & set(facts.used(ratio.bottom)):
+        return
+    groups: dict[tuple[int, ...], dict[int, Fraction]] = defaultdict(dict)
+    for log, coefficient in algebra.collected(ratio.top, logs):
+        if log.total_degree() > 1:
+            return
+        for exponents, c in coefficient.terms() if not log.is_one() else ():
+            groups[exponents][facts.used(log)[0]] = as_fraction(c)
+    moving = (g for g in groups.items() if not all(is_number(algebra.generator(k)) for k in g[1]))
+    exponents, group = max(moving, key=lambda item: (sum(item[0]), item[0]))
+    weight = writer.factored(algebra.quotient(algebra.ring.from_dict({exponents: 1}), ratio.bottom))
+    if not position.samples.allow(weight):
+        weight, group = negated(weight), {k: -c for k, c in group.items()}
+    sizes = [abs(c) for c in group.values()]
+    for scale in dict.fromkeys((min(sizes), max(sizes))):
+        bases = [(writer.factored(algebra.logarithms[k]), c / scale) for k, c in group.items()]
+        above, below = ([raised(b, number(e * s)) for b, e in bases if e * s > 0] for s in (1, -1))
+        context = times(number(scale), weight, BLANK)
+        for form, term in (
+            ("ln_below", over(times(*above), times(*below))),
+            ("ln_below_past_1", over(times(*above), times(*below))),
+            ("ln_above_past_1", over(times(*below), times(*above))),
+        ):
+            yield Move(theorem("standard_bound", form=form, term=term) | {"in": context}, 0)
+
+
+def standard_bounds(position: Position) -> Iterator[Move]:
+    target = position.goal.target
+    parts = [n for n in outside_ranges(target) if not is_number(n)]
+    bare = any(n.op == "var" for n in walk(_without_angles(target)))
+    parts = [n for n in parts if is_transcendental(n) or (n.op in TRIGONOMETRIC and bare)]
+    for place in position.places(target, parts):
+        part = place.part
+        if part.op == "pow" and part.args[0].op == "e":
+            part = call("exp", part.args[1])
+        for form in _FORMS.get(part.op, ([], []))[not place.lower]:
+            yield place.bound(theorem("standard_bound", form=form, term=part.args[0]))
+        if part.op in ("pow", "root"):
+            base, exponent = part.args[0], part.args[1] if part.op == "pow" else ONE / part.args[1]
+            backwards = {} if place.lower else {"reversed": True}
+            yield place.bound(theorem("bernoulli", term=base, exponent=exponent, **backwards))
+            step = theorem("bernoulli", term=ONE / base, exponent=exponent, reversed=True)
+            if place.lower:
+                yield place.bound(step, ONE / BLANK, False)
+
+
+def _without_angles(expr: Expr) -> Expr:
+    return ZERO if expr.op in TRIGONOMETRIC else expr.with_args(map(_without_angles, expr.args))
+
+
+def monotony(position: Position) -> Iterator[Move]:
+    """The sign of the derivative in one variable, from a point where the goal is seen to hold."""
+    goal, name = position.goal, position.fresh("tuvw")
+    special = [n for n in outside_ranges(goal.target) if is_transcendental(n) or n.op in TRIGONOMETRIC]
+    if not any(map(is_transcendental, special)) and is_number(_without_angles(goal.target)):
+        return
+    inner = (n for part in special for n in outside_ranges(part) if n.op in ("var", "entry"))
+    movers = [m for m in dict.fromkeys(inner) if m.op == "entry" or not _is_index(m, goal.target)]
+    for mover in movers[:3]:
+        for scale, function in _scaled(position, mover, var(name)):
+            for start in _starts(position, mover):
+                if not position.samples.allow(put(function, {name: start})):
+                    continue
+                sides = [s for s in (1, -1) if not position.samples.allow((start - mover) * s)]
+                if len(sides) == 2 and position.path[-1:] != ("cases",):
+                    slope = put(derivative(function, name), {name: mover})
+                    if position.samples.allow(slope * (mover - start)):
+                        relations = [">=", "<="]
+                        yield Move({"rule": "cases", "on": mover - start, "relations": relations}, 0)
+                elif len(sides) == 1:
+                    rising = sides == [1]
+                    ends = [start, mover] if rising else [mover, start]
+                    formula = function if rising else negated(function)
+                    step = theorem("increasing", function=[name, formula], ends=ends)
+                    yield Move(step | {"in": times(scale, BLANK)})
+
+
+def _is_index(letter: Expr, expr: Expr) -> bool:
+    indexed = (n for n in outside_ranges(expr) if n.op in ("entry", "sum", "prod", "factorial"))
+    return any(letter.name in free_variables(node) for node in indexed)
+
+
+def _scaled(position: Position, mover: Expr, x: Expr) -> Iterator[tuple[Expr, Expr]]:
+    """The target as a function; and over the coefficient of a logarithm, which then goes away."""
+    scales = [ONE]
+    with suppress(Rejected):
+        writer = position.scratch()
+        algebra, ratio = writer.algebra, writer.algebra.ratio(position.goal.target)
+        logs = [k for k in algebra.logarithms if mover in walk(algebra.generator(k))]
+        for log, coefficient in algebra.collected(ratio.top, logs)[:1]:
+            side = algebra.ratio_sign(lead := algebra.quotient(coefficient, ratio.bottom))
+            if not log.is_one() and side in (facts.POSITIVE, facts.NEGATIVE):
+                scale = writer.factored(Ratio(lead.top * min(side), lead.bottom))
+                scales.insert(0, scale) if mover in walk(scale) else None
+    for scale in scales:
+        function = replaced(over(position.goal.target, scale), mover, x)
+        with suppress(Rejected):
+            derivative(function, x.name)
+            yield scale, function
+
+
+def _starts(position: Position, mover: Expr) -> list[Expr]:
+    comparisons = (h.args[::k] for h in position.goal.hypotheses if h.op in RELATIONS for k in (1, -1))
+    stated = [end for side, end in comparisons if side == mover and not has_index(end)]
+    others = [n for n in outside_ranges(position.goal.target) if n.op == mover.op and n != mover]
+    found = dict.fromkeys([*stated, *position.points, ONE, ZERO, Expr("e"), *others[:2]])
+    return [start for start in found if mover not in walk(start)]
+
+
+def signs(position: Position) -> Iterator[Move]:
+    """A product whose factors all turn on which of two terms is the larger."""
+    target = position.goal.target
+    entries = list(dict.fromkeys(n for n in outside_ranges(target) if n.op == "entry"))
+    pair = entries or [var(name) for name in sorted(free_variables(target))]
+    if target.op == "mul" and "cases" not in position.path[-1:] and not position.is_plain:
+        for one, other in zip(pair, pair[1:], strict=False):
+            if position.samples.vanishes(replaced(target, one, other)):
+                yield Move({"rule": "cases", "on": one - other, "relations": [">=", "<="]}, 0)

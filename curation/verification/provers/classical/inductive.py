@@ -1,0 +1,138 @@
+"""Moves by induction, and those that put a hypothesis to use."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+
+from curation.statement.expr import (
+    ONE,
+    RELATIONS,
+    ZERO,
+    Expr,
+    compare,
+    free_variables,
+    number,
+    rational_value,
+    var,
+    walk,
+)
+from curation.verification.checker import facts
+from curation.verification.checker.algebra import is_number
+from curation.verification.checker.general.scope import has_index, put
+from curation.verification.checker.theorems.formulas import raised, times
+from curation.verification.provers.classical.forms import is_transcendental, outside_ranges
+from curation.verification.provers.classical.position import BLANK, Move, Position, theorem
+from curation.verification.search.samples import Samples
+
+_MOST_SMALL_CASES = 4
+
+
+def induction(position: Position) -> Iterator[Move]:
+    goal, index = position.goal, position.fresh("jklpqrs")
+    if position.is_plain or position.path.count("induction") > 1 or not goal.scope:
+        return
+    strictly = {"strict": True} if goal.strict else {}
+    special = (n for n in outside_ranges(goal.target) if is_transcendental(n) or n.op in ("entry", "sum", "prod"))
+    for name in sorted(goal.scope.whole & frozenset().union(*map(free_variables, special))):
+        claim = put(goal.target, {name: var(index)})
+        for first in _starts(position, var(name)):
+            span = [index, first, var(name)]
+            formulas = [(claim, strictly)]
+            formulas += [(claim - tail, {}) for tail in _tails(claim, index)]
+            for formula, fields in formulas:
+                yield Move(theorem("induction", formula=formula, over=span, **fields))
+            if (least := rational_value(first)) is not None and not goal.scope.sequences and any(
+                _starts_later(formula, index, int(least)) for formula, _ in formulas
+            ):
+                yield Move({"rule": "cases", "on": var(name) - first, "relations": ["=", ">"]}, 0)
+
+
+def _starts(position: Position, n: Expr) -> list[Expr]:
+    """Its greatest lower bound among the numbers, and those among the other whole variables."""
+    numbers = [number(k) for k in range(12, -1, -1)]
+    least = next((k for k in numbers if position.samples.allow(n - k) and position.shows(compare(n, ">=", k))), None)
+    below = [h.args[0] for h in position.goal.hypotheses if h.op == "<=" and h.args[1] == n]
+    return [*filter(None, [least]), *(end for end in below if end.op == "var")]
+
+
+def _along(formula: Expr, index: str, values: list[int]) -> Samples | None:
+    if free_variables(formula) != {index} or any(n.op == "entry" for n in walk(formula)):
+        return None
+    return Samples({index: np.array(values, dtype=float)}, {}, len(values))
+
+
+def _starts_later(formula: Expr, index: str, least: int) -> bool:
+    """Whether it only rises from one of the next few values on, where it is >= 0."""
+    step = put(formula, {index: var(index) + 1}) - formula
+    for start in range(least, least + _MOST_SMALL_CASES + 1):
+        samples = _along(formula, index, list(range(start, start + 25)))
+        if samples and samples.allow(step) and samples.allow(formula):
+            return start > least
+    return False
+
+
+def _tails(claim: Expr, index: str) -> Iterator[Expr]:
+    """If the claim's margin falls to a limit: guesses at a little more than it has yet to fall."""
+    j = var(index)
+    samples = _along(claim, index, [10, 11, 12, 50, 100])
+    if samples is None:
+        return
+    falls = samples.values(claim - put(claim, {index: j + 1}))
+    if not (falls[:3] > 0).all():
+        return
+    with np.errstate(all="ignore"):
+        ratio = Fraction(falls[2] / falls[1]).limit_denominator(6)
+        order = np.log2(falls[3] / falls[4]) - 1
+    if 0 < ratio < Fraction(3, 4) and abs(falls[1] / falls[0] - ratio) < 0.02:
+        scale = falls[2] / float(ratio**12 * (1 - ratio))
+        for most in _simple_above(scale):
+            yield times(number(most), number(ratio) ** j)
+    elif np.isfinite(order) and (power := Fraction(round(2 * order), 2)) > 0:
+        scale = falls[4] * 101 ** float(power + 1) / float(power)
+        for most in _simple_above(scale * 0.98):
+            for shift in (j, j + ONE / 2, j + 1):
+                yield number(most) / raised(shift, number(power))
+
+
+def _simple_above(value: float) -> list[Fraction]:
+    found = (Fraction(int(np.ceil(value * d)), d) for d in (1, 2, 6, 20))
+    return list(dict.fromkeys(found)) if np.isfinite(value) else []
+
+
+def weierstrass(position: Position) -> Iterator[Move]:
+    """Π (1 + u) >= 1 + Σ u, by induction."""
+    target, index = position.goal.target, position.fresh("jklpqrs")
+    for place in position.places(target, [n for n in outside_ranges(target) if n.op == "prod"]):
+        first, last, body = place.part.args
+        if place.lower and body.op == "add":
+            linear = Expr("sum", (first, var(index), body - 1), place.part.name) + 1
+            formula = place.part.with_args((first, var(index), body)) - linear
+            step = theorem("induction", formula=formula, over=[index, first, last])
+            yield place.bound(step, BLANK + put(linear, {index: last}))
+
+
+def hypotheses(position: Position) -> Iterator[Move]:
+    """Take away the multiple of a hypothesis that rids the target of a sum or a power."""
+    goal = position.goal
+    for condition in goal.hypotheses[::-1]:
+        nodes = list(walk(condition))
+        if condition.op not in RELATIONS - {"=", "!="} or not (
+            has_index(condition) or any(map(is_transcendental, nodes))
+        ):
+            continue
+        known, writer = goal.needing(condition), position.scratch()
+        algebra = writer.algebra
+        ours, theirs = algebra.ratio(goal.target), algebra.ratio(known.target)
+        for k in facts.used(theirs.top):
+            layers = [facts.coefficients(r.top, k) for r in (ours, theirs)]
+            atom = algebra.generator(k)
+            if k not in algebra.atoms or is_number(atom) or any(len(x) != 2 for x in layers):
+                continue
+            ratio = algebra.quotient(layers[0][1] * theirs.bottom, layers[1][1] * ours.bottom)
+            step = theorem("comparison", larger=known.target, smaller=ZERO)
+            if known.strict and goal.strict:
+                step["strict"] = True
+            yield Move(step | {"in": times(writer.factored(ratio), BLANK)}, int("comparison" in position.path))
