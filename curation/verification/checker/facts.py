@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
+from copy import copy
 from dataclasses import dataclass
-from itertools import product
+from itertools import compress, count, product
 from typing import TypeAlias
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
@@ -42,7 +43,7 @@ def sign_of(value: fmpq) -> Signs:
 
 
 def used(poly: Poly) -> list[int]:
-    return [k for k, degree in enumerate(poly.degrees()) if degree > 0]
+    return [] if poly.is_zero() else list(compress(count(), poly.degrees()))
 
 
 def coefficients(poly: Poly, k: int) -> list[Poly]:
@@ -52,6 +53,10 @@ def coefficients(poly: Poly, k: int) -> list[Poly]:
         poly, remainder = divmod(poly, poly.context().gen(k))
         found.append(remainder)
     return found
+
+
+def _by_monomial(poly: Poly) -> dict[tuple[int, ...], fmpq]:
+    return {tuple(map(int, monomial)): coefficient for monomial, coefficient in poly.terms()}
 
 
 @dataclass
@@ -68,8 +73,19 @@ class Facts:
         self.ranges = [Range() for _ in range(ring.nvars())]
         self.known: dict[str, tuple[Poly, Signs]] = {}  # of monic polynomials
         self.contradictory = False
+        self._generators = list(ring.gens())
         self._signs: dict[str, Signs] = {}
         self._factors: dict[str, tuple[fmpq, Factors]] = {}
+        self._by_ranges: dict[str, Signs] = {}
+        # Of each fact that `_by_one_fact` uses: its coefficients, by monomial.
+        self._terms: dict[str, dict[tuple[int, ...], fmpq]] = {}
+
+    def __copy__(self) -> Facts:
+        other = object.__new__(Facts)
+        vars(other).update({k: copy(v) if isinstance(v, dict) else v for k, v in vars(self).items()})
+        other._factors = self._factors  # They do not depend on what is known.
+        other.ranges = [Range(bounds.low, bounds.high) for bounds in self.ranges]
+        return other
 
     def factor(self, poly: Poly) -> tuple[fmpq, Factors]:
         """The leading coefficient, and the monic irreducible factors."""
@@ -112,7 +128,10 @@ class Facts:
         self.contradictory |= not signs
         self.known[str(monic)] = (monic, signs)
         self._signs.clear()
+        if 1 < len(monic) <= _SMALL:
+            self._terms[str(monic)] = _by_monomial(monic)
         if monic.total_degree() == 1 and len(generators := used(monic)) == 1:
+            self._by_ranges.clear()
             bounds = self.ranges[generators[0]]
             end = (self.ring.gen(generators[0]) - monic).leading_coefficient()
             if -1 not in signs:
@@ -160,10 +179,11 @@ class Facts:
 
     def _by_one_fact(self, poly: Poly) -> Signs:
         """Subtract a multiple of a known polynomial that cancels a term."""
-        signs, terms = ANY, poly.to_dict()
-        for fact, known in self.known.values():
-            if known != NONZERO and 1 < len(fact) <= _SMALL:
-                for ratio in {terms[m] / c for m, c in fact.terms() if m in terms}:
+        signs, terms = ANY, _by_monomial(poly)
+        for key, own in self._terms.items():
+            fact, known = self.known[key]
+            if known != NONZERO:
+                for ratio in {terms[monomial] / c for monomial, c in own.items() if monomial in terms}:
                     rest = self.by_coefficients(poly - ratio * fact)
                     signs &= plus(times(sign_of(ratio), known), rest)
         return signs
@@ -172,6 +192,13 @@ class Facts:
         """What the ranges alone show, through the signs of the coefficients."""
         if poly.is_constant():
             return sign_of(poly.leading_coefficient())
+        if len(poly) > _SMALL:
+            return self._by_coefficients(poly)
+        if (key := str(poly)) not in self._by_ranges:
+            self._by_ranges[key] = self._by_coefficients(poly)
+        return self._by_ranges[key]
+
+    def _by_coefficients(self, poly: Poly) -> Signs:
         if (moved := self.to_orthant(poly)) is None:
             return ANY
         signs = frozenset(1 if c > 0 else -1 for c in moved.coeffs())
@@ -185,6 +212,8 @@ class Facts:
             far = low is not None and high is not None and self.reaches(k, high)
             if exponents := [0] * self.reaches(k, near) + [degrees[k]] * far:
                 ends[k] = exponents
+        if not ends:
+            return signs
         if sum(len(exponents) > 1 for exponents in ends.values()) > 10:
             return signs | NULL
         present = {tuple(monomial[k] for k in ends) for monomial in moved.monoms()}
@@ -195,7 +224,9 @@ class Facts:
 
         x is low + w, high - w, (low + high w) / (1 + w) or, where only even powers occur, ±w.
         """
-        generators = list(self.ring.gens())
+        if all(self.ranges[k].high is None and self.ranges[k].low == 0 for k in used(poly)):
+            return poly
+        generators = self._generators
         shifted, unfolded, bounded = list(generators), list(generators), []
         for k in used(poly):
             low, high, w = self.ranges[k].low, self.ranges[k].high, generators[k]
@@ -209,7 +240,7 @@ class Facts:
             else:
                 shifted[k], unfolded[k] = high - (high - low) * w, 1 + w
                 bounded.append(k)
-        if shifted == generators:
+        if not bounded and all(shifted[k] is generators[k] for k in used(poly)):
             return poly
         degrees = poly.degrees()
         spreading = (k for k in used(poly) if len(shifted[k]) > 1 or k in bounded)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from curation.statement.codec import expr_from_json
@@ -40,7 +41,7 @@ class Goal:
     def algebra(self) -> Algebra:
         if self.scope is None:
             return Algebra(self.hypotheses, [self.target])
-        return SumAlgebra(self.hypotheses, self.variables, self.scope)
+        return copy(_taught(self.hypotheses, self.variables, self.scope))
 
     @cached_property
     def variables(self) -> frozenset[str]:
@@ -99,6 +100,11 @@ class Goal:
         require(isinstance(name, str) and name[:1].isalpha(), "a name must start with a letter")
         require(name not in self.variables, f"{name} is already in use")
         return str(name)
+
+
+@lru_cache(maxsize=32)  # the goals of a chain share their hypotheses
+def _taught(hypotheses: tuple[Expr, ...], variables: frozenset[str], scope: Scope) -> SumAlgebra:
+    return SumAlgebra(hypotheses, variables, scope)
 
 
 def read_formula(data: object) -> Expr:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import permutations
 
 from curation.statement.expr import (
+    MIRRORED,
     RELATIONS,
     ZERO,
     Expr,
@@ -38,12 +40,15 @@ class EntryAlgebra(PowerAlgebra):
         ordered = sorted(dict.fromkeys(hypotheses), key=_simplest_first)
         self._universal = [h for h in ordered if h.op == "all" and h.args[2].op in RELATIONS]
         comparisons = [h for h in ordered if h.op in RELATIONS]
+        before = -1
         for _ in range(3):
             solved = len(self.solved)
             learned = [self._assume(condition) for condition in comparisons]
-            self._tighten([self.index(name) for name in self.names if name] * 2)
-            if self.facts.contradictory or (all(learned) and solved == len(self.solved)):
+            self._tighten([k for k, name in enumerate(self.names) if name] * 2)
+            progress = (sum(learned), len(self.solved)) != (before, solved)
+            if self.facts.contradictory or not progress or (all(learned) and solved == len(self.solved)):
                 break
+            before = sum(learned)
             self._ratios.clear()
             self._told.clear()
 
@@ -151,9 +156,11 @@ class EntryAlgebra(PowerAlgebra):
             place -= period * turns.leading_coefficient().floor()
         key, written = f"entry {entry.name} {place}", entry.with_args([self.expr(index)])
         atom = self._atom(key, Atom(written), signs.ANY)
-        if self.first_time(key, str(index), self._instantiating):
+        if self._universal and self.first_time(key, str(index), self._instantiating):
             for hypothesis in self._universal:
                 self._instantiate(hypothesis, written, self.expr(period))
+                if not self._instantiating:
+                    self._place_in_order(hypothesis, written)
             self._tighten([self._atom_keys[key]])
         return Ratio(atom, self.one)
 
@@ -175,6 +182,33 @@ class EntryAlgebra(PowerAlgebra):
                 before, self._instantiating = self._instantiating, True
                 self._assume(term_at(hypothesis, place))
                 self._instantiating = before
+
+    def _place_in_order(self, hypothesis: Expr, entry: Expr) -> None:
+        """If it says that x_i <= x_(i+1), or the like, then compare the entry with the others.
+
+        Whole numbers in strict order are at least as far apart as their indices.
+        """
+        name, (first, last, body) = hypothesis.name, hypothesis.args
+        forms = [affine(side.args[0]) if side.op == "entry" else None for side in body.args]
+        if body.op in ("=", "!=") or any(side.name != entry.name for side in body.args):
+            return
+        if forms not in ([{name: 1}, {name: 1, "": 1}], [{name: 1, "": 1}, {name: 1}]):
+            return
+        relation = body.op if forms[0] == {name: 1} else MIRRORED[body.op]
+        met = [a.expr.args[0] for a in self.atoms.values() if (a.expr.op, a.expr.name) == ("entry", entry.name)]
+        self._instantiating = True
+        for other in dict.fromkeys((first, self.expr(self.whole_poly(last + 1)), *met)):
+            for i, j in permutations((entry.args[0], other)):
+                side = self.sign(j - i)
+                if 1 in side and -1 not in side and self.lies_in(i, first, j) and self.lies_in(j, i, last + 1):
+                    earlier, later = entry.with_args([i]), entry.with_args([j])
+                    rise = later - earlier if "<" in relation else earlier - later
+                    stepping = "=" not in relation and self.is_whole(entry)
+                    strictly = "=" not in relation and 0 not in side
+                    self._assume(compare(rise, ">" if strictly else ">=", 0))
+                    if stepping:
+                        self._assume(compare(rise, ">=", j - i))
+        self._instantiating = False
 
 
 def _simplest_first(condition: Expr) -> tuple[bool, bool, tuple[bool, int]]:

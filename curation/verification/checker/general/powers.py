@@ -8,7 +8,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from fractions import Fraction
+from typing import Self
 
 from flint import fmpq
 
@@ -18,14 +20,15 @@ from curation.verification.checker.algebra import Algebra, Atom, Ratio, exponent
 from curation.verification.checker.balls import as_fraction
 from curation.verification.checker.errors import require
 from curation.verification.checker.exact import Signs
-from curation.verification.checker.facts import Poly
+from curation.verification.checker.facts import Facts, Poly
 from curation.verification.checker.general.scope import Scope, own_needs
 
 _UNDEFINED = "a formula may be undefined"
+_MUTABLE = (dict, list, set, Facts)
 
 
 class PowerAlgebra(Algebra):
-    most_atoms = 36
+    most_atoms = 28
 
     def __init__(self, hypotheses: Sequence[Expr], variables: Iterable[str], scope: Scope) -> None:
         self.scope = scope
@@ -34,7 +37,12 @@ class PowerAlgebra(Algebra):
         # The argument of each atom that is an exponential or a logarithm.
         self.exponentials: dict[int, Ratio] = {}
         self.logarithms: dict[int, Ratio] = {}
-        super().__init__(hypotheses, [var(name) for name in variables])
+        super().__init__(hypotheses, [var(name) for name in sorted(variables)])
+
+    def __copy__(self) -> Self:
+        other = object.__new__(type(self))
+        vars(other).update({k: copy(v) if isinstance(v, _MUTABLE) else v for k, v in vars(self).items()})
+        return other
 
     def is_whole(self, expr: Expr) -> bool:
         return self.scope.is_whole(expr, frozenset(self.indices))

@@ -78,6 +78,8 @@ class SumAlgebra(EntryAlgebra):
         first, last, _ = ranged.args
         index = self._index_of(ranged, first, last)
         term = self.ratio(term_at(ranged, index))
+        if index.name not in free_variables(still := self.formula(term)):
+            return self.ratio(still ** (last - first + 1)) if ranged.op == "prod" else term
         side = self.ratio_sign(term)
         if ranged.op == "prod" and -1 in side:
             side = signs.ANY

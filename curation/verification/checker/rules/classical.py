@@ -34,6 +34,8 @@ def theorem(goal: Goal, step: Step) -> list[Goal]:
         wanted = facts.POSITIVE if use.strict else facts.NONNEGATIVE
         for end in ends:
             goal.algebra.require_defined(put(context, {HOLE: end}))
+        for other in inequality.defined:
+            other.algebra.require_defined(other.target)
         require(_change(context, ends, goal.algebra) <= wanted, "the formula may not rise")
         gains.append(gain(inequality, context))
         needs += inequality.needs

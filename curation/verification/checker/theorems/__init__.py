@@ -15,6 +15,6 @@ THEOREMS: dict[str, Callable[[Use], Inequality]] = {
         *(order.comparison, order.chebyshev, order.rearrangement, order.schur, order.muirhead),
         *(calculus.jensen, calculus.tangent_line, calculus.increasing, calculus.logarithms),
         *(calculus.bernoulli, calculus.standard_bound),
-        *(series.termwise, series.telescoping, series.induction),
+        *(series.termwise, series.factorwise, series.telescoping, series.induction),
     )
 }

@@ -32,17 +32,17 @@ class _Function:
     def derivative(self) -> _Function:
         return _Function(self.use, self.name, derivative(self.formula, self.name))
 
-    def rises(self, order: int, ends: Sequence[tuple[str, Expr]]) -> Goal:
-        """The goal that this derivative is >= 0 inside an interval, on all of which it is defined."""
-        x, goal = var(self.name), self.use.goal
+    def rises(self, order: int, ends: Sequence[tuple[str, Expr]]) -> tuple[Goal, list[Goal]]:
+        """That this derivative is >= 0 inside an interval; and what must be defined for that to tell.
+
+        The function is so on all of the interval, and with it continuous.
+        """
+        x, goal, first = var(self.name), self.use.goal, self.derivative()
         closed = goal.assuming(*(compare(x, operator(r), end) for r, end in ends))
-        closed.showing(self.formula, False).algebra.require_defined(self.formula)
         inside = goal.assuming(*(compare(x, operator(r[0]), end) for r, end in ends))
-        first = self.derivative()
-        if order == 1:
-            return inside.showing(first.formula, self.use.strict)
-        inside.showing(first.formula, False).algebra.require_defined(first.formula)
-        return inside.showing(first.derivative().formula, self.use.strict)
+        highest = first if order == 1 else first.derivative()
+        defined = [closed.showing(self.formula, False), inside.showing(first.formula, False)]
+        return inside.showing(highest.formula, self.use.strict), defined[:order]
 
 
 def _interval(use: Use) -> list[tuple[str, Expr]]:
@@ -60,22 +60,26 @@ def jensen(use: Use) -> Inequality:
     """Σ w f(t) >= W f(Σ w t / W), for `terms` in an `interval` where the `function` is convex."""
     f, ends, table = _Function.of(use), _interval(use), use.table("weights", "terms")
     whole = table.total(lambda w, _: w)
-    needs = [*table.each(lambda w, _: compare(w, ">", 0), *_within(ends)), f.rises(2, ends)]
+    convex, defined = f.rises(2, ends)
+    needs = [*table.each(lambda w, _: compare(w, ">", 0), *_within(ends)), convex]
     larger, smaller = table.total(lambda w, t: times(w, f(t))), whole * f(table.total(times) / whole)
-    return Inequality(larger, smaller, needs, table.at_chosen(lambda _, t, __, other: t - other))
+    equality = table.at_chosen(lambda _, t, __, other: t - other)
+    return Inequality(larger, smaller, needs, equality, defined)
 
 
 def tangent_line(use: Use) -> Inequality:
     """f(t) >= f(p) + f'(p)(t - p), for a `term` and a `point` in an `interval` of convexity."""
     f, ends, t, p = _Function.of(use), _interval(use), use.formula("term"), use.formula("point")
-    needs = [*(inside(x) for inside in _within(ends) for x in (t, p)), f.rises(2, ends)]
-    return Inequality(f(t), f(p) + f.derivative()(p) * (t - p), needs, t - p)
+    convex, defined = f.rises(2, ends)
+    needs = [*(inside(x) for inside in _within(ends) for x in (t, p)), convex]
+    return Inequality(f(t), f(p) + f.derivative()(p) * (t - p), needs, t - p, defined)
 
 
 def increasing(use: Use) -> Inequality:
     """f(b) >= f(a), for `ends` a <= b between which the derivative of the `function` is >= 0."""
     f, (a, b) = _Function.of(use), map(use.read, use.step["ends"])
-    return Inequality(f(b), f(a), [compare(b, use.above, a), f.rises(1, [(">=", a), ("<=", b)])])
+    rising, defined = f.rises(1, [(">=", a), ("<=", b)])
+    return Inequality(f(b), f(a), [compare(b, use.above, a), rising], defined=defined)
 
 
 def logarithms(use: Use) -> Inequality:

@@ -15,6 +15,14 @@ def termwise(use: Use) -> Inequality:
     return Inequality(table.total(lambda u, _: u), table.total(lambda _, v: v), needs, equality)
 
 
+def factorwise(use: Use) -> Inequality:
+    """Π u >= Π v, where each of the `terms` u is at least its fellow v >= 0 among the `others`."""
+    table = use.table("terms", "others")
+    needs = table.each(lambda u, v: compare(u, ">=", v), lambda _, v: compare(v, use.above, 0))
+    equality = table.at_chosen(lambda u, v: u - v, 1)
+    return Inequality(table.product(lambda u, _: u), table.product(lambda _, v: v), needs, equality)
+
+
 def telescoping(use: Use) -> Inequality:
     """Σ t >= g(last + 1) - g(first), where each of the `terms` t is at least g(i + 1) - g(i)."""
     index, first, last = use.range()

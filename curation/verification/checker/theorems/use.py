@@ -22,6 +22,8 @@ class Inequality:
     needs: Sequence[Expr | Goal] = ()
     # The sides are equal only if this is 0. None if a strict use has strict side conditions.
     equality: Expr | None = None
+    # Goals of which it is needed only that their targets are evidently defined.
+    defined: Sequence[Goal] = ()
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import reduce
+from itertools import combinations, pairwise
 
 from curation.statement.expr import (
     ONE,
@@ -56,7 +58,7 @@ def logarithms(position: Position) -> Iterator[Move]:
         alone = [side[0] for side in (larger, smaller) if len(side) == 1]
         if larger and smaller and any(map(_is_undone, alone)):
             step = theorem("logarithms", larger=total(larger), smaller=total(smaller), rest=ZERO)
-            yield Move(step | ({"strict": True} if position.goal.strict else {}), 0)
+            yield Move(step | ({"strict": True} if position.goal.strict else {}), int(bool(position.path)))
 
 
 def _is_undone(term: Expr) -> bool:
@@ -70,20 +72,24 @@ def logarithm_bounds(position: Position) -> Iterator[Move]:
 
     Near a point of equality, each group tends to be the logarithm of something near 1.
     """
+    if not any(node.op in ("ln", "log") for node in outside_ranges(position.goal.target)):
+        return
     writer = position.scratch()
     algebra, ratio = writer.algebra, writer.algebra.ratio(position.goal.target)
     logs = [k for k in facts.used(ratio.top) if k in algebra.logarithms]
     if all(is_number(algebra.generator(k)) for k in logs) or set(logs) & set(facts.used(ratio.bottom)):
         return
     groups: dict[tuple[int, ...], dict[int, Fraction]] = defaultdict(dict)
-    for log, coefficient in algebra.collected(ratio.top, logs):
+    parts = [part for part in algebra.collected(ratio.top, logs) if not part[0].is_one()]
+    common = reduce(facts.Poly.gcd, (coefficient for _, coefficient in parts))
+    for log, coefficient in parts:
         if log.total_degree() > 1:
             return
-        for exponents, c in coefficient.terms() if not log.is_one() else ():
+        for exponents, c in (coefficient / common).terms():
             groups[exponents][facts.used(log)[0]] = as_fraction(c)
     moving = (g for g in groups.items() if not all(is_number(algebra.generator(k)) for k in g[1]))
     exponents, group = max(moving, key=lambda item: (sum(item[0]), item[0]))
-    weight = writer.factored(algebra.quotient(algebra.ring.from_dict({exponents: 1}), ratio.bottom))
+    weight = writer.factored(algebra.quotient(common * algebra.ring.from_dict({exponents: 1}), ratio.bottom))
     if not position.samples.allow(weight):
         weight, group = negated(weight), {k: -c for k, c in group.items()}
     sizes = [abs(c) for c in group.values()]
@@ -97,6 +103,21 @@ def logarithm_bounds(position: Position) -> Iterator[Move]:
             ("ln_above_past_1", over(times(*below), times(*above))),
         ):
             yield Move(theorem("standard_bound", form=form, term=term) | {"in": context}, 0)
+
+
+def logarithm_products(position: Position) -> Iterator[Move]:
+    """Logarithms that are multiplied: AM-GM makes a sum of them, which is one logarithm."""
+    target = position.goal.target
+    if any(n.op == "div" and n.args[1].op == "ln" for n in outside_ranges(target)):
+        writer = position.scratch()
+        ratio = writer.algebra.ratio(target)
+        below = writer.factored(Ratio(ratio.bottom, writer.algebra.one))
+        step = theorem("comparison", larger=position.tidy(target * below), smaller=ZERO, rest=ZERO)
+        yield Move(step | {"in": BLANK / below, "strict": position.goal.strict}, 0)
+    products = (n for n in outside_ranges(target) if n.op == "mul" and len(n.args) == 2)
+    for place in position.places(target, [n for n in products if all(map(is_transcendental, n.args))]):
+        if not place.lower:
+            yield place.bound(theorem("am_gm", terms=place.part.args), (BLANK / 2) ** 2)
 
 
 def standard_bounds(position: Position) -> Iterator[Move]:
@@ -186,8 +207,9 @@ def signs(position: Position) -> Iterator[Move]:
     """A product whose factors all turn on which of two terms is the larger."""
     target = position.goal.target
     entries = list(dict.fromkeys(n for n in outside_ranges(target) if n.op == "entry"))
-    pair = entries or [var(name) for name in sorted(free_variables(target))]
+    indices = sorted(free_variables(target))
+    pairs = [*pairwise(entries), *combinations(map(var, indices), 2)]
     if target.op == "mul" and "cases" not in position.path[-1:] and not position.is_plain:
-        for one, other in zip(pair, pair[1:], strict=False):
+        for one, other in pairs:
             if position.samples.vanishes(replaced(target, one, other)):
                 yield Move({"rule": "cases", "on": one - other, "relations": [">=", "<="]}, 0)

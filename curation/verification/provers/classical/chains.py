@@ -6,15 +6,14 @@ equality, so that keeps just the steps that are tight there.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import tee
 from typing import Any
 
 from curation.statement.codec import to_json
 from curation.statement.expr import ZERO, Expr, compare, total
-from curation.verification.checker.errors import Rejected
+from curation.verification.checker.errors import Rejected, require
 from curation.verification.checker.general.scope import put
 from curation.verification.checker.goal import Goal, Step
 from curation.verification.checker.proofs import apply_rule, malformed_is_rejected
@@ -27,9 +26,10 @@ from curation.verification.provers.classical.position import Move, Position
 from curation.verification.search.domain import terms_of
 from curation.verification.search.samples import Samples
 
-MOVES: tuple[Callable[[Position], Iterator[Move]], ...] = (
-    inductive.hypotheses,
-    analysis.signs,
+Moves = Callable[[Position], Iterator[Move]]
+# These may cost nothing, and so are tried even at the end of a chain.
+_FREE: tuple[Moves, ...] = (inductive.hypotheses, analysis.signs, analysis.logarithm_bounds)
+_THEOREMS: tuple[Moves, ...] = (
     means.am_gm,
     means.holder,
     means.norms,
@@ -37,7 +37,8 @@ MOVES: tuple[Callable[[Position], Iterator[Move]], ...] = (
     means.order,
     analysis.standard_bounds,
     analysis.logarithms,
-    analysis.logarithm_bounds,
+    analysis.logarithm_products,
+    tangents.extremes,
     tangents.tangent_plane,
     tangents.shares,
     inductive.weierstrass,
@@ -49,8 +50,17 @@ _LONGEST_PATH = 12
 _LARGEST_REST = 600
 _EVIDENT: Step = {"rule": "evident"}
 
-# A step that the checker accepts, its cost, and the goals that it leaves.
-_Option = tuple[Step, int, list[Position]]
+
+@dataclass
+class _Option:
+    """A move that the samples allow. It is put to the checker only when its turn comes."""
+
+    move: Move
+    # What a theorem leaves of the target, as it comes, and as it may be written instead.
+    rest: Expr = ZERO
+    written: tuple[Expr, Expr] | None = None
+    step: Step | None = None
+    goals: list[Position] | None = None
 
 
 @dataclass
@@ -60,7 +70,7 @@ class Search:
     # What one of those goals may take.
     share: float
     _proofs: dict[Goal, Step | None] = field(default_factory=dict)
-    _options: dict[Goal, Iterator[_Option]] = field(default_factory=dict)
+    _options: dict[tuple[Goal, bool], list[_Option]] = field(default_factory=dict)
     _failed: dict[Goal, int] = field(default_factory=dict)
 
     def run(self, goal: Goal, samples: Samples, longest: int, direct: bool = True) -> Step | None:
@@ -83,12 +93,10 @@ class Search:
         self._failed[goal] = length
         if len(position.path) > _LONGEST_PATH or not position.samples.count:
             return None
-        # Each deeper round goes through the same options again.
-        known = self._options.get(goal) or self._find_options(position)
-        self._options[goal], options = tee(known)
-        for step, cost, goals in options:
-            if cost <= length and (proofs := self._all(goals, length - cost)):
-                self._proofs[goal] = step | {"then": proofs}
+        for option in self._viable(position, length):
+            goals = self._goals(position, option) if option.move.cost <= length else []
+            if goals and option.step and (proofs := self._all(goals, length - option.move.cost)):
+                self._proofs[goal] = option.step | {"then": proofs}
                 break
         return self._proofs[goal]
 
@@ -101,7 +109,7 @@ class Search:
         return proofs[::-1]
 
     def _apply(self, goal: Goal, step: Step) -> list[Goal]:
-        self.attempt.spend(4 + sum(map(size, (goal.target, *goal.hypotheses))) / 12)
+        self.attempt.spend(6 + size(goal.target) / 4 + sum(map(size, goal.hypotheses)) / 12)
         return apply_rule(goal, step)
 
     def _directly(self, position: Position) -> Step | None:
@@ -128,61 +136,73 @@ class Search:
         whole.work -= work - max(attempt.work, 0)
         return proof
 
-    def _find_options(self, position: Position) -> Iterator[_Option]:
-        seen: list[Expr] = []
-        for move in self._moves(position):
-            try:
-                with malformed_is_rejected():
-                    found = self._checked(position, move, seen)
-            except Rejected:
-                continue
-            if found:
-                yield found
-
-    def _moves(self, position: Position) -> Iterator[Move]:
-        if any(h.op == "or" for h in position.goal.hypotheses):
-            yield Move({"rule": "either"}, 0)
+    def _viable(self, position: Position, length: int) -> Iterator[_Option]:
+        goal = position.goal
+        if any(h.op == "or" for h in goal.hypotheses):
+            yield _Option(Move({"rule": "either"}, 0))
             return
-        self.attempt.spend(10 + size(position.goal.target) / 2)
-        for moves in MOVES:
-            with suppress(Rejected):
-                yield from moves(position)
+        for free in (True, False) if length else (True,):
+            if (goal, free) not in self._options:
+                self.attempt.spend(2 if free else 20 + size(goal.target))
+                self._options[goal, free] = self._sift(position, _FREE if free else _THEOREMS)
+            yield from self._options[goal, free]
 
-    def _checked(self, position: Position, move: Move, seen: list[Expr]) -> _Option | None:
-        step = dict(move.step)
-        if step["rule"] == "theorem" and not self._complete(position, step, seen):
-            return None
-        written = to_json(step)
-        path, points = (*position.path, step.get("name", step["rule"])), position.points + move.points
-        goals = self._apply(position.goal, written)
-        return written, move.cost, [replace(position.within(g), points=points, path=path) for g in goals]
+    def _sift(self, position: Position, sources: Sequence[Moves]) -> list[_Option]:
+        """The options that leave nothing come first. Of those that leave the same, one is enough."""
+        finishing: list[_Option] = []
+        others: list[_Option] = []
+        for source in sources:
+            with suppress(Rejected), malformed_is_rejected():
+                for move in source(position):
+                    with suppress(Rejected), malformed_is_rejected():
+                        if option := self._sampled(position, move):
+                            done = move.step["rule"] == "theorem" and position.samples.vanishes(option.rest)
+                            same = (position.samples.vanishes(option.rest - o.rest) for o in others)
+                            if done:
+                                finishing.append(option)
+                            elif option.rest == ZERO or sum(same) < 2:
+                                others.append(option)
+        return finishing + others
 
-    def _complete(self, position: Position, step: dict[str, Any], seen: list[Expr]) -> bool:
-        """Give a theorem's step its `rest`, if the samples allow all that it would leave."""
-        goal, samples, place = position.goal, position.samples, step.pop("place", None)
+    def _goals(self, position: Position, option: _Option) -> list[Position]:
+        if option.goals is None:
+            option.goals, step = [], dict(option.move.step)
+            with suppress(Rejected), malformed_is_rejected():
+                if step["rule"] == "theorem" and "rest" not in step:
+                    self.attempt.spend(5 + size(option.rest) / 6)
+                    step["rest"] = _written_rest(position, option)
+                    require(size(step["rest"]) < _LARGEST_REST, "it has grown too long")
+                option.step = to_json(step)
+                onwards = {
+                    "path": (*position.path, step.get("name", step["rule"])),
+                    "points": position.points + option.move.points,
+                }
+                goals = self._apply(position.goal, option.step)
+                option.goals = [replace(position.within(goal), **onwards) for goal in goals]
+        return option.goals
+
+    def _sampled(self, position: Position, move: Move) -> _Option | None:
+        """The move, made strict if need be, if the samples allow all that it would leave."""
+        goal, samples, step = position.goal, position.samples, dict(move.step)
+        if step["rule"] != "theorem":
+            return _Option(move)
         found = uses(goal, to_json(step))
         taken = total(gain(inequality, context) for _, inequality, context in found)
-        self.attempt.spend(0.5 + size(taken) / 100)
+        self.attempt.spend(1 + size(taken) / 40)
         rest = goal.target - taken
         if not samples.allow(rest) or not samples.allow(taken) or samples.vanishes(taken):
-            return False
+            return None
+        ways = [step]
         if goal.strict and not step.get("strict") and not samples.allow(rest, strict=True):
-            ways = (step | way for way in _strict_ways(step))
-            if not (strict := next((way for way in ways if self._may_hold(position, way)), None)):
-                return False
-            step.update(strict)
-        elif not self._may_hold(position, step):
-            return False
-        if "rest" not in step:
-            if not samples.vanishes(rest):
-                if any(samples.vanishes(rest - other) for other in seen):
-                    return False
-                seen.append(rest)
-            self.attempt.spend(5 + size(rest) / 10)
-            step["rest"] = _written_rest(position, rest, place, found[0][1])
-        if step.get("in") == Expr("var", name=HOLE):
-            del step["in"]
-        return size(step["rest"]) < _LARGEST_REST
+            ways = [step | way for way in _strict_ways(step)]
+        if not (step := next((way for way in ways if self._may_hold(position, way)), {})):
+            return None
+        option = _Option(replace(move, step=step), rest)
+        if move.replacing:
+            around, part, larger = move.replacing
+            other = found[0][1].smaller if larger else found[0][1].larger
+            option.written = (around, put(part, {HOLE: other}))
+        return option
 
     def _may_hold(self, position: Position, step: dict[str, Any]) -> bool:
         goal = position.goal
@@ -205,22 +225,17 @@ class Search:
 def _strict_ways(step: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """The rows and the direction by which the equality condition may fail."""
     ends = list(step["over"][1:]) if "over" in step else [0, -1]
-    rows = [ends[:1], ends[1:]] if step["name"] in ("termwise", "squares") else [ends]
+    rows = [ends[:1], ends[1:]] if step["name"] in ("termwise", "factorwise", "squares") else [ends]
     for chosen in rows:
         for apart in (">", "<"):
             yield {"strict": True, "at": chosen, "apart": apart}
 
 
-def _written_rest(position: Position, rest: Expr, place: Any, inequality: Any) -> Expr:
+def _written_rest(position: Position, option: _Option) -> Expr:
     """The target with the bound in place of the part, if it is that; else in its normal form."""
-    if position.samples.vanishes(rest):
-        with suppress(Rejected):
-            if position.tidy(rest) == ZERO:
-                return ZERO
-    if place:
-        where, part, larger = place
-        bound = put(part, {HOLE: inequality.smaller if larger else inequality.larger})
-        kept = total(terms_of(put(where.around, {HOLE: position.tidy(bound)})))
-        if position.samples.vanishes(rest - kept):
+    if option.written and not position.samples.vanishes(option.rest):
+        around, bound = option.written
+        kept = total(terms_of(put(around, {HOLE: position.tidy(bound)})))
+        if position.samples.vanishes(option.rest - kept):
             return kept
-    return position.tidy(rest)
+    return position.tidy(option.rest)

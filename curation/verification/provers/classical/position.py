@@ -50,6 +50,8 @@ class Move:
     cost: int = 1
     # Formulas that its goals are best stated in, as letters.
     points: tuple[Expr, ...] = ()
+    # For a bound on one part: the target around it, the part in the theorem's side, and which side.
+    replacing: tuple[Expr, Expr, bool] | None = None
 
 
 def theorem(name: str, **fields: Any) -> dict[str, Any]:
@@ -70,9 +72,9 @@ class Place:
         larger = self.lower if larger is None else larger
         near = total(term for term in terms_of(self.around) if HOLE in free_variables(term))
         context = put(near, {HOLE: part})
-        # "at" is for the search, which takes it out: where the other side is to stand.
-        place = (self, part, larger)
-        return Move(step | {"in": context if larger else negated(context), "place": place})
+        context = context if larger else negated(context)
+        fields = {} if context == BLANK else {"in": context}
+        return Move(step | fields, replacing=(self.around, part, larger))
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 
@@ -153,7 +154,7 @@ def _termwise(place: Place, family: Family, bound: Expr, points: tuple[Expr, ...
     terms, others = (family.term, bound) if place.lower else (bound, family.term)
     columns = {"terms": family.column(terms), "others": family.column(others)}
     move = place.bound(theorem("termwise", **columns, **family.fields))
-    return Move(move.step, 1, tuple(point for point in points if not is_number(point)))
+    return replace(move, points=tuple(point for point in points if not is_number(point)))
 
 
 def _touching_points(
@@ -199,6 +200,26 @@ def shares(position: Position) -> Iterator[Move]:
             continue
         with suppress(Rejected):
             needed = position.tidy(-start / slope)
-            movers = [m for m in outside_ranges(family.term) if m.op == "entry"][:1]
-            for weight in dict.fromkeys([ONE, *position.partners(family), *movers]):
+            movers = family.movers(family.term)
+            weights = [ONE, *position.partners(family), *movers[:1]]
+            for weight in weights[1:] * (len(movers) > 1):
+                if len(own := family.movers(weight)) == 1:
+                    weights.append(total(replaced(weight, own[0], mover) for mover in movers))
+            for weight in dict.fromkeys(weights):
                 yield _termwise(place, family, times(position.tidy(needed / family.total(weight)), weight))
+
+
+def extremes(position: Position) -> Iterator[Move]:
+    """Put for each entry the least or the most that it can be."""
+    target = position.goal.target
+    for place in position.places(target, [n for n in outside_ranges(target) if n.op in ("sum", "prod")]):
+        family = position.family_of(place.part)
+        if len(movers := family.movers(family.term)) != 1 or not family.span:
+            continue
+        index, first, last = family.span
+        ends = [movers[0].with_args([end]) for end in (first, last)]
+        ends += [var(index) - first + least for least in (1, 2) if position.goal.scope and position.goal.scope.is_whole(ends[0])]
+        for end in [*ends, *_stated_ends(position, movers[0])]:
+            move = _termwise(place, family, replaced(family.term, movers[0], end))
+            name = "termwise" if place.part.op == "sum" else "factorwise"
+            yield replace(move, step=move.step | {"name": name})
