@@ -5,6 +5,7 @@ The source's proof is reused, so no search is repeated, and a hard claim is not 
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,13 +13,15 @@ from curation.deriving.constants import signed_terms, signed_total
 from curation.records.items import Finding, asked
 from curation.records.verdicts import Budget, Point
 from curation.statement.codec import to_json
-from curation.statement.expr import Expr, free_variables, walk
+from curation.statement.expr import ZERO, Expr, free_variables, walk
 from curation.statement.ground import size_parameters
 from curation.statement.model import OPTION_RELATIONS, Option, Question
 from curation.verification.checker.errors import require
 from curation.verification.checker.goal import Goal, Step
 from curation.verification.checker.obligations import gap, plain_at
+from curation.verification.checker.openings import general_goal
 from curation.verification.judging.common import Judge
+from curation.verification.judging.validity import Holding
 from curation.verification.provers import strategy
 
 MIRRORED_OPTIONS: dict[Option, Option] = {
@@ -44,7 +47,8 @@ def swapped(source: Finding, budget: Budget) -> Finding:
     assert verdict.relation and verdict.certificate
     points = {"above": verdict.below, "equality": verdict.equality, "below": verdict.above}
     question, proofs = swapped_question(source.question), verdict.certificate["holds"][::-1]
-    return _certified(question, MIRRORED_OPTIONS[verdict.relation], points, proofs, budget)
+    classical = verdict.certificate.get("classical", [])[::-1]
+    return _certified(question, MIRRORED_OPTIONS[verdict.relation], points, proofs, budget, classical)
 
 
 def loosened(source: Finding, question: Question, step: Expr, budget: Budget) -> Finding:
@@ -57,8 +61,19 @@ def loosened(source: Finding, question: Question, step: Expr, budget: Budget) ->
     statement = question.statement
     room = _difference(*(step.args if relation == ">" else step.args[::-1]))
     proof: Step | None = None
-    if sizes := size_parameters(statement):
-        # No rule adds to a proof for every n, so this variant has only numeric evidence.
+    (own,) = verdict.certificate["holds"]
+    if own and own["rule"] == "general":
+        # The source's gap is >= 0, and leaves the room.
+        known = general_goal(source.question.statement, OPTION_RELATIONS[verdict.relation]).target
+        goal = general_goal(statement, relation)
+        rest = goal.target - known
+        wider = strategy.prove_general(goal.showing(rest, True), budget)
+        require(wider, "the new constant is not seen to widen the gap")
+        fields = to_json({"larger": known, "smaller": ZERO, "rest": rest})
+        comparison = {"rule": "theorem", "name": "comparison", **fields, "then": [*own["then"], wider]}
+        proof = {"rule": "general", "then": [comparison]}
+    elif sizes := size_parameters(statement):
+        # The source has no proof to add to, so this variant too has only numeric evidence.
         require(_is_about(room, sizes), "the step depends on the unknowns")
         hypotheses = tuple(h for h in statement.hypotheses if _is_about(h, sizes))
         _proved(Goal(hypotheses, room, strict=True), budget)
@@ -66,7 +81,7 @@ def loosened(source: Finding, question: Question, step: Expr, budget: Budget) ->
         # The new gap is the room, which is > 0, plus the source's gap, plus nothing.
         known = gap(plain_at(source.question.statement, {}), OPTION_RELATIONS[verdict.relation])
         plain = plain_at(replace(statement, left=room), {})
-        then = [verdict.certificate["holds"][0], {"rule": "evident"}]
+        then = [own, {"rule": "evident"}]
         proof = {"rule": "margin", "margin": to_json(plain.left)}
         proof["then"] = [
             _proved(Goal(plain.hypotheses, plain.left, strict=True), budget),
@@ -105,6 +120,7 @@ def _certified(
     points: dict[str, Point | None],
     proofs: list[Step | None],
     budget: Budget,
+    classical: Sequence[Step | None] = (),
 ) -> Finding:
     found: dict[str, Any] = {name: point for name, point in points.items() if point is not None}
     inside = next(iter(found.values()))
@@ -113,7 +129,8 @@ def _certified(
         question.statement,
         inside,
         f"({option}) follows from the verdict on its source.",
-        found | {"holds": proofs},
+        found | ({"classical": classical} if classical else {}),
+        [Holding(proof) for proof in proofs],
         (),
         **found,
     )

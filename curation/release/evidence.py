@@ -20,6 +20,7 @@ from curation.verification.checker.goal import Goal, Step, read_formula
 from curation.verification.checker.openings import opening
 from curation.verification.checker.proofs import SOLVER_RULE, apply_rule
 from curation.verification.checker.replay import Certificate, Conclusion
+from curation.verification.checker.sharpness import sharpness_goals
 from curation.verification.provers.solver import solve
 
 # Ten times what a build of the same effort allows, since this machine may be slower.
@@ -55,8 +56,7 @@ def rerun_solver(question: Question, certificate: Certificate, effort: float) ->
 def _proofs(question: Question, certificate: Certificate) -> Iterator[tuple[Goal, Step | None]]:
     """The goals that the checker sets, each with its proof."""
     if _solver_steps(sharp := certificate.get("sharp")) and sharp:
-        constant, point = read_formula(certificate["constant"]), read_point(sharp["point"])
-        goals = obligations.sharpness_goals(question, constant, point)
+        goals = sharpness_goals(question, read_formula(certificate["constant"]), sharp)
         yield from zip(goals, sharp["proofs"], strict=True)
     for statement, relation, proof in _claims(question, certificate):
         if proof and _solver_steps(proof):

@@ -14,6 +14,7 @@ from curation.verification.checker.exact import ALLOWED_SIGNS
 from curation.verification.checker.goal import Goal, Step, read_formula
 from curation.verification.checker.openings import opening
 from curation.verification.checker.proofs import check_proof, malformed_is_rejected
+from curation.verification.checker.sharpness import growth_goals, sharpness_goals
 
 POINT_SIGNS = {"above": 1, "equality": 0, "below": -1}
 Certificate = dict[str, Any]
@@ -58,6 +59,9 @@ def check_relation(statement: Statement, option: Option, certificate: Certificat
 def check_sharpness(question: Question, constant: Expr, certificate: Certificate) -> Evidence:
     given = obligations.given_names(question.statement)
     require(free_variables(constant) <= given, "the constant depends on a variable")
+    if growth := certificate.get("growth"):
+        require(question.kind != "extremum", "an extremum must be attained")
+        return all_of(growth_goals(question, constant, growth), growth["proofs"])
     moving = "limit" in certificate
     require(question.kind != "extremum" or not moving, "an extremum must be attained")
     require(moving or question.relation in ("<=", ">="), "a strict bound fails where it is tight")
@@ -71,5 +75,4 @@ def check_sharpness(question: Question, constant: Expr, certificate: Certificate
         return "certificate"
     if not (general := certificate.get("sharp")):
         return "numeric"
-    goals = obligations.sharpness_goals(question, constant, read_point(general["point"]))
-    return all_of(goals, general["proofs"])
+    return all_of(sharpness_goals(question, constant, general), general["proofs"])

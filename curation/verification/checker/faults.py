@@ -19,6 +19,7 @@ from curation.verification.checker.answers import (
 from curation.verification.checker.errors import require
 from curation.verification.checker.exact import ALLOWED_SIGNS, constant_sign
 from curation.verification.checker.goal import read_formula
+from curation.verification.checker.sharpness import sharpness_goals
 
 
 def check_claim(certificate: Certificate, *enough: claims.Claim) -> Evidence:
@@ -119,7 +120,7 @@ def _attained(question: Question, certificate: Certificate) -> Evidence:
     constant = _constant(question, certificate["constant"])
     holds = check_claim(certificate, (_at(question, constant), WEAK[str(question.relation)]))
     if general := certificate.get("sharp"):
-        goals = obligations.sharpness_goals(question, constant, read_point(general["point"]))
+        goals = sharpness_goals(question, constant, general)
         obligations.require_tight(question, constant, read_point(certificate["equality"]), False)
         return weakest(holds, all_of(goals, general["proofs"]))
     obligations.require_sharp(question, constant, read_point(certificate["equality"]), False)

@@ -27,7 +27,14 @@ def opening(
 
 
 def general_goal(statement: Statement, relation: str) -> Goal:
-    """For all sizes at once. Sums over a range stay, and all else is written out."""
+    """For all sizes at once."""
+    hypotheses, margin = spelled(statement, relation)
+    whole = frozenset(v.name for v in statement.variables if v.integer)
+    return Goal(hypotheses, margin, "=" not in relation).general(Scope(whole, statement.sequences))
+
+
+def spelled(statement: Statement, relation: str) -> tuple[tuple[Expr, ...], Expr]:
+    """The hypotheses and the gap. Sums over a range stay, and all else is written out."""
     conditions: list[Expr] = []
     letters: dict[str, Expr] = {}
     if statement.triangle:
@@ -39,9 +46,7 @@ def general_goal(statement: Statement, relation: str) -> Goal:
     for definition in statement.definitions:
         letters[definition.name] = spell(definition.value)
     hypotheses = [part for h in (*conditions, *statement.hypotheses) for part in _parts(spell(h))]
-    whole = frozenset(v.name for v in statement.variables if v.integer)
-    goal = Goal(tuple(hypotheses), spell(obligations.gap(statement, relation)), "=" not in relation)
-    return goal.general(Scope(whole, statement.sequences))
+    return tuple(hypotheses), spell(obligations.gap(statement, relation))
 
 
 def _written_out(node: Expr) -> Expr:

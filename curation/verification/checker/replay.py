@@ -14,6 +14,7 @@ from curation.verification.checker.answers import (
     check_holding,
     check_relation,
     check_sharpness,
+    relations_to_prove,
     signs_of,
 )
 from curation.verification.checker.errors import require
@@ -81,6 +82,10 @@ def _answer(question: Question, certificate: Certificate) -> Conclusion:
             check_holding(statement, str(question.relation), certificate["holds"][0]),
             check_sharpness(question, constant, certificate),
         )
+    if classical := certificate.get("classical"):
+        relations = [str(question.relation)] if option is None else relations_to_prove(option)
+        for relation, proof in zip(relations, classical, strict=True):
+            require(not proof or check_holding(statement, relation, proof) == "certificate", "a step is missing")
     if defined := certificate.get("defined"):
         goals = obligations.existence_goals(obligations.plain_at(statement, {}), defined["signs"])
         require(all_of(goals, defined["proofs"]) == "certificate", "a side may be undefined")

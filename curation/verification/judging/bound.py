@@ -136,10 +136,10 @@ def _confirmed(judge: Judge, best: Best, constant: Expr) -> Verdict:
         return judge.undecided("not_settled", message)
     fields = _fields(best)
     certificate = {key: value for key, value in fields.items() if key != "value"}
-    certificate |= {"holds": [holds.proof], "sharp": best.sharp}
+    certificate |= {"sharp": best.sharp}
     inside = next(_along(best), None)
     return judge.certified(
-        statement, inside, _account(judge, best), certificate, best.cases, **fields
+        statement, inside, _account(judge, best), certificate, [holds], best.cases, **fields
     )
 
 

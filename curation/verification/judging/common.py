@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,10 +12,12 @@ from curation.statement.expr import free_variables
 from curation.statement.model import Question, Statement
 from curation.statement.prose import WHERE_DEFINED
 from curation.verification.checker import claims, obligations
+from curation.verification.checker.lengths import steps_of
 from curation.verification.checker.replay import VERSION, recheck
 from curation.verification.judging.doubts import doubt_about, doubt_about_identity
 from curation.verification.judging.validity import (
     Holding,
+    classical_proof,
     decide,
     lone_point,
     may_be_undefined,
@@ -42,6 +44,7 @@ _METHODS = (
     "parts",
     "boxes",
     "termwise",
+    "theorem",
     "z3",
 )
 
@@ -82,12 +85,17 @@ class Judge:
         inside: Point | None,
         message: str,
         certificate: dict[str, Any],
+        holds: Sequence[Holding],
         cases: Iterable[Instance],
         **found: Any,
     ) -> Verdict:
         """A confirmation. Its evidence is whatever the checker makes of the certificate."""
         defined = None if inside is None else prove_defined(statement, inside, self.budget)
-        rules = set(_rules(certificate["holds"]))
+        certificate = certificate | {"holds": [holding.proof for holding in holds]}
+        tight = [point for point in (found.get("equality"),) if point]
+        if any(classical := [classical_proof(holding, tight, self.budget) for holding in holds]):
+            certificate["classical"] = classical
+        rules = {step["rule"] for holding in holds for step in steps_of(holding.proof)}
         provers = tuple(name for name in _METHODS if name in rules)
         verdict = self.shown({**certificate, "defined": defined}, message, provers=provers, **found)
         if verdict.evidence == "numeric":
@@ -144,9 +152,3 @@ class Judge:
                 message = f"Search found no exact exception, but that shows little: {doubt.why}."
                 return self.undecided(doubt.reason, message)
         return None
-
-
-def _rules(proofs: Iterable[Any]) -> Iterator[str]:
-    for proof in filter(None, proofs):
-        yield proof["rule"]
-        yield from _rules(proof.get("then", ()))

@@ -97,10 +97,9 @@ def _nearly_equal(judge: Judge, found: Relation) -> Verdict:
 def _confirmed(judge: Judge, found: Relation, opening: str) -> Verdict:
     statement, fields = judge.question.statement, _fields(found)
     certificate = {key: value for key, value in fields.items() if value is not None}
-    certificate["holds"] = [holding.proof for holding in found.holds]
     inside = next(iter(found.points.values()))
     message = opening + _account(found)
-    return judge.certified(statement, inside, message, certificate, instances(statement), **fields)
+    return judge.certified(statement, inside, message, certificate, found.holds, instances(statement), **fields)
 
 
 def _fields(found: Relation) -> dict[str, Any]:

@@ -11,14 +11,17 @@ from typing import Any
 import numpy as np
 
 from curation.records.verdicts import Budget, Point
-from curation.statement.expr import ZERO
+from curation.statement.expr import BINDERS, ZERO, walk
 from curation.statement.ground import size_parameters
+from curation.statement.indices import formulas
 from curation.statement.model import Statement
 from curation.verification.checker import claims, obligations
 from curation.verification.checker.errors import Rejected
 from curation.verification.checker.exact import ALLOWED_SIGNS, Valuation
 from curation.verification.checker.goal import Step
+from curation.verification.checker.lengths import classical_length
 from curation.verification.provers import strategy
+from curation.verification.provers.classical.forms import is_transcendental
 from curation.verification.provers.tangent_line import prove_termwise
 from curation.verification.search.far import far_counterexamples
 from curation.verification.search.instances import Instance, admits_larger, instances
@@ -45,6 +48,7 @@ class Holding:
         return {"statement": statement, "relation": relation, "proof": self.proof}
 
 
+_SHORT_ENOUGH = 4  # steps
 _remembered: dict[object, Holding] = {}
 
 
@@ -53,32 +57,35 @@ def decide(statement: Statement, relation: str, tight: list[Point], budget: Budg
 
     Twins and variants with the sides swapped come to the same goal, so outcomes are kept.
     """
-    margin = obligations.gap(statement, relation)
-    variables = tuple(replace(v, given=False) for v in statement.variables)
-    key = (
-        replace(statement, left=margin, right=ZERO, variables=variables),
-        "=" in relation,
-        budget,
-    )
-    if key not in _remembered:
+    if (key := _key(statement, relation, budget)) not in _remembered:
         if len(_remembered) > 32:
             _remembered.clear()
         _remembered[key] = _decide(statement, relation, tight, budget)
     return replace(_remembered[key], claim=(statement, relation))
 
 
+def _key(statement: Statement, relation: str, budget: Budget) -> tuple[object, ...]:
+    margin = obligations.gap(statement, relation)
+    variables = tuple(replace(v, given=False) for v in statement.variables)
+    return replace(statement, left=margin, right=ZERO, variables=variables), "=" in relation, budget
+
+
 def _decide(statement: Statement, relation: str, tight: list[Point], budget: Budget) -> Holding:
-    result = strategy.Result()
+    result, general = strategy.Result(), is_general(statement)
+    if general and (proof := strategy.prove_by_theorems(statement, relation, tight, budget)):
+        return Holding(proof)
     if statement.sequences:
         result = prove_termwise(statement, relation, tight, budget)
-    if not result.proof and not size_parameters(statement):
+    if not result.proof and not size_parameters(statement) and instances(statement):
         plain = obligations.plain_at(statement, {})
-        if instances(statement):
-            result = strategy.prove(obligations.goal_for(plain, relation), tight, budget)
-            if not result.proof and (stepped := obligations.with_whole_steps(plain)) != plain:
-                goal = obligations.goal_for(stepped, relation)
-                if proof := strategy.prove(goal, tight, budget).proof:
-                    return Holding({"rule": "whole", "then": [proof]})
+        result = strategy.prove(obligations.goal_for(plain, relation), tight, budget)
+        if not result.proof and (stepped := obligations.with_whole_steps(plain)) != plain:
+            goal = obligations.goal_for(stepped, relation)
+            if proof := strategy.prove(goal, tight, budget).proof:
+                return Holding({"rule": "whole", "then": [proof]})
+    if result.evidence != "certificate" and not general and not result.leads:
+        if proof := strategy.prove_by_theorems(statement, relation, tight, budget):
+            return Holding(proof)
     if result.proof:
         return Holding(result.proof)
     # Unproved, it will rest on search, so search much harder first.
@@ -90,6 +97,23 @@ def _decide(statement: Statement, relation: str, tight: list[Point], budget: Bud
         return Holding(counterexample=next(found, None))
     except Rejected as error:
         return Holding(suspicion=str(error))
+
+
+def is_general(statement: Statement) -> bool:
+    """Whether it has a range, a logarithm or a variable exponent, which only theorems get past."""
+    nodes = (node for formula in formulas(statement) for node in walk(formula))
+    return any(node.op in BINDERS or is_transcendental(node) for node in nodes)
+
+
+def classical_proof(holding: Holding, tight: list[Point], budget: Budget) -> Step | None:
+    """One to keep beside the proof that was found first, if that is not as short and classical."""
+    own = classical_length(holding.proof)
+    if not holding.proof or not holding.claim or (own and own <= _SHORT_ENOUGH):
+        return None
+    if (key := ("classical", *_key(*holding.claim, budget))) not in _remembered:
+        _remembered[key] = Holding(strategy.prove_classically(*holding.claim, tight, budget))
+    proof = _remembered[key].proof
+    return proof if proof and (not own or (classical_length(proof) or own) < own) else None
 
 
 def counterexamples(statement: Statement, relation: str, thorough: bool = False) -> Iterator[Point]:

@@ -6,9 +6,15 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from curation.records.verdicts import Budget, Evidence, Point
+from curation.statement.ground import size_parameters
+from curation.statement.model import Statement
+from curation.verification.checker import obligations
+from curation.verification.checker.answers import check_holding
 from curation.verification.checker.errors import Rejected
 from curation.verification.checker.goal import Goal, Step
-from curation.verification.checker.proofs import check_proof
+from curation.verification.checker.lengths import classical_length
+from curation.verification.checker.openings import general_goal
+from curation.verification.checker.proofs import apply_rule, check_proof
 from curation.verification.provers import (
     constraints,
     decomposition,
@@ -25,6 +31,9 @@ from curation.verification.provers import (
     trigonometry,
 )
 from curation.verification.provers.attempt import Attempt, OutOfWork, Prover
+from curation.verification.provers.classical import polynomials
+from curation.verification.provers.classical.chains import Search
+from curation.verification.search.samples import Samples
 
 _PREPARE: tuple[Prover, ...] = (signs.evident, signs.branches, trigonometry.trigonometry)
 _EXACT: tuple[Prover, ...] = (
@@ -83,6 +92,21 @@ _ROUNDS = (
     (_SOLVER, 500, 4),
 )
 _QUICK = ((_EXACT, 300, 1),)
+# Those whose steps a solver would write.
+_CLASSICAL: tuple[Prover, ...] = (
+    *_PREPARE,
+    signs.only_algebraic,
+    constraints.bystanders,
+    signs.absolute_values,
+    polynomials.combination,
+    constraints.slack_variables,
+    radicals.raise_to_power,
+    constraints.roots_of_variables,
+    constraints.homogenise,
+    constraints.solve_equation,
+)
+_FINISHING = (*_PREPARE, polynomials.combination, *_EXACT[len(_PREPARE) :])
+_SHORT = 8  # steps
 
 
 @dataclass(frozen=True)
@@ -102,3 +126,43 @@ def prove(goal: Goal, hints: list[Point], budget: Budget, quick: bool = False) -
             if proof := attempt.prove(goal):
                 return Result(proof, check_proof(goal, proof))
     return Result(leads=leads)
+
+
+def prove_by_theorems(statement: Statement, relation: str, tight: list[Point], budget: Budget) -> Step | None:
+    """A chain of theorems, which any of the quick provers may finish. It is for all sizes at once."""
+    attempt = Attempt(_FINISHING, 2500 * budget.effort, 1, tight)
+    return _chain(statement, relation, Search(attempt, 400 * budget.effort), 4)
+
+
+def prove_general(goal: Goal, budget: Budget) -> Step | None:
+    """One of a certificate's lesser goals, which is most often evident."""
+    with suppress(Rejected):
+        apply_rule(goal, evident := {"rule": "evident"})
+        return evident
+    with suppress(Rejected):
+        search = Search(Attempt(_FINISHING, 800 * budget.effort, 1, []), 300 * budget.effort)
+        proof = search.run(goal, Samples.of_goal(goal), 3)
+        return proof if check_proof(goal, proof) == "certificate" else None
+    return None
+
+
+def prove_classically(statement: Statement, relation: str, tight: list[Point], budget: Budget) -> Step | None:
+    """A short proof in which nothing is left to computation, if one is found quickly."""
+    found = []
+    if not size_parameters(statement):
+        attempt = Attempt(_CLASSICAL, 250 * budget.effort, 1, [dict(point) for point in tight])
+        with suppress(OutOfWork, Rejected):
+            found.append(attempt.prove(obligations.goal_for(obligations.plain_at(statement, {}), relation)))
+    if not any((classical_length(proof) or _SHORT + 1) <= _SHORT for proof in found):
+        attempt = Attempt(_CLASSICAL, 400 * budget.effort, 1, tight)
+        found.append(_chain(statement, relation, Search(attempt, 120 * budget.effort, tried=bool(found)), 2))
+    return min(filter(None, found), key=lambda proof: classical_length(proof) or 0, default=None)
+
+
+def _chain(statement: Statement, relation: str, search: Search, longest: int) -> Step | None:
+    with suppress(Rejected):
+        samples = Samples.of_statement(statement, search.attempt.hints)
+        if steps := search.run(general_goal(statement, relation), samples, longest):
+            check_holding(statement, relation, proof := {"rule": "general", "then": [steps]})
+            return proof
+    return None

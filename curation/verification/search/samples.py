@@ -9,10 +9,11 @@ from functools import lru_cache
 import numpy as np
 
 from curation.records.verdicts import Point
-from curation.statement.expr import RANGED, Expr, free_variables, var
+from curation.statement.expr import RANGED, ZERO, Expr, free_variables, var
 from curation.statement.ground import size_parameters
-from curation.statement.model import Statement
+from curation.statement.model import Statement, Variable
 from curation.verification.checker.algebra import exponent_of
+from curation.verification.checker.general.scope import Scope
 from curation.verification.checker.goal import Goal
 from curation.verification.search.domain import REACH, Domain, Mask
 from curation.verification.search.instances import instances
@@ -55,8 +56,11 @@ class Samples:
         return _gathered(columns, statement)
 
     @staticmethod
-    def of_domain(domain: Domain, tight: Sequence[Point]) -> Samples:
-        return _gathered(_points(domain, tight, _POINTS), None)
+    def of_goal(goal: Goal) -> Samples:
+        scope = goal.scope or Scope()
+        variables = tuple(Variable(name, name in scope.whole) for name in sorted(goal.variables))
+        statement = Statement(goal.target, ZERO, variables, goal.hypotheses, scope.sequences)
+        return Samples.of_statement(statement, [])
 
     def where(self, kept: Mask) -> Samples:
         return Samples(
@@ -183,11 +187,11 @@ def _is_exact(point: Point, names: Sequence[str]) -> bool:
     return all(name in point and not free_variables(point[name]) for name in names)
 
 
-def _gathered(columns: Sequence[Mapping[str, float]], statement: Statement | None) -> Samples:
+def _gathered(columns: Sequence[Mapping[str, float]], statement: Statement) -> Samples:
     shared = [name for name in (columns[0] if columns else ()) if all(name in c for c in columns)]
     samples = Samples({n: np.array([c[n] for c in columns]) for n in shared}, {}, len(columns))
     sequences = {}
-    for sequence in statement.sequences if statement and columns else ():
+    for sequence in statement.sequences if columns else ():
         lengths = samples.values(sequence.last) - sequence.first + 1
         names = [f"{sequence.name}_{sequence.first + k}" for k in range(int(lengths.max()) or 1)]
         rows = np.array([[column.get(name, np.nan) for column in columns] for name in names])

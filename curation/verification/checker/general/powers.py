@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from copy import copy
 from fractions import Fraction
 from typing import Self
@@ -18,7 +19,7 @@ from curation.statement.expr import ONE, PI, Expr, call, number, var
 from curation.verification.checker import facts as signs
 from curation.verification.checker.algebra import Algebra, Atom, Ratio, exponent_of
 from curation.verification.checker.balls import as_fraction
-from curation.verification.checker.errors import require
+from curation.verification.checker.errors import Rejected, require
 from curation.verification.checker.exact import Signs
 from curation.verification.checker.facts import Facts, Poly
 from curation.verification.checker.general.scope import Scope, own_needs
@@ -111,6 +112,8 @@ class PowerAlgebra(Algebra):
         require(-1 not in side or self.is_whole(exponent), _UNDEFINED)
         if side == signs.NULL:
             return self.constant(0)
+        if (k := self._lone_atom(self.ratio(base))) is not None:
+            base = self.generator(k)
         if base.op in ("pow", "root") and -1 not in self.sign(base.args[0]):
             inner, first = _as_power(base)
             if self.sign(first) <= signs.POSITIVE:
@@ -210,11 +213,13 @@ class PowerAlgebra(Algebra):
             u, minus_v = (self.ring.from_dict({m: c}) for m, c in poly.terms())
             if self.facts.sign(u) == self.facts.sign(-minus_v) == signs.POSITIVE:
                 return self.ratio_sign(self._ln(Ratio(u, -minus_v)))
-        linear = poly.total_degree() == 1 and all(map(any, poly.monoms()))
-        small = all(abs(c.p) * c.q <= 12 for c in poly.coeffs())
-        if len(poly) > 1 and linear and small and used <= self.logarithms.keys():
-            power = self._exp(Ratio(poly * poly.coeffs()[-1].q, self.one))
-            return self.ratio_sign(Ratio(power.top - power.bottom, power.bottom))
+        logs = used & self.logarithms.keys()
+        linear = all(sum(monomial[k] for k in logs) == 1 for monomial in poly.monoms())
+        if len(logs) > 1 and linear and len(self.atoms) < self.most_atoms // 2 and all(abs(c.p) * c.q <= 12 for c in poly.coeffs()):
+            with suppress(Rejected):
+                power = self._exp(Ratio(poly * poly.coeffs()[-1].q, self.one))
+                # What is evident of it, without coming back here.
+                return signs.times(self.facts.sign(power.top - power.bottom), self.facts.sign(power.bottom) - signs.NULL)
         return signs.ANY
 
 

@@ -16,6 +16,7 @@ from curation.statement.expr import (
     ZERO,
     Expr,
     call,
+    compare,
     free_variables,
     number,
     total,
@@ -30,8 +31,10 @@ from curation.verification.checker.general.scope import has_index, put
 from curation.verification.checker.theorems.formulas import derivative, over, raised, times
 from curation.verification.provers.classical.forms import (
     is_transcendental,
+    monomial,
     negated,
     outside_ranges,
+    powers_of,
     replaced,
 )
 from curation.verification.provers.classical.position import BLANK, Move, Position, theorem
@@ -93,7 +96,7 @@ def logarithm_bounds(position: Position) -> Iterator[Move]:
     if not position.samples.allow(weight):
         weight, group = negated(weight), {k: -c for k, c in group.items()}
     sizes = [abs(c) for c in group.values()]
-    for scale in dict.fromkeys((min(sizes), max(sizes))):
+    for scale in dict.fromkeys((Fraction(1), min(sizes), max(sizes))):
         bases = [(writer.factored(algebra.logarithms[k]), c / scale) for k, c in group.items()]
         above, below = ([raised(b, number(e * s)) for b, e in bases if e * s > 0] for s in (1, -1))
         context = times(number(scale), weight, BLANK)
@@ -118,6 +121,17 @@ def logarithm_products(position: Position) -> Iterator[Move]:
     for place in position.places(target, [n for n in products if all(map(is_transcendental, n.args))]):
         if not place.lower:
             yield place.bound(theorem("am_gm", terms=place.part.args), (BLANK / 2) ** 2)
+        for factor in place.part.args:
+            if factor.op == "ln" and _takes_both_signs(position, factor):
+                yield _cases(factor.args[0] - 1)
+
+
+def _takes_both_signs(position: Position, formula: Expr) -> bool:
+    return not position.samples.allow(formula) and not position.samples.allow(-formula)
+
+
+def _cases(formula: Expr) -> Move:
+    return Move({"rule": "cases", "on": formula, "relations": [">=", "<="]}, 0)
 
 
 def standard_bounds(position: Position) -> Iterator[Move]:
@@ -161,8 +175,7 @@ def monotony(position: Position) -> Iterator[Move]:
                 if len(sides) == 2 and position.path[-1:] != ("cases",):
                     slope = put(derivative(function, name), {name: mover})
                     if position.samples.allow(slope * (mover - start)):
-                        relations = [">=", "<="]
-                        yield Move({"rule": "cases", "on": mover - start, "relations": relations}, 0)
+                        yield _cases(mover - start)
                 elif len(sides) == 1:
                     rising = sides == [1]
                     ends = [start, mover] if rising else [mover, start]
@@ -177,22 +190,26 @@ def _is_index(letter: Expr, expr: Expr) -> bool:
 
 
 def _scaled(position: Position, mover: Expr, x: Expr) -> Iterator[tuple[Expr, Expr]]:
-    """The target as a function; and over the coefficient of a logarithm, which then goes away."""
-    scales = [ONE]
+    """The target as a function, over a positive factor that makes its derivative simpler."""
+    target, scales = position.goal.target, [ONE]
     with suppress(Rejected):
         writer = position.scratch()
-        algebra, ratio = writer.algebra, writer.algebra.ratio(position.goal.target)
+        algebra, ratio = writer.algebra, writer.algebra.ratio(target)
         logs = [k for k in algebra.logarithms if mover in walk(algebra.generator(k))]
-        for log, coefficient in algebra.collected(ratio.top, logs)[:1]:
-            side = algebra.ratio_sign(lead := algebra.quotient(coefficient, ratio.bottom))
-            if not log.is_one() and side in (facts.POSITIVE, facts.NEGATIVE):
-                scale = writer.factored(Ratio(lead.top * min(side), lead.bottom))
-                scales.insert(0, scale) if mover in walk(scale) else None
-    for scale in scales:
-        function = replaced(over(position.goal.target, scale), mover, x)
-        with suppress(Rejected):
-            derivative(function, x.name)
-            yield scale, function
+        leads = [c for log, c in algebra.collected(ratio.top, logs) if not log.is_one()]
+        for top in (*leads[:1], algebra.one):
+            scales.append(writer.factored(algebra.quotient(top, ratio.bottom)))
+        for term in terms_of(position.normal):
+            _, powers = powers_of(term, lambda node: mover in walk(node))
+            if not all(exponent.is_number for exponent in powers.values()):
+                scales.append(monomial(powers))
+    for scale in dict.fromkeys(scales):
+        scale = scale if position.samples.allow(scale) else negated(scale)
+        if scale == ONE or (mover in walk(scale) and position.shows(compare(scale, ">", 0))):
+            with suppress(Rejected):
+                function = replaced(target if scale == ONE else position.tidy(target / scale), mover, x)
+                derivative(function, x.name)
+                yield scale, function
 
 
 def _starts(position: Position, mover: Expr) -> list[Expr]:
@@ -204,7 +221,7 @@ def _starts(position: Position, mover: Expr) -> list[Expr]:
 
 
 def signs(position: Position) -> Iterator[Move]:
-    """A product whose factors all turn on which of two terms is the larger."""
+    """Cases: on which of two terms is the larger, if a product turns on that; on a sum's sign."""
     target = position.goal.target
     entries = list(dict.fromkeys(n for n in outside_ranges(target) if n.op == "entry"))
     indices = sorted(free_variables(target))
@@ -212,4 +229,7 @@ def signs(position: Position) -> Iterator[Move]:
     if target.op == "mul" and "cases" not in position.path[-1:] and not position.is_plain:
         for one, other in pairs:
             if position.samples.vanishes(replaced(target, one, other)):
-                yield Move({"rule": "cases", "on": one - other, "relations": [">=", "<="]}, 0)
+                yield _cases(one - other)
+    for node in outside_ranges(target):
+        if node.op == "abs" and has_index(node) and _takes_both_signs(position, node.args[0]):
+            yield _cases(node.args[0])

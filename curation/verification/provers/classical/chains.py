@@ -69,13 +69,14 @@ class Search:
     attempt: Attempt
     # What one of those goals may take.
     share: float
+    # Whether those provers have already failed on the first goal as it is.
+    tried: bool = False
     _proofs: dict[Goal, Step | None] = field(default_factory=dict)
     _options: dict[tuple[Goal, bool], list[_Option]] = field(default_factory=dict)
     _failed: dict[Goal, int] = field(default_factory=dict)
 
-    def run(self, goal: Goal, samples: Samples, longest: int, direct: bool = True) -> Step | None:
-        """Without `direct`, the plain provers are known to fail on the goal as it is."""
-        if not direct:
+    def run(self, goal: Goal, samples: Samples, longest: int) -> Step | None:
+        if self.tried:
             self._proofs[goal] = None
         start = Position(goal, samples)
         with suppress(OutOfWork):

@@ -114,7 +114,7 @@ def _engel_by_terms(place: Place, family: Family) -> Iterator[Move]:
 def _pool(position: Position, family: Family, own: Powers) -> list[Powers]:
     """Terms whose sums are known, or simple."""
     found = [powers_of(term, family.moves)[1] for term in position.partners(family)]
-    found.append({})
+    found += [{}, combined((own, 2))]
     movers = family.movers(family.term)[:3]
     found += [{mover: sp.S.One} for mover in movers]
     above = {base: sp.S.One for base, e in own.items() if not e.could_extract_minus_sign()}
@@ -235,6 +235,8 @@ def _rearranged(place: Place, family: Family, scale: Expr, own: Powers) -> Itera
         if here.name != there.name or here.args[0] != var(family.span[0]) or len(apart) != 1:
             return
         moved = {"shift": int(apart[0])}
+    elif len(family.cycle) != len(family.terms):
+        return
     else:
         by, count = family.cycle.index(there.name) - family.cycle.index(here.name), len(family.cycle)
         moved = {"order": [(k + by) % count for k in range(count)]}  # type: ignore[dict-item]

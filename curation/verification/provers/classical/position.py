@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -16,12 +17,13 @@ from curation.statement.expr import (
     Expr,
     compare,
     free_variables,
+    moves,
     number,
+    operator,
     total,
     var,
     walk,
 )
-from curation.statement.triangle import rotations
 from curation.verification.checker.algebra import is_number
 from curation.verification.checker.errors import Rejected
 from curation.verification.checker.general.scope import has_index, put, term_at
@@ -83,6 +85,7 @@ class Family:
 
     terms: tuple[Expr, ...]
     span: tuple[str, Expr, Expr] | None = None
+    # Its variables. There may be several lists of them, which turn in step.
     cycle: tuple[str, ...] = ()
 
     @property
@@ -109,8 +112,8 @@ class Family:
         return self.span[0] in names if self.span else bool(names & set(self.cycle or names))
 
     def turns(self, expr: Expr) -> list[Expr]:
-        orders = rotations([var(name) for name in self.cycle])
-        return [put(expr, dict(zip(self.cycle, order, strict=True))) for order in orders]
+        cycle = Expr("cyc_sum", (expr, *map(var, self.cycle)), str(len(self.terms)))
+        return [put(expr, move) for move in moves(cycle)]
 
     def column(self, expr: Expr) -> Expr | list[Expr]:
         return expr if self.span else self.turns(expr)
@@ -197,7 +200,7 @@ class Position:
                 yield from (Place(part, around, lower) for lower in self._directions(around, part))
 
     def _directions(self, around: Expr, part: Expr) -> list[bool]:
-        value = self.samples.values(part)
+        value = np.nan_to_num(self.samples.values(part), nan=np.nan, posinf=np.nan, neginf=np.nan)
         low, high = (
             replace(self.samples, variables={**self.samples.variables, HOLE: x}).values(around)
             for x in (value, value + 1e-5 * np.abs(value))
@@ -280,17 +283,20 @@ class Position:
             return
         real = self.goal.variables - (self.goal.scope.whole if self.goal.scope else set())
         names = tuple(n for n in sorted(real) if not all(n in _exponent_letters(t) for t in terms))
-        values, left, whole = [self.samples.values(t) for t in terms], set(range(len(terms))), False
-        while left and 2 <= len(names) <= min(len(left), 6):
-            turns = Family((terms[min(left)],), cycle=names).turns(terms[min(left)])
-            matches = [
-                next((k for k in sorted(left) if np.allclose(values[k], turn, 1e-9, 0, True)), -1)
-                for turn in map(self.samples.values, turns)
-            ]
-            if -1 not in matches and len(set(matches)) == len(names):
-                whole |= len(matches) == len(terms)
-                yield Family(tuple(turns), cycle=names), [written[k] for k in matches]
-            left -= {min(left), *matches}
+        values, whole = [self.samples.values(t) for t in terms], False
+        for length in (len(names), len(names) // 2)[: 1 + (len(names) in (4, 6) and len(terms) % len(names) > 0)]:
+            left = set(range(len(terms)))
+            while left and 2 <= length <= min(len(left), 6):
+                first = terms[min(left)]
+                turns = Family((first,) * length, cycle=names).turns(first)
+                matches = [
+                    next((k for k in sorted(left) if np.allclose(values[k], turn, 1e-9, 0, True)), -1)
+                    for turn in map(self.samples.values, turns)
+                ]
+                if -1 not in matches and len(set(matches)) == length:
+                    whole |= length == len(terms)
+                    yield Family(tuple(turns), cycle=names), [written[k] for k in matches]
+                left -= {min(left), *matches}
         if not whole and len(terms) <= 6:
             yield Family(tuple(terms)), written
 
@@ -314,20 +320,10 @@ class Position:
         for relation, direction in ((">", 1), ("<", -1)):
             likely = [e for e in ends if all(inside.samples.allow((t - e) * direction) for t in terms)]
             likely.sort(key=lambda e: -direction * np.nanmedian(inside.samples.values(e)))
-            options = ((r, end) for end in likely for r in (relation, f"{relation}="))
-            found += [
-                *islice_first(
-                    (r, end)
-                    for r, end in options
-                    if all(inside.shows(compare(t, r, end)) for t in terms)  # type: ignore[arg-type]
-                )
-            ]
+            options = ((operator(r), end) for end in likely for r in (relation, f"{relation}="))
+            shown = (o for o in options if all(inside.shows(compare(t, *o)) for t in terms))
+            found += islice(shown, 1)
         return found
-
-
-def islice_first(options: Iterator[tuple[str, Expr]]) -> list[tuple[str, Expr]]:
-    first = next(options, None)
-    return [first] if first else []
 
 
 def _exponent_letters(term: Expr) -> frozenset[str]:
