@@ -24,7 +24,8 @@ def steps_of(proof: Step | None) -> Iterator[Step]:
 
 def classical_length(proof: Step | None) -> int | None:
     """The number of its steps, in all branches and side conditions. None if it is not classical."""
-    rules = [step["rule"] for step in steps_of(proof)]
-    if not rules or _COMPUTED.intersection(rules):
+    steps = list(steps_of(proof))
+    if not steps or any(step["rule"] in _COMPUTED for step in steps):
         return None
-    return max(1, sum(rule not in _SILENT for rule in rules))
+    # A change of letters that has a name, such as Ravi's, is an idea.
+    return max(1, sum(step["rule"] not in _SILENT or "name" in step for step in steps))

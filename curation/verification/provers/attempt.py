@@ -131,6 +131,8 @@ class Attempt:
 
 def _weight(goal: Goal) -> float:
     """What it costs to look a goal over: for its formulas, and for its polynomials."""
+    if goal.scope:  # Its hypotheses were learned for the goal before it.
+        return 1 + sum(1 for _ in walk(goal.target)) / 25
     nodes = sum(1 for formula in (goal.target, *goal.hypotheses) for _ in walk(formula))
     ratio = goal.algebra.ratio(goal.target) if not goal.algebra.facts.contradictory else None
     terms = len(ratio.top) + len(ratio.bottom) if ratio else 0

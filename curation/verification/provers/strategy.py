@@ -31,7 +31,7 @@ from curation.verification.provers import (
     trigonometry,
 )
 from curation.verification.provers.attempt import Attempt, OutOfWork, Prover
-from curation.verification.provers.classical import polynomials
+from curation.verification.provers.classical import polynomials, substitutions
 from curation.verification.provers.classical.chains import Search
 from curation.verification.search.samples import Samples
 
@@ -99,6 +99,7 @@ _CLASSICAL: tuple[Prover, ...] = (
     constraints.bystanders,
     signs.absolute_values,
     polynomials.combination,
+    substitutions.substitution,
     constraints.slack_variables,
     radicals.raise_to_power,
     constraints.roots_of_variables,
@@ -150,12 +151,12 @@ def prove_classically(statement: Statement, relation: str, tight: list[Point], b
     """A short proof in which nothing is left to computation, if one is found quickly."""
     found = []
     if not size_parameters(statement):
-        attempt = Attempt(_CLASSICAL, 250 * budget.effort, 1, [dict(point) for point in tight])
+        attempt = Attempt(_CLASSICAL, 500 * budget.effort, 1, [dict(point) for point in tight])
         with suppress(OutOfWork, Rejected):
             found.append(attempt.prove(obligations.goal_for(obligations.plain_at(statement, {}), relation)))
     if not any((classical_length(proof) or _SHORT + 1) <= _SHORT for proof in found):
-        attempt = Attempt(_CLASSICAL, 400 * budget.effort, 1, tight)
-        found.append(_chain(statement, relation, Search(attempt, 120 * budget.effort, tried=bool(found)), 2))
+        attempt = Attempt(_CLASSICAL, 600 * budget.effort, 1, tight)
+        found.append(_chain(statement, relation, Search(attempt, 200 * budget.effort, tried=bool(found)), 2))
     return min(filter(None, found), key=lambda proof: classical_length(proof) or 0, default=None)
 
 

@@ -70,7 +70,10 @@ def engel(use: Use) -> Inequality:
 
 
 def holder(use: Use) -> Inequality:
-    """Π (Σ c)^p >= (Σ (Π c^p)^(1/P))^P, for `columns` c >= 0 and `exponents` p > 0 of sum P."""
+    """Π (Σ c)^p >= (Σ (Π c^p)^(1/P))^P, for `columns` c >= 0 and `exponents` p > 0 of sum P.
+
+    If `solved`, it is stated as a lower bound on the sum of the first column.
+    """
     table = use.table_of(use.step["columns"])
     exponents = [use.read(p) for p in use.step["exponents"]]
     whole = total(exponents)
@@ -83,7 +86,10 @@ def holder(use: Use) -> Inequality:
     needs += table.each(*(lambda *row, k=k: compare(row[k], ">=", 0) for k in range(len(sums))))
     needs += [compare(each, ">", 0) for each in sums if use.strict]
     smaller = table.total(lambda *row: root(powers(row), whole)) ** whole
-    return Inequality(powers(sums), smaller, needs, _out_of_proportion(table))
+    if not use.step.get("solved"):
+        return Inequality(powers(sums), smaller, needs, _out_of_proportion(table))
+    others = product(raised(each, p) for each, p in zip(sums[1:], exponents[1:], strict=True))
+    return Inequality(sums[0], root(smaller / others, exponents[0]), needs, _out_of_proportion(table))
 
 
 def _column_totals(table: Table) -> list[Expr]:

@@ -22,7 +22,7 @@ from curation.verification.provers.attempt import Attempt, OutOfWork
 from curation.verification.provers.classical import analysis, inductive, means, tangents
 from curation.verification.provers.classical.forms import size
 from curation.verification.provers.classical.letters import plain_forms
-from curation.verification.provers.classical.position import Move, Position
+from curation.verification.provers.classical.position import Family, Move, Position
 from curation.verification.search.domain import terms_of
 from curation.verification.search.samples import Samples
 
@@ -33,6 +33,7 @@ _THEOREMS: tuple[Moves, ...] = (
     means.am_gm,
     means.holder,
     means.norms,
+    means.product_of_sums,
     tangents.jensen,
     means.order,
     analysis.standard_bounds,
@@ -190,6 +191,8 @@ class Search:
         found = uses(goal, to_json(step))
         taken = total(gain(inequality, context) for _, inequality, context in found)
         self.attempt.spend(1 + size(taken) / 40)
+        if (cycle := position.cycle) and not samples.vanishes(taken - cycle.turns(taken)[1]):
+            step["cycle"], taken = cycle.cycle, cycle.total(taken)
         rest = goal.target - taken
         if not samples.allow(rest) or not samples.allow(taken) or samples.vanishes(taken):
             return None
@@ -236,7 +239,27 @@ def _written_rest(position: Position, option: _Option) -> Expr:
     """The target with the bound in place of the part, if it is that; else in its normal form."""
     if option.written and not position.samples.vanishes(option.rest):
         around, bound = option.written
-        kept = total(terms_of(put(around, {HOLE: position.tidy(bound)})))
+        kept = total(terms_of(put(around, {HOLE: _tidy(position, bound)})))
+        if (cycle := position.cycle) and "cycle" in option.move.step:
+            kept = _in_each_turn(position, cycle, kept)
         if position.samples.vanishes(option.rest - kept):
             return kept
     return position.tidy(option.rest)
+
+
+def _in_each_turn(position: Position, cycle: Family, changed: Expr) -> Expr:
+    """The target, with the change to one of its terms made in those that the term turns into."""
+    old, new = terms_of(position.goal.target), terms_of(changed)
+    gone = [turn for term in old if term not in new for turn in cycle.turns(term)]
+    kept = [t for t in old if not any(position.samples.vanishes(t - other) for other in gone)]
+    return total([*(turn for term in new if term not in old for turn in cycle.turns(term)), *kept])
+
+
+def _tidy(position: Position, bound: Expr) -> Expr:
+    """As a whole, or sum by sum, whichever is the shorter."""
+
+    def by_sums(expr: Expr) -> Expr:
+        whole = expr.op in ("add", "sum", "prod")
+        return position.tidy(expr) if whole else expr.with_args(map(by_sums, expr.args))
+
+    return min(position.tidy(bound), by_sums(bound), key=size)

@@ -34,7 +34,7 @@ from curation.verification.provers.classical.position import (
 )
 from curation.verification.search.domain import terms_of
 
-_MOST_PARTNERS = 9
+_MOST_PARTNERS = 11
 
 
 def am_gm(position: Position) -> Iterator[Move]:
@@ -61,6 +61,19 @@ def am_gm(position: Position) -> Iterator[Move]:
         family = position.family_of(ranged)
         step = theorem("am_gm", terms=family.term, **family.fields)
         yield place.bound(step, (BLANK / family.count) ** family.count)
+
+
+def product_of_sums(position: Position) -> Iterator[Move]:
+    """Π (a + b) >= (ⁿ√Π a + ⁿ√Π b)ⁿ, by Hölder's inequality."""
+    target = position.goal.target
+    for place in position.places(target, [n for n in outside_ranges(target) if n.op == "mul"]):
+        sums = [arg for arg in place.part.args if arg.op == "add"]
+        columns = [terms_of(each) for each in sums]
+        if place.lower and len(sums) > 1 and len(set(map(len, columns))) == 1:
+            others = times(*(arg for arg in place.part.args if arg not in sums))
+            for first in (columns[0], columns[0][::-1]):
+                step = theorem("holder", columns=[first, *columns[1:]], exponents=[ONE] * len(sums))
+                yield place.bound(step, times(others, BLANK))
 
 
 def norms(position: Position) -> Iterator[Move]:
@@ -123,7 +136,10 @@ def _pool(position: Position, family: Family, own: Powers) -> list[Powers]:
             found.append({base: sp.S.One})
             if base not in above:
                 found += [combined((above, 1), ({base: sp.S.One}, 1)), above]
-                found += [combined((above, 2))]
+                found += [combined((above, 2)), combined((above, 2), ({base: sp.S.One}, 1))]
+    for base, e in own.items():  # What is left of a·(a/b²) and the like once the root is gone.
+        if base.op == "add" and e.is_negative and (len(own) > 2 or not above.keys() <= set(movers)):
+            found += [combined((own, -1), (top, 2)) for top in ({}, {movers[0]: sp.S.One})] if movers else []
     if not family.span and movers:
         found.append({movers[0]: sp.Integer(2)})
     unique = [powers for k, powers in enumerate(found) if powers != own and powers not in found[:k]]
@@ -170,19 +186,17 @@ def _holder(
     factors = [powers for k, powers in enumerate(terms) if k != mean]
     exponents = [weight for k, weight in enumerate(weights) if k != mean]
     columns, written = [monomial(f) for f in factors], [from_sympy(e) for e in exponents]
-    if place.lower:
-        others = zip(columns[1:], written[1:], strict=True)
-        part = root(BLANK / times(*(raised(family.total(c), e) for c, e in others)), written[0])
-    else:
-        part = root(BLANK, from_sympy(sp.factor(sum(exponents))))
     step = theorem("holder", columns=[family.column(c) for c in columns], exponents=written)
+    part = BLANK if place.lower else root(BLANK, from_sympy(sp.factor(sum(exponents))))
+    step |= {"solved": True} if place.lower else {}
     if exponents == [1, 1]:
         u, v = (family.column(monomial(combined((f, sp.S.Half)))) for f in factors)
         if all(e.is_even for powers in factors for e in powers.values()):
             step = theorem("cauchy_schwarz", terms=u, others=v)
+            part = BLANK / family.total(columns[1]) if place.lower else part
         elif place.lower and all(e.is_positive for e in factors[1].values()):
             tops = family.column(monomial(terms[mean]))
-            step, part = theorem("engel", terms=tops, others=family.column(columns[1])), BLANK
+            step = theorem("engel", terms=tops, others=family.column(columns[1]))
     yield place.bound(step | family.fields, times(scale, part))
 
 

@@ -14,6 +14,7 @@ from itertools import accumulate, combinations, permutations, product
 from typing import Any
 
 import numpy as np
+from flint import fmpq_mat
 
 from curation.statement.expr import Expr, number, rational_value, total, var
 from curation.statement.triangle import rotations
@@ -23,11 +24,11 @@ from curation.verification.checker.goal import Goal, Step
 from curation.verification.checker.theorems.formulas import raised, times
 from curation.verification.provers.attempt import Attempt
 from curation.verification.provers.classical.position import BLANK
-from curation.verification.provers.inspection import core
+from curation.verification.provers.inspection import core, equations
 
 Monomial = tuple[int, ...]
 Terms = dict[Monomial, Fraction]
-_MOST_TERMS, _MOST_PIECES, _MOST_SQUARES = 140, 6, 1500
+_MOST_TERMS, _MOST_PIECES, _MOST_SQUARES, _MOST_WEIGHT = 140, 7, 1500, 24
 # The coefficients of the forms that are squared. The last ones are for variables of either sign.
 _FORMS = ((1, -1), (1, 1, -2), (1, 1, -1, -1))
 _SIGNED_FORMS = ((1, 1), (1, 1, 1), (1, 1, -1))
@@ -54,7 +55,7 @@ def combination(goal: Goal, attempt: Attempt) -> Step | None:
     terms = {tuple(int(m[k]) for k in used): as_fraction(c) for m, c in poly.terms()}
     signed = [-1 in algebra.sign(var(name)) for name in names]
     problem = _Problem(names, terms, signed, _centre(names, terms, attempt))
-    for with_squares in (False, True):
+    for with_squares in (False, True)[: 1 if equations(goal) else 2]:
         attempt.spend(10 + len(terms) * (1 + 3 * with_squares))
         if (steps := problem.solve(with_squares)) and len(steps) <= _MOST_PIECES:
             return _chained(steps, goal, attempt)
@@ -66,8 +67,8 @@ def _chained(steps: Sequence[dict[str, Any]], goal: Goal, attempt: Attempt) -> S
         return attempt.step(goal, "evident")
 
     def onwards(left: Goal, attempt: Attempt) -> Step | None:
-        last = left.target == steps[0]["rest"] and steps[1:]
-        return _chained(steps[1:], left, attempt) if last else evident(left, attempt)
+        more = left.target == steps[0]["rest"] and steps[1:]
+        return _chained(steps[1:], left, attempt) if more else evident(left, attempt)
 
     return attempt.step(goal, "theorem", onwards, **steps[0])
 
@@ -94,6 +95,33 @@ def _summed(parts: Iterable[tuple[Monomial, Fraction | int]]) -> Terms:
 
 def _product(*monomials: Monomial) -> Monomial:
     return tuple(map(sum, zip(*monomials, strict=True)))
+
+
+def _unit(shares: Terms) -> Fraction:
+    above, below = zip(*(share.as_integer_ratio() for share in shares.values()), strict=True)
+    return Fraction(math.gcd(*above), math.lcm(*below))
+
+
+def _with_small_weights(mean: Monomial, shares: Terms) -> Iterator[Terms]:
+    """One use of AM-GM as several, if its weights are more than a reader can take in."""
+    while shares and sum(shares.values()) > _MOST_WEIGHT * _unit(shares):
+        subsets = (s for size in range(2, len(shares)) for s in combinations(shares, size))
+        if not (weights := next(filter(None, (_barycentre(mean, s) for s in subsets)), None)):
+            break
+        most = min(shares[m] / weight for m, weight in weights.items())
+        yield (part := {m: most * weight for m, weight in weights.items()})
+        shares = _summed([*shares.items(), *((m, -c) for m, c in part.items())])
+    yield from filter(None, [shares])
+
+
+def _barycentre(mean: Monomial, corners: Sequence[Monomial]) -> Terms:
+    """The positive weights that make it their mean, if there are such."""
+    rows = [[1] * (len(corners) + 1), *map(list, zip(*corners, mean, strict=True))]
+    reduced, rank = fmpq_mat(rows).rref()
+    if rank != len(corners) or not reduced[rank - 1, rank - 1]:
+        return {}
+    weights = {corner: as_fraction(reduced[k, rank]) for k, corner in enumerate(corners)}
+    return weights if min(weights.values()) > 0 else {}
 
 
 class _Problem:
@@ -146,7 +174,7 @@ class _Problem:
         chosen = [(piece, amount) for piece, amount in zip(pieces, amounts, strict=False) if amount]
         for mean in negative:
             shares = {p: x for (m, p), x in zip(flows, amounts[len(pieces) :], strict=True) if m == mean and x}
-            chosen += [self._am_gm(mean, shares)] if shares else []
+            chosen += [self._am_gm(mean, part) for part in _with_small_weights(mean, shares)]
         return self._steps(chosen)
 
     def _steps(self, chosen: Sequence[tuple[_Piece, Fraction]]) -> list[dict[str, Any]]:
@@ -166,10 +194,7 @@ class _Problem:
         return steps
 
     def _am_gm(self, mean: Monomial, shares: Terms) -> tuple[_Piece, Fraction]:
-        unit = Fraction(
-            math.gcd(*(share.numerator for share in shares.values())),
-            math.lcm(*(share.denominator for share in shares.values())),
-        )
+        unit = _unit(shares)
         weights = {monomial: share / unit for monomial, share in shares.items()}
         fields = {"name": "am_gm", "terms": [self._term(monomial) for monomial in weights]}
         if set(weights.values()) != {1}:

@@ -176,6 +176,20 @@ class Position:
         return not has_index(self.goal.target) and not any(map(is_transcendental, walk(self.goal.target)))
 
     @cached_property
+    def cycle(self) -> Family | None:
+        """The turns of all its variables, if the target and the samples are the same after each."""
+        names, target = tuple(sorted(self.goal.variables)), self.goal.target
+        if not self.is_plain or not 3 <= len(names) <= 6:
+            return None
+        family = Family((target,) * len(names), cycle=names)
+        return family if self.samples.vanishes(target - family.turns(target)[1]) else None
+
+    def stated(self, formula: Expr) -> Expr:
+        """The value that a hypothesis gives it, or else the formula itself."""
+        equations = (h.args for h in self.goal.hypotheses if h.op == "=" and is_number(h.args[1]))
+        return next((v for side, v in equations if self.samples.vanishes(side - formula)), formula)
+
+    @cached_property
     def normal(self) -> Expr:
         return self.tidy(self.goal.target)
 
@@ -271,11 +285,19 @@ class Position:
                 around = total([BLANK if lower else -BLANK, *rest])
                 yield Place(total(family.terms), around, lower), family
         inner = [n for t in terms for n in outside_ranges(t) if n.op == "add" and not is_number(n)]
-        for place in self.places(target, list(dict.fromkeys(inner))[:4]):
+        for place in self.places(target, self._one_of_each_turn(inner)[:5]):
             parts = terms_of(place.part)
             for family, used in self._split(parts, parts):
                 if len(used) == len(parts):
                     yield place, family
+
+    def _one_of_each_turn(self, parts: Sequence[Expr]) -> list[Expr]:
+        chosen: list[Expr] = []
+        for part in dict.fromkeys(parts):
+            turns = self.cycle.turns(part) if self.cycle else [part]
+            if not any(self.samples.vanishes(turn - other) for turn in turns for other in chosen):
+                chosen.append(part)
+        return chosen
 
     def _split(self, terms: list[Expr], written: list[Expr]) -> Iterator[tuple[Family, list[Expr]]]:
         """Each cycle among the terms, and all of them, with the terms as they are `written`."""

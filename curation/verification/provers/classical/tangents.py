@@ -81,7 +81,7 @@ def jensen(position: Position) -> Iterator[Move]:
         for function, term, terms, ends in _functions(position, family):
             if any(node.op in TRIGONOMETRIC for node in walk(function)):
                 ends += [PI / 2, PI]
-            whole = family.total(term) if family.is_regular else total(terms)
+            whole = position.stated(family.total(term) if family.is_regular else total(terms))
             formula = _of(function if place.lower else negated(function), var(name))
             count = family.count
             rest = put(place.around, {BLANK.name: count * _of(function, whole / count)})
@@ -169,7 +169,8 @@ def _touching_points(
     if order and order != 1:
         measures.append((natural[0], _X ** number(1 / order)))
     for measure, inverse in measures:
-        means = (_of(inverse, family.total(_of(measure, x)) / family.count) for x in movers)
+        sums = (position.stated(family.total(_of(measure, x))) for x in movers)
+        means = (_of(inverse, whole / family.count) for whole in sums)
         with suppress(Rejected):
             points = [position.tidy(mean) for mean in means]
             powers = [*natural, *(raised(_X, p) for p in _POWERS)]
