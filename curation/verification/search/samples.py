@@ -9,14 +9,14 @@ from functools import lru_cache
 import numpy as np
 
 from curation.records.verdicts import Point
-from curation.statement.expr import RANGED, ZERO, Expr, free_variables, var
+from curation.statement.expr import RANGED, ZERO, Expr, free_variables, number, var
 from curation.statement.ground import size_parameters
 from curation.statement.model import Statement, Variable
 from curation.verification.checker.algebra import exponent_of
 from curation.verification.checker.general.scope import Scope
 from curation.verification.checker.goal import Goal
 from curation.verification.search.domain import REACH, Domain, Mask
-from curation.verification.search.instances import instances
+from curation.verification.search.instances import Instance, allows, instances
 from curation.verification.search.program import (
     Floats,
     Program,
@@ -26,7 +26,7 @@ from curation.verification.search.program import (
 )
 
 _POINTS = 240
-_LARGEST_SIZE = 30
+_LONG, _LARGEST_SIZE = 14, 30
 _FARTHEST = 7.0  # in logarithms: further out, rounding hides the sign
 _FOLDS = {"sum": (np.add, 0), "prod": (np.multiply, 1)}
 _FOLDS |= {"min_over": (np.minimum, np.inf), "max_over": (np.maximum, -np.inf)}  # type: ignore[dict-item]
@@ -49,10 +49,17 @@ class Samples:
             fixed = {name: _float(value) for name, value in case.fixed.items()}
             if all(abs(fixed[n]) <= (_LARGEST_SIZE if n in sizes else 100) for n in fixed):
                 cases.append((case, fixed))
+        if cases and len(sizes) == len(statement.sequences) == 1:
+            longer = Instance(statement, cases[-1][0].fixed | {sizes[0]: number(_LONG)})
+            if allows(statement, longer.fixed) and longer.is_searchable:
+                cases.append((longer, cases[-1][1] | {sizes[0]: _LONG}))
         columns: list[dict[str, float]] = []
         for case, fixed in cases:
             hints = [p for p in tight if all(p.get(n) == v for n, v in case.fixed.items())]
             columns += [fixed | p for p in _points(case.points.domain, hints, _POINTS // len(cases))]
+            if case.plain.integers:  # Few random points are whole, and fewer are small.
+                grid = case.points.grid[:, : _POINTS // len(cases)]
+                columns += [fixed | dict(zip(case.plain.variables, p, strict=False)) for p in grid.T]
         return _gathered(columns, statement)
 
     @staticmethod

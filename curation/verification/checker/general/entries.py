@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import permutations
+from itertools import islice, permutations
 
 from curation.statement.expr import (
     MIRRORED,
@@ -26,6 +26,7 @@ from curation.verification.checker.exact import ALLOWED_SIGNS
 from curation.verification.checker.facts import Poly
 from curation.verification.checker.general.powers import PowerAlgebra
 from curation.verification.checker.general.scope import has_index, term_at
+from curation.verification.checker.general.symmetry import carried_over, permutations_in
 
 
 class EntryAlgebra(PowerAlgebra):
@@ -37,7 +38,9 @@ class EntryAlgebra(PowerAlgebra):
         self._whole_bounds: list[Poly] = []  # each is linear in whole variables, and >= 0
         self._told: set[object] = set()
         self._instantiating = False
-        ordered = sorted(dict.fromkeys(hypotheses), key=_simplest_first)
+        # A sequence that permutes another, with that other.
+        self.permuted = dict(islice(permutations_in(hypotheses, self.scope), 1))
+        ordered = sorted(dict.fromkeys((*hypotheses, *carried_over(hypotheses, self.scope))), key=_simplest_first)
         self._universal = [h for h in ordered if h.op == "all" and h.args[2].op in RELATIONS]
         comparisons = [h for h in ordered if h.op in RELATIONS]
         before = -1

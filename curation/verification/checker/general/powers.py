@@ -159,6 +159,9 @@ class PowerAlgebra(Algebra):
 
     def _exp(self, ratio: Ratio) -> Ratio:
         result = self.constant(1)
+        for zero, side in self.facts.known.values():  # With a + b = 1, x^(a + b) is x.
+            if side == signs.NULL and zero.total_degree() == 1 and len(ratio.top % zero) < len(ratio.top):
+                ratio = Ratio(ratio.top % zero, ratio.bottom)
         for times, term in self._single_terms(ratio):
             if (k := self._lone_atom(term)) in self.logarithms:
                 base = self.logarithms[k]

@@ -2,7 +2,7 @@
 
 A sum is split by linearity into sums of single terms, which are atoms. Each starts where its
 sequence does, and what a range has more or less than that is written out. A cyclic sum is shifted
-to start at x_i. A product of positive factors is the exponential of a sum.
+to start at x_i, and one of f(i + 1) to be of f(i). A product of positive factors is the exponential of a sum.
 """
 
 from __future__ import annotations
@@ -26,12 +26,14 @@ from curation.statement.expr import (
     var,
     walk,
 )
+from curation.statement.indices import affine
 from curation.verification.checker import facts as signs
 from curation.verification.checker.algebra import Atom, Ratio
 from curation.verification.checker.errors import Rejected, require
 from curation.verification.checker.facts import Poly
 from curation.verification.checker.general.entries import EntryAlgebra
-from curation.verification.checker.general.scope import put, term_at
+from curation.verification.checker.general.scope import has_index, put, term_at
+from curation.verification.checker.general.symmetry import ignores_order, renamed, sequences_in
 
 _WRITTEN_OUT = 8  # the most terms that are
 
@@ -91,13 +93,14 @@ class SumAlgebra(EntryAlgebra):
         return Ratio(atom, self.one)
 
     def _compare_with_terms(self, value: Poly, ranged: Expr, side: frozenset[int]) -> None:
-        """Learn that value - term has this sign, at each variable that is an index of the range."""
+        """Learn that value - term has this sign, at each k and k + 1 that is an index of the range."""
         first, last, _ = ranged.args
         sizes = frozenset().union(*(free_variables(s.last) for s in self.scope.sequences))
-        for name in (*sorted(self.scope.whole - sizes), *self.indices):
-            if self.lies_in(var(name), first, last):
+        own = [var(name) for name in sorted(self.scope.whole - sizes)]
+        for index in (*own, *(k + 1 for k in own), *map(var, self.indices)):
+            if self.lies_in(index, first, last):
                 with suppress(Rejected):
-                    gap = self._add(Ratio(value, self.one), self.ratio(-term_at(ranged, var(name))))
+                    gap = self._add(Ratio(value, self.one), self.ratio(-term_at(ranged, index)))
                     self.facts.learn(gap.top, gap.bottom, side)
 
     def _with_sign(self, ranged: Expr, value: Ratio) -> Ratio:
@@ -204,6 +207,11 @@ class SumAlgebra(EntryAlgebra):
         shift = min(self.scope.cyclic_offsets(ranged) or [0])
         if usual != index or shift:
             return self._linear(usual, term_at(ranged, usual - shift if shift else usual))
+        for copy, original in self.permuted.items():
+            if sequences_in(ranged) == {copy} != {original} and ignores_order(ranged, self.scope):
+                return self.ratio(renamed(ranged, copy, original))
+        if not has_index(ranged.args[2]) and (shift := min(_shifts(ranged.args[2], index.name), key=abs, default=0)):
+            return self.ratio(ranged.with_args((first + shift, last + shift, term_at(ranged, index - shift))))
         for atom, other in self.terms.items():
             # 1/√x and √x/x are one term.
             if self.atoms[atom].expr.name == index.name:
@@ -233,6 +241,14 @@ def _few(count: Poly) -> int | None:
     """Its value, if it is a number near 0."""
     small = count.is_constant() and abs(count.leading_coefficient()) <= _WRITTEN_OUT
     return int(count.leading_coefficient()) if small else None
+
+
+def _shifts(term: Expr, index: str) -> Iterator[int]:
+    """Each c with which the term mentions the index as i + c. In any other way, it counts as 0."""
+    if (form := affine(term)) is not None and index in form:
+        yield form.get("", 0) if form.keys() <= {index, ""} and form[index] == 1 else 0
+    for arg in term.args if form is None else ():
+        yield from _shifts(arg, index)
 
 
 def _constant_term(poly: Poly) -> Poly:

@@ -33,8 +33,8 @@ RULES: dict[str, Callable[[Goal, Step], list[Goal]]] = {
         cones.cones,
         *(cells.sturm, cells.line, cells.cells, zeros.zeros),
         boxes.boxes,
-        *(classical.theorem, classical.letters),
+        *(classical.theorem, classical.letters, classical.sort),
     )
 }
 # The others take every variable for any real number, and know no index.
-GENERAL_RULES = frozenset({"evident", "cases", "either", "lemma", "theorem", "letters"})
+GENERAL_RULES = frozenset({"evident", "cases", "either", "lemma", "theorem", "letters", "sort"})

@@ -1,16 +1,18 @@
-"""The rules that apply a classical theorem, and that lead from a general goal to a plain one."""
+"""The rules of general goals: to apply a theorem, to sort a sequence, to pass to a plain goal."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from curation.statement.expr import RELATIONS, Expr, compare, free_variables, total, var
+from curation.statement.expr import RELATIONS, Expr, compare, free_variables, number, total, var
 from curation.statement.triangle import rotations
 from curation.verification.checker import facts
 from curation.verification.checker.algebra import Algebra, exponent_of
 from curation.verification.checker.errors import Rejected, require
 from curation.verification.checker.exact import Signs
-from curation.verification.checker.general.scope import put
+from curation.verification.checker.general.scope import Scope, put
+from curation.verification.checker.general.symmetry import ignores_order, says_distinct
 from curation.verification.checker.goal import Goal, Step, read_formula
 from curation.verification.checker.theorems import THEOREMS
 from curation.verification.checker.theorems.use import Inequality, Use
@@ -121,3 +123,19 @@ def letters(goal: Goal, step: Step) -> list[Goal]:
     require(same, "the target is another")
     require(all(goal.algebra.shows(put(fact, values)) for fact in known), "a fact is not evident")
     return [Goal(tuple(known), target, goal.strict)]
+
+
+def sort(goal: Goal, step: Step) -> list[Goal]:
+    """Without loss of generality, the `sequence` rises: strictly, if its entries are distinct.
+
+    Hypotheses that depend on the order of the entries are forgotten.
+    """
+    scope, name, index = goal.scope or Scope(), step["sequence"], var(goal.fresh(step["index"]))
+    sequence = scope.sequence(name)
+    alike = all((s.first, s.last) == (sequence.first, sequence.last) for s in scope.sequences)
+    require(alike and ignores_order(goal.target, scope), "the order matters")
+    distinct = any(says_distinct(hypothesis, name, scope) for hypothesis in goal.hypotheses)
+    one, following = (Expr("entry", (i,), name) for i in (index, index + 1))
+    rises = compare(one, "<" if distinct else "<=", following)
+    order = Expr("all", (number(sequence.first), sequence.last - 1, rises), index.name)
+    return [replace(goal, hypotheses=(*(h for h in goal.hypotheses if ignores_order(h, scope)), order))]

@@ -9,6 +9,8 @@ from itertools import accumulate, permutations
 from curation.statement.expr import ZERO, Expr, call, compare, number, product, total, var
 from curation.statement.triangle import rotations
 from curation.verification.checker.errors import require
+from curation.verification.checker.general.scope import Scope
+from curation.verification.checker.general.symmetry import ignores_order, permutations_in, renamed, sequences_in
 from curation.verification.checker.theorems.formulas import raised, times
 from curation.verification.checker.theorems.use import Inequality, Table, Use
 
@@ -39,16 +41,23 @@ def chebyshev(use: Use) -> Inequality:
 def rearrangement(use: Use) -> Inequality:
     """Σ u v >= Σ u v', for `terms` u and `others` v in the same order, and v' in another.
 
-    v' is v in the `order` given by positions, or over a range, v at the index plus `shift`.
+    v' is v in the `order` given by positions. Over a range, it is v at the index plus `shift`, or
+    v with the sequence that a hypothesis calls its `permutation`.
     Equality needs v' to be in the order of u too.
     """
     table = use.table("terms", "others")
     if table.span:
         index, *ends = table.span
         column = Expr("sum", (*ends, table.rows[0][1]), index)
-        cyclic = use.goal.scope and use.goal.scope.cyclic_offsets(column) is not None
-        require(cyclic, "the terms do not wrap around")
-        moved = [table.row_at(var(index) + int(use.step["shift"]))[1]]
+        scope = use.goal.scope or Scope()
+        if copy := use.step.get("permutation"):
+            original = dict(permutations_in(use.goal.hypotheses, scope))[copy]
+            alone = sequences_in(column) == {original} and ignores_order(column, scope)
+            require(alone, "the terms depend on more than that sequence")
+            moved = [renamed(table.rows[0][1], original, copy)]
+        else:
+            require(scope.cyclic_offsets(column) is not None, "the terms do not wrap around")
+            moved = [table.row_at(var(index) + int(use.step["shift"]))[1]]
     else:
         require(sorted(use.step["order"]) == list(range(len(table.rows))), "it is no permutation")
         moved = [table.rows[position][1] for position in use.step["order"]]

@@ -61,7 +61,7 @@ def logarithms(position: Position) -> Iterator[Move]:
         alone = [side[0] for side in (larger, smaller) if len(side) == 1]
         if larger and smaller and any(map(_is_undone, alone)):
             step = theorem("logarithms", larger=total(larger), smaller=total(smaller), rest=ZERO)
-            yield Move(step | ({"strict": True} if position.goal.strict else {}), int(bool(position.path)))
+            yield Move(step | ({"strict": True} if position.goal.strict else {}), int(bool(position.path) or len(alone) < 2))
 
 
 def _is_undone(term: Expr) -> bool:
@@ -191,7 +191,7 @@ def _is_index(letter: Expr, expr: Expr) -> bool:
 
 def _scaled(position: Position, mover: Expr, x: Expr) -> Iterator[tuple[Expr, Expr]]:
     """The target as a function, over a positive factor that makes its derivative simpler."""
-    target, scales = position.goal.target, [ONE]
+    target, scales = position.goal.target, []
     with suppress(Rejected):
         writer = position.scratch()
         algebra, ratio = writer.algebra, writer.algebra.ratio(target)
@@ -203,7 +203,7 @@ def _scaled(position: Position, mover: Expr, x: Expr) -> Iterator[tuple[Expr, Ex
             _, powers = powers_of(term, lambda node: mover in walk(node))
             if not all(exponent.is_number for exponent in powers.values()):
                 scales.append(monomial(powers))
-    for scale in dict.fromkeys(scales):
+    for scale in dict.fromkeys((*scales, ONE)):
         scale = scale if position.samples.allow(scale) else negated(scale)
         if scale == ONE or (mover in walk(scale) and position.shows(compare(scale, ">", 0))):
             with suppress(Rejected):

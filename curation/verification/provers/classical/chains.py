@@ -28,7 +28,7 @@ from curation.verification.search.samples import Samples
 
 Moves = Callable[[Position], Iterator[Move]]
 # These may cost nothing, and so are tried even at the end of a chain.
-_FREE: tuple[Moves, ...] = (inductive.hypotheses, analysis.signs, analysis.logarithm_bounds)
+_FREE: tuple[Moves, ...] = (inductive.hypotheses, inductive.sorting, analysis.signs, analysis.logarithm_bounds)
 _THEOREMS: tuple[Moves, ...] = (
     means.am_gm,
     means.holder,
@@ -39,9 +39,11 @@ _THEOREMS: tuple[Moves, ...] = (
     analysis.standard_bounds,
     analysis.logarithms,
     analysis.logarithm_products,
+    tangents.levels,
     tangents.extremes,
     tangents.tangent_plane,
     tangents.shares,
+    tangents.within_terms,
     inductive.weierstrass,
     inductive.induction,
     analysis.monotony,
@@ -79,7 +81,7 @@ class Search:
     def run(self, goal: Goal, samples: Samples, longest: int) -> Step | None:
         if self.tried:
             self._proofs[goal] = None
-        start = Position(goal, samples)
+        start = Position(goal, samples, tight=self.attempt.hints)
         with suppress(OutOfWork):
             for length in range(1, longest + 1) if samples.count else ():
                 if proof := self._prove(start, length):
@@ -180,6 +182,8 @@ class Search:
                     "points": position.points + option.move.points,
                 }
                 goals = self._apply(position.goal, option.step)
+                if step["rule"] == "sort":  # The samples are in no order.
+                    position = replace(position, goal=goals[0], samples=Samples.of_goal(goals[0]))
                 option.goals = [replace(position.within(goal), **onwards) for goal in goals]
         return option.goals
 

@@ -21,7 +21,8 @@ from curation.statement.expr import (
 )
 from curation.verification.checker import facts
 from curation.verification.checker.algebra import is_number
-from curation.verification.checker.general.scope import has_index, put
+from curation.verification.checker.general.scope import Scope, has_index, put
+from curation.verification.checker.general.symmetry import says_distinct
 from curation.verification.checker.theorems.formulas import raised, times
 from curation.verification.provers.classical.forms import is_transcendental, outside_ranges
 from curation.verification.provers.classical.position import BLANK, Move, Position, theorem
@@ -43,7 +44,9 @@ def induction(position: Position) -> Iterator[Move]:
             formulas = [(claim, strictly)]
             formulas += [(claim - tail, {}) for tail in _tails(claim, index)]
             for formula, fields in formulas:
-                yield Move(theorem("induction", formula=formula, over=span, **fields))
+                # With sequences, it is seldom the way, and always leaves long goals.
+                cost = 1 + bool(goal.scope.sequences and "induction" not in position.path)
+                yield Move(theorem("induction", formula=formula, over=span, **fields), cost)
             if (least := rational_value(first)) is not None and not goal.scope.sequences and any(
                 _starts_later(formula, index, int(least)) for formula, _ in formulas
             ):
@@ -136,3 +139,11 @@ def hypotheses(position: Position) -> Iterator[Move]:
             if known.strict and goal.strict:
                 step["strict"] = True
             yield Move(step | {"in": times(writer.factored(ratio), BLANK)}, int("comparison" in position.path))
+
+
+def sorting(position: Position) -> Iterator[Move]:
+    """Distinct whole numbers, once sorted, are at least as far apart as their indices."""
+    goal, scope = position.goal, position.goal.scope or Scope()
+    for sequence in scope.sequences:
+        if sequence.integer and any(says_distinct(h, sequence.name, scope) for h in goal.hypotheses):
+            yield Move({"rule": "sort", "sequence": sequence.name, "index": position.fresh()}, 0)

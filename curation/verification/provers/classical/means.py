@@ -12,7 +12,8 @@ from flint import fmpq, fmpq_mat
 
 from curation.statement.expr import ONE, Expr, number, sqrt, var, walk
 from curation.verification.checker.errors import Rejected
-from curation.verification.checker.general.scope import term_at
+from curation.verification.checker.general.scope import Scope, term_at
+from curation.verification.checker.general.symmetry import permutations_in
 from curation.verification.checker.symbolic import from_sympy
 from curation.verification.checker.theorems.formulas import raised, root, times
 from curation.verification.provers.classical.forms import (
@@ -130,6 +131,7 @@ def _pool(position: Position, family: Family, own: Powers) -> list[Powers]:
     found += [{}, combined((own, 2))]
     movers = family.movers(family.term)[:3]
     found += [{mover: sp.S.One} for mover in movers]
+    found += [{mover: -sp.S.One} for mover in movers[:1] if family.span]
     above = {base: sp.S.One for base, e in own.items() if not e.could_extract_minus_sign()}
     for base in own:
         if base.op == "add":
@@ -235,16 +237,22 @@ def order(position: Position) -> Iterator[Move]:
             columns = {"terms": family.column(family.term), "others": family.column(times(-sign, v))}
             part = BLANK / family.total(times(-sign, v))
             yield place.bound(theorem("chebyshev", **columns, **family.fields), part, False)
-        yield from _rearranged(place, family, scale, own)
+        yield from _rearranged(position, place, family, scale, own)
 
 
-def _rearranged(place: Place, family: Family, scale: Expr, own: Powers) -> Iterator[Move]:
+def _rearranged(position: Position, place: Place, family: Family, scale: Expr, own: Powers) -> Iterator[Move]:
     movers = family.movers(family.term)
     if len(movers) != 2 or any(len(family.movers(base)) != 1 for base in own):
         return
     here, there = movers
     u, v = (monomial({b: e for b, e in own.items() if m in walk(b)}) for m in movers)
-    if family.span:
+    copies = dict(permutations_in(position.goal.hypotheses, position.goal.scope or Scope()))
+    if here.name in copies:
+        here, there, u, v = there, here, v, u
+    if there.name in copies:
+        moved: dict[str, object] = {"permutation": there.name}
+        here = Expr("entry", there.args, copies[there.name])
+    elif family.span:
         apart = [Fraction(n.name) for n in walk(there.args[0]) if n.op == "num"]
         if here.name != there.name or here.args[0] != var(family.span[0]) or len(apart) != 1:
             return
@@ -253,7 +261,7 @@ def _rearranged(place: Place, family: Family, scale: Expr, own: Powers) -> Itera
         return
     else:
         by, count = family.cycle.index(there.name) - family.cycle.index(here.name), len(family.cycle)
-        moved = {"order": [(k + by) % count for k in range(count)]}  # type: ignore[dict-item]
+        moved = {"order": [(k + by) % count for k in range(count)]}
     sign = -ONE if place.lower else ONE
     columns = {"terms": family.column(u), "others": family.column(times(sign, replaced(v, there, here)))}
     step = theorem("rearrangement", **columns, **moved, **family.fields)

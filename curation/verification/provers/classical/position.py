@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from curation.records.verdicts import Point
 from curation.statement.expr import (
     ONE,
     ZERO,
@@ -136,6 +137,8 @@ class Position:
     points: tuple[Expr, ...] = ()
     # The theorems on the way here.
     path: tuple[str, ...] = ()
+    # Exact points of equality.
+    tight: Sequence[Point] = ()
     _seen: dict[object, Any] = field(default_factory=dict, compare=False)
 
     @cached_property
@@ -160,7 +163,7 @@ class Position:
 
     def within(self, goal: Goal) -> Position:
         """The position of a goal that a step leaves."""
-        return Position(goal, self.samples.narrowed(self.goal, goal), self.points, self.path)
+        return Position(goal, self.samples.narrowed(self.goal, goal), self.points, self.path, self.tight)
 
     def fresh(self, names: str = "ijklpqrs") -> str:
         taken = self.goal.variables | {node.name for node in walk(self.goal.target)}
@@ -230,7 +233,7 @@ class Position:
             nodes = list(outside_ranges(target))
             for place in self.places(target, [node for node in nodes if node.op == "sum"]):
                 found.append((place, self.family_of(place.part)))
-            if not has_index(target):
+            if not any(node.op in ("sum", "prod") for node in nodes):
                 found += self._lists(target, nodes)
         known: list[tuple[Place, Family]] = []
         for place, family in found:

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import islice
+from itertools import chain
 
 import numpy as np
 
+from curation.statement.codec import to_json
 from curation.statement.expr import (
     ONE,
     PI,
@@ -26,10 +27,12 @@ from curation.statement.expr import (
 )
 from curation.verification.checker.algebra import is_number
 from curation.verification.checker.errors import Rejected
-from curation.verification.checker.general.scope import put
+from curation.verification.checker.general.scope import has_index, put
+from curation.verification.checker.rules.classical import gain, uses
 from curation.verification.checker.shape import degree
 from curation.verification.checker.theorems.formulas import derivative, plus, raised, times
-from curation.verification.provers.classical.forms import negated, outside_ranges, replaced
+from curation.verification.provers.classical import analysis, means
+from curation.verification.provers.classical.forms import is_transcendental, negated, outside_ranges, replaced
 from curation.verification.provers.classical.position import (
     BLANK,
     Family,
@@ -39,6 +42,7 @@ from curation.verification.provers.classical.position import (
     theorem,
 )
 from curation.verification.search.charts import solutions
+from curation.verification.search.constants import tidy
 
 # In the formulas of one variable here: that variable.
 _X = var("#x")
@@ -175,7 +179,7 @@ def _touching_points(
             points = [position.tidy(mean) for mean in means]
             powers = [*natural, *(raised(_X, p) for p in _POWERS)]
             yield points, list(dict.fromkeys(powers)) if measure.op == "ln" else [measure]
-    for value in islice(_tight_values(position, family, movers[0]), 3):
+    for value in _tight_values(position, family, movers[0]):
         yield [value] * len(movers), [m for m, _ in measures if m.op != "ln"]
 
 
@@ -186,7 +190,7 @@ def _tight_values(position: Position, family: Family, mover: Expr) -> Iterator[E
     values = inside.values(mover)[np.abs(gap) <= 1e-12 * size]
     simple = [Fraction(x).limit_denominator(12) for x in values if np.isfinite(x)]
     simple = [q for q, x in zip(simple, values, strict=False) if abs(q - x) < 1e-9]
-    for value in dict.fromkeys([*sorted(set(simple), key=lambda q: (-simple.count(q), q)), 1]):
+    for value in dict.fromkeys([*sorted(set(simple), key=lambda q: (-simple.count(q), q))[:3], 1, -1, 0]):
         yield number(value)
 
 
@@ -199,15 +203,17 @@ def shares(position: Position) -> Iterator[Move]:
         slope = put(place.around, {BLANK.name: ONE}) - start
         if not position.samples.vanishes(start + slope * place.part - position.goal.target):
             continue
-        with suppress(Rejected):
-            needed = position.tidy(-start / slope)
-            movers = family.movers(family.term)
-            weights = [ONE, *position.partners(family), *movers[:1]]
-            for weight in weights[1:] * (len(movers) > 1):
-                if len(own := family.movers(weight)) == 1:
-                    weights.append(total(replaced(weight, own[0], mover) for mover in movers))
-            for weight in dict.fromkeys(weights):
-                yield _termwise(place, family, times(position.tidy(needed / family.total(weight)), weight))
+        movers = family.movers(family.term)
+        weights = [ONE, *position.partners(family), *movers[:1]]
+        for weight in weights[1:] if len(movers) > 1 else ():
+            if len(own := family.movers(weight)) == 1:
+                weights.append(total(replaced(weight, own[0], mover) for mover in movers))
+        for weight in dict.fromkeys(weights):
+            share = -start / slope / family.total(weight)
+            covered = (family.term - share * weight) * (1 if place.lower else -1)
+            if position.at_a_term(family).samples.allow(covered):
+                with suppress(Rejected):
+                    yield _termwise(place, family, times(position.tidy(share), weight))
 
 
 def extremes(position: Position) -> Iterator[Move]:
@@ -224,3 +230,38 @@ def extremes(position: Position) -> Iterator[Move]:
             move = _termwise(place, family, replaced(family.term, movers[0], end))
             name = "termwise" if place.part.op == "sum" else "factorwise"
             yield replace(move, step=move.step | {"name": name})
+
+
+def within_terms(position: Position) -> Iterator[Move]:
+    """Bound each term or factor over a range by a theorem of its own."""
+    target = position.goal.target
+    for place in position.places(target, [n for n in outside_ranges(target) if n.op in ("sum", "prod")]):
+        family = position.family_of(place.part)
+        term = family.term if place.lower else -family.term
+        inside = position.at_a_term(family)
+        inside = Position(inside.goal.showing(term, False), inside.samples)
+        for move in chain(analysis.standard_bounds(inside), means.am_gm(inside)):
+            with suppress(Rejected):
+                ((_, inequality, context),) = uses(inside.goal, to_json(move.step))
+                bound = term - gain(inequality, context)
+                if inside.samples.allow(term - bound):
+                    outer = _termwise(place, family, inside.tidy(bound if place.lower else -bound))
+                    name = "termwise" if place.part.op == "sum" else "factorwise"
+                    yield replace(outer, step=outer.step | {"name": name})
+
+
+def levels(position: Position) -> Iterator[Move]:
+    """A part of the target that is at its least, or its most, where the goal is tight."""
+    target = position.goal.target
+    if position.path.count("comparison") > 1:
+        return
+    nodes = list(outside_ranges(target))
+    bases = [n.args[0] for n in nodes if is_transcendental(n)]
+    sums = [n for n in nodes if n.op == "add" and n != target and len(free_variables(n)) > 2]
+    for place in position.places(target, [n for n in (*bases, *sums) if not has_index(n)]):
+        names = free_variables(place.part)
+        plain = len(names) > 1 and not any(map(is_transcendental, walk(place.part)))
+        for point in [p for p in position.tight if plain and names <= p.keys()][-1:]:
+            level = tidy(put(place.part, point))
+            larger, smaller = (place.part, level) if place.lower else (level, place.part)
+            yield place.bound(theorem("comparison", larger=larger, smaller=smaller))
