@@ -48,7 +48,9 @@ def swapped(source: Finding, budget: Budget) -> Finding:
     points = {"above": verdict.below, "equality": verdict.equality, "below": verdict.above}
     question, proofs = swapped_question(source.question), verdict.certificate["holds"][::-1]
     classical = verdict.certificate.get("classical", [])[::-1]
-    return _certified(question, MIRRORED_OPTIONS[verdict.relation], points, proofs, budget, classical)
+    return _certified(
+        question, MIRRORED_OPTIONS[verdict.relation], points, proofs, budget, classical
+    )
 
 
 def loosened(source: Finding, question: Question, step: Expr, budget: Budget) -> Finding:
@@ -70,7 +72,12 @@ def loosened(source: Finding, question: Question, step: Expr, budget: Budget) ->
         wider = strategy.prove_general(goal.showing(rest, True), budget)
         require(wider, "the new constant is not seen to widen the gap")
         fields = to_json({"larger": known, "smaller": ZERO, "rest": rest})
-        comparison = {"rule": "theorem", "name": "comparison", **fields, "then": [*own["then"], wider]}
+        comparison = {
+            "rule": "theorem",
+            "name": "comparison",
+            **fields,
+            "then": [*own["then"], wider],
+        }
         proof = {"rule": "general", "then": [comparison]}
     elif sizes := size_parameters(statement):
         # The source has no proof to add to, so this variant too has only numeric evidence.

@@ -82,7 +82,9 @@ class Facts:
 
     def __copy__(self) -> Facts:
         other = object.__new__(Facts)
-        vars(other).update({k: copy(v) if isinstance(v, dict) else v for k, v in vars(self).items()})
+        vars(other).update(
+            {k: copy(v) if isinstance(v, dict) else v for k, v in vars(self).items()}
+        )
         other._factors = self._factors  # They do not depend on what is known.
         other.ranges = [Range(bounds.low, bounds.high) for bounds in self.ranges]
         return other
@@ -183,7 +185,9 @@ class Facts:
         for key, own in self._terms.items():
             fact, known = self.known[key]
             if known != NONZERO:
-                for ratio in {terms[monomial] / c for monomial, c in own.items() if monomial in terms}:
+                for ratio in {
+                    terms[monomial] / c for monomial, c in own.items() if monomial in terms
+                }:
                     rest = self.by_coefficients(poly - ratio * fact)
                     signs &= plus(times(sign_of(ratio), known), rest)
         return signs

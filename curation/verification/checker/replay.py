@@ -85,7 +85,10 @@ def _answer(question: Question, certificate: Certificate) -> Conclusion:
     if classical := certificate.get("classical"):
         relations = [str(question.relation)] if option is None else relations_to_prove(option)
         for relation, proof in zip(relations, classical, strict=True):
-            require(not proof or check_holding(statement, relation, proof) == "certificate", "a step is missing")
+            require(
+                not proof or check_holding(statement, relation, proof) == "certificate",
+                "a step is missing",
+            )
     if defined := certificate.get("defined"):
         goals = obligations.existence_goals(obligations.plain_at(statement, {}), defined["signs"])
         require(all_of(goals, defined["proofs"]) == "certificate", "a side may be undefined")

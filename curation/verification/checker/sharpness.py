@@ -7,7 +7,16 @@ from fractions import Fraction
 from typing import Any
 
 from curation.records.verdicts import Point
-from curation.statement.expr import BINDERS, Expr, compare, free_variables, number, operator, total, var
+from curation.statement.expr import (
+    BINDERS,
+    Expr,
+    compare,
+    free_variables,
+    number,
+    operator,
+    total,
+    var,
+)
 from curation.statement.indices import affine
 from curation.statement.model import Question
 from curation.verification.checker import obligations
@@ -25,7 +34,9 @@ def sharpness_goals(question: Question, constant: Expr, sharp: dict[str, Any]) -
     point = {name: read_formula(value) for name, value in sharp["point"].items()}
     if not sharp.get("general"):
         return obligations.sharpness_goals(question, constant, point)
-    return _general_goals(question, constant, point, obligations.given_names(question.statement), True)
+    return _general_goals(
+        question, constant, point, obligations.given_names(question.statement), True
+    )
 
 
 def growth_goals(question: Question, constant: Expr, growth: dict[str, Any]) -> list[Goal]:
@@ -46,9 +57,14 @@ def growth_goals(question: Question, constant: Expr, growth: dict[str, Any]) -> 
 
 
 def _general_goals(
-    question: Question, constant: Expr, point: Point, free: frozenset[str], tight: bool, *known: Expr
+    question: Question,
+    constant: Expr,
+    point: Point,
+    free: frozenset[str],
+    tight: bool,
+    *known: Expr,
 ) -> list[Goal]:
-    """For all values of the `free` variables: the point is in the domain, and better ones fail there.
+    """For all values of the `free` variables: the point is inside, and better constants fail.
 
     If `tight`, those values are the ones that the hypotheses allow, and the sides meet there.
     """
@@ -68,17 +84,23 @@ def _general_goals(
     start = Goal((*fixed, *known), total(map(var, sorted(free))), scope=scope)
     past = compare(var(letter), ">" if question.sense == "largest" else "<", constant)
     failing = start.assuming(past, *better).showing(-margin, True)
-    inequalities = (part for condition in dict.fromkeys(needed) for part in _inequalities(condition))
+    inequalities = (
+        part for condition in dict.fromkeys(needed) for part in _inequalities(condition)
+    )
     return [failing, start.showing(constant - constant, False), *map(start.needing, inequalities)]
 
 
 def _inequalities(condition: Expr) -> Iterator[Expr]:
     if condition.op == "all":
-        yield from (condition.with_args((*condition.args[:2], c)) for c in _inequalities(condition.args[2]))
+        yield from (
+            condition.with_args((*condition.args[:2], c)) for c in _inequalities(condition.args[2])
+        )
     elif condition.op == "and":
         yield from (part for arg in condition.args for part in _inequalities(arg))
     elif condition.op == "=":
-        yield from (compare(condition.args[0], operator(r), condition.args[1]) for r in ("<=", ">="))
+        yield from (
+            compare(condition.args[0], operator(r), condition.args[1]) for r in ("<=", ">=")
+        )
     else:
         yield condition
 
@@ -86,25 +108,40 @@ def _inequalities(condition: Expr) -> Iterator[Expr]:
 class _Point:
     """A sequence's name stands for its entries, and x_1 for a first entry that is not like them."""
 
-    def __init__(self, question: Question, point: Point, free: frozenset[str], scope: Scope) -> None:
+    def __init__(
+        self, question: Question, point: Point, free: frozenset[str], scope: Scope
+    ) -> None:
         statement = question.statement
         self.sequences = {s.name: s for s in statement.sequences}
-        self.heads = {s.name: point[n] for s in statement.sequences if (n := f"{s.name}_{s.first}") in point}
+        self.heads = {
+            s.name: point[n] for s in statement.sequences if (n := f"{s.name}_{s.first}") in point
+        }
         self.tails = {name: point[name] for name in self.sequences}
         self.values = {name: point[name] for name in point.keys() - free - {question.constant}}
         self._allowed = free | {str(question.constant)}
         require(INDEX not in self._allowed, "a name is reserved")
         whole = {v.name for v in statement.variables if v.integer}
-        whole |= {n for s in statement.sequences if s.integer for n in (s.name, f"{s.name}_{s.first}")}
+        whole |= {
+            n for s in statement.sequences if s.integer for n in (s.name, f"{s.name}_{s.first}")
+        }
         for name, value in self.values.items():
             own = {INDEX} if name in self.tails else set()
             require(free_variables(value) <= free | own, "the point is not fixed")
             require(name not in whole or scope.is_whole(value, frozenset(own)), "it is not whole")
         # What it takes for the point to exist, and for its entries to be the ones that are put in.
-        self.conditions = [compare(v, "<=", v) for n, v in self.values.items() if n not in self.tails]
+        self.conditions = [
+            compare(v, "<=", v) for n, v in self.values.items() if n not in self.tails
+        ]
         for name, sequence in self.sequences.items():
-            first, last, tail = number(sequence.first), put(sequence.last, self.values), self.tails[name]
-            self.conditions += [compare(last, ">=", first), Expr("all", (first, last, compare(tail, "<=", tail)), INDEX)]
+            first, last, tail = (
+                number(sequence.first),
+                put(sequence.last, self.values),
+                self.tails[name],
+            )
+            self.conditions += [
+                compare(last, ">=", first),
+                Expr("all", (first, last, compare(tail, "<=", tail)), INDEX),
+            ]
 
     def value(self, expr: Expr) -> Expr:
         found = self._with_entries(put(expr, self.values), ())
@@ -124,10 +161,16 @@ class _Point:
             join = {"sum": "add", "prod": "mul", "all": "and"}[expr.op]
             return Expr(operator(join), tuple(self._with_entries(part, around) for part in parts))
         ends = [self._with_entries(end, around) for end in (first, last)]
-        return expr.with_args((*ends, self._with_entries(body, (expr.with_args((*ends, body)), *around))))
+        return expr.with_args(
+            (*ends, self._with_entries(body, (expr.with_args((*ends, body)), *around)))
+        )
 
     def _entry(self, entry: Expr, around: tuple[Expr, ...]) -> Expr:
-        sequence, tail, head = self.sequences[entry.name], self.tails[entry.name], self.heads.get(entry.name)
+        sequence, tail, head = (
+            self.sequences[entry.name],
+            self.tails[entry.name],
+            self.heads.get(entry.name),
+        )
         (index,) = entry.args
         require(affine(index) is not None, "an index may not be whole")
         if head and affine(index - sequence.first) == {}:

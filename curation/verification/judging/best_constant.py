@@ -217,7 +217,9 @@ def _formula(question: Question, best: Best, proposed: Expr | None) -> Expr | No
 def _general_point(question: Question, best: Best) -> Point | None:
     points = [t.point for _, t in best.samples if t.point is not None and not t.moving]
     return (
-        parameters.general_point(question.statement, points, obligations.given_names(question.statement))
+        parameters.general_point(
+            question.statement, points, obligations.given_names(question.statement)
+        )
         if len(points) == len(best.samples)
         else None
     )

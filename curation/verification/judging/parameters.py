@@ -36,7 +36,18 @@ def fit(values: Sequence[Expr], samples: Sequence[Point], given: frozenset[str])
     """A multiple of one simple formula in a given variable that takes these values."""
     shapes = [ONE]
     for p in map(var, sorted(given)):
-        for shape in (p, p - 1, p + 1, p**2, sqrt(p), p / (p - 1), p / (p + 1), p * (p - 1), p**p, p - 2):
+        for shape in (
+            p,
+            p - 1,
+            p + 1,
+            p**2,
+            sqrt(p),
+            p / (p - 1),
+            p / (p + 1),
+            p * (p - 1),
+            p**p,
+            p - 2,
+        ):
             shapes += [shape, ONE / shape]
     sizes = np.array([to_float(value) for value in values])
     for shape in shapes if len(values) > 2 else shapes[:1]:
@@ -60,10 +71,14 @@ def general_point(
     for start in range(max(1, len(points) - 2)):
         rows = [row for row in patterns[start:] if row is not None]
         if len(rows) == len(points) - start and all(row.keys() == rows[0].keys() for row in rows):
-            fitted = {name: fit([row[name] for row in rows], points[start:], free) for name in rows[0]}
+            fitted = {
+                name: fit([row[name] for row in rows], points[start:], free) for name in rows[0]
+            }
             if general := {name: formula for name, formula in fitted.items() if formula}:
                 if len(general) == len(fitted):
-                    for name in (s.name for s in statement.sequences if f"step {s.name}" in general):
+                    for name in (
+                        s.name for s in statement.sequences if f"step {s.name}" in general
+                    ):
                         general[name] += general.pop(f"step {name}") * var(INDEX)
                     return general
             elif not fitted:
@@ -75,7 +90,9 @@ def _patterns(statement: Statement, point: Point, free: frozenset[str]) -> Point
     """Its sequences as entries that are all equal, all but one equal, or evenly spaced."""
     row = {name: value for name, value in point.items() if name not in free}
     for sequence in statement.sequences:
-        names = takewhile(point.__contains__, (f"{sequence.name}_{k}" for k in count(sequence.first)))
+        names = takewhile(
+            point.__contains__, (f"{sequence.name}_{k}" for k in count(sequence.first))
+        )
         entries = [row.pop(name) for name in names]
         (usual, times), *others = Counter(entries[::-1]).most_common() or [(ONE, 0)]
         values = sorted(entries, key=to_float)

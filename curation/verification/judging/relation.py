@@ -99,7 +99,9 @@ def _confirmed(judge: Judge, found: Relation, opening: str) -> Verdict:
     certificate = {key: value for key, value in fields.items() if value is not None}
     inside = next(iter(found.points.values()))
     message = opening + _account(found)
-    return judge.certified(statement, inside, message, certificate, found.holds, instances(statement), **fields)
+    return judge.certified(
+        statement, inside, message, certificate, found.holds, instances(statement), **fields
+    )
 
 
 def _fields(found: Relation) -> dict[str, Any]:

@@ -83,9 +83,9 @@ def _decide(statement: Statement, relation: str, tight: list[Point], budget: Bud
             goal = obligations.goal_for(stepped, relation)
             if proof := strategy.prove(goal, tight, budget).proof:
                 return Holding({"rule": "whole", "then": [proof]})
-    if result.evidence != "certificate" and not general and not result.leads:
-        if proof := strategy.prove_by_theorems(statement, relation, tight, budget):
-            return Holding(proof)
+    untried = result.evidence != "certificate" and not general and not result.leads
+    if untried and (proof := strategy.prove_by_theorems(statement, relation, tight, budget)):
+        return Holding(proof)
     if result.proof:
         return Holding(result.proof)
     # Unproved, it will rest on search, so search much harder first.

@@ -129,8 +129,10 @@ def prove(goal: Goal, hints: list[Point], budget: Budget, quick: bool = False) -
     return Result(leads=leads)
 
 
-def prove_by_theorems(statement: Statement, relation: str, tight: list[Point], budget: Budget) -> Step | None:
-    """A chain of theorems, which any of the quick provers may finish. It is for all sizes at once."""
+def prove_by_theorems(
+    statement: Statement, relation: str, tight: list[Point], budget: Budget
+) -> Step | None:
+    """A chain of theorems for all sizes at once, which any of the quick provers may finish."""
     attempt = Attempt(_FINISHING, 2500 * budget.effort, 1, tight)
     return _chain(statement, relation, Search(attempt, 400 * budget.effort), 4)
 
@@ -147,16 +149,22 @@ def prove_general(goal: Goal, budget: Budget) -> Step | None:
     return None
 
 
-def prove_classically(statement: Statement, relation: str, tight: list[Point], budget: Budget) -> Step | None:
+def prove_classically(
+    statement: Statement, relation: str, tight: list[Point], budget: Budget
+) -> Step | None:
     """A short proof in which nothing is left to computation, if one is found quickly."""
     found = []
     if not size_parameters(statement):
         attempt = Attempt(_CLASSICAL, 500 * budget.effort, 1, [dict(point) for point in tight])
         with suppress(OutOfWork, Rejected):
-            found.append(attempt.prove(obligations.goal_for(obligations.plain_at(statement, {}), relation)))
+            found.append(
+                attempt.prove(obligations.goal_for(obligations.plain_at(statement, {}), relation))
+            )
     if not any((classical_length(proof) or _SHORT + 1) <= _SHORT for proof in found):
         attempt = Attempt(_CLASSICAL, 600 * budget.effort, 1, tight)
-        found.append(_chain(statement, relation, Search(attempt, 200 * budget.effort, tried=bool(found)), 2))
+        found.append(
+            _chain(statement, relation, Search(attempt, 200 * budget.effort, tried=bool(found)), 2)
+        )
     return min(filter(None, found), key=lambda proof: classical_length(proof) or 0, default=None)
 
 

@@ -56,10 +56,14 @@ class Samples:
         columns: list[dict[str, float]] = []
         for case, fixed in cases:
             hints = [p for p in tight if all(p.get(n) == v for n, v in case.fixed.items())]
-            columns += [fixed | p for p in _points(case.points.domain, hints, _POINTS // len(cases))]
+            columns += [
+                fixed | p for p in _points(case.points.domain, hints, _POINTS // len(cases))
+            ]
             if case.plain.integers:  # Few random points are whole, and fewer are small.
                 grid = case.points.grid[:, : _POINTS // len(cases)]
-                columns += [fixed | dict(zip(case.plain.variables, p, strict=False)) for p in grid.T]
+                columns += [
+                    fixed | dict(zip(case.plain.variables, p, strict=False)) for p in grid.T
+                ]
         return _gathered(columns, statement)
 
     @staticmethod
@@ -101,7 +105,9 @@ class Samples:
             values = low + distance
         else:
             values = low + share * (high - low + whole)
-        return replace(self, variables={**self.variables, name: np.floor(values) if whole else values})
+        return replace(
+            self, variables={**self.variables, name: np.floor(values) if whole else values}
+        )
 
     def values(self, expr: Expr) -> Floats:
         return self.values_and_sizes(expr)[0]
@@ -118,7 +124,11 @@ class Samples:
             parts = np.array([self.holds(arg) for arg in condition.args])
             return np.asarray(parts.all(axis=0) if condition.op == "and" else parts.any(axis=0))
         gap, size = self.values_and_sizes(condition.args[0] - condition.args[1])
-        sides = {"<": gap < -1e-12 * size, "=": np.abs(gap) <= 1e-12 * size, ">": gap > 1e-12 * size}
+        sides = {
+            "<": gap < -1e-12 * size,
+            "=": np.abs(gap) <= 1e-12 * size,
+            ">": gap > 1e-12 * size,
+        }
         wanted = "<>" if condition.op == "!=" else condition.op
         return np.asarray(np.any([sides[symbol] for symbol in wanted], axis=0))
 
@@ -149,7 +159,7 @@ class Samples:
         if op == "var":
             value = env[expr.name]
         elif op in ("num", "pi", "e", "algebraic"):
-            value = np.float64(_float(expr))  # type: ignore[assignment]
+            value = np.float64(_float(expr))
         elif op == "entry":
             start, length, rows = self.sequences[expr.name]
             place = np.mod(self._evaluate(expr.args[0], env, depth)[0] - start, length)

@@ -35,12 +35,14 @@ class EntryAlgebra(PowerAlgebra):
     def _learn_domain(self, hypotheses: Sequence[Expr], formulas: Sequence[Expr]) -> None:
         # The generators that an equation gives a value, and that value stands in for from then on.
         self.solved: dict[int, Poly] = {}
-        self._whole_bounds: list[Poly] = []  # each is linear in whole variables, and >= 0
+        self._bounds: list[tuple[Poly, bool]] = []  # each compares two letters, strictly or not
         self._told: set[object] = set()
         self._instantiating = False
         # A sequence that permutes another, with that other.
         self.permuted = dict(islice(permutations_in(hypotheses, self.scope), 1))
-        ordered = sorted(dict.fromkeys((*hypotheses, *carried_over(hypotheses, self.scope))), key=_simplest_first)
+        ordered = sorted(
+            dict.fromkeys((*hypotheses, *carried_over(hypotheses, self.scope))), key=_simplest_first
+        )
         self._universal = [h for h in ordered if h.op == "all" and h.args[2].op in RELATIONS]
         comparisons = [h for h in ordered if h.op in RELATIONS]
         before = -1
@@ -49,7 +51,11 @@ class EntryAlgebra(PowerAlgebra):
             learned = [self._assume(condition) for condition in comparisons]
             self._tighten([k for k, name in enumerate(self.names) if name] * 2)
             progress = (sum(learned), len(self.solved)) != (before, solved)
-            if self.facts.contradictory or not progress or (all(learned) and solved == len(self.solved)):
+            if (
+                self.facts.contradictory
+                or not progress
+                or (all(learned) and solved == len(self.solved))
+            ):
                 break
             before = sum(learned)
             self._ratios.clear()
@@ -67,8 +73,10 @@ class EntryAlgebra(PowerAlgebra):
             self.facts.learn(gap.top, gap.bottom, side)
             if side == signs.NULL:
                 self._solve(gap.top)
-            elif side != signs.NONZERO and self.is_whole(left - right) and gap.bottom.is_one():
-                self._learn_whole((gap.top if 1 in side else -gap.top) - (0 not in side))
+            elif side != signs.NONZERO and gap.bottom.is_one():
+                bound, strict = gap.top if 1 in side else -gap.top, 0 not in side
+                whole = self.is_whole(left - right)
+                self._learn_bound(bound - int(strict and whole), strict and not whole)
             if any(map(_is_exponential, walk(condition))) and right != ZERO:
                 with suppress(Rejected):
                     logs = self.ratio(call("ln", left) - call("ln", right))
@@ -79,15 +87,16 @@ class EntryAlgebra(PowerAlgebra):
             return False
         return True
 
-    def _learn_whole(self, bound: Poly) -> None:
-        """Also what it says together with each earlier bound, as i <= j and j <= n say i <= n."""
-        self.facts.learn(bound, self.one, signs.NONNEGATIVE)
-        if bound.total_degree() == 1 and bound not in self._whole_bounds:
-            for other in self._whole_bounds:
-                both = bound + other
-                if len(signs.used(both)) <= 2 and set(signs.used(bound)) - set(signs.used(both)):
-                    self.facts.learn(both, self.one, signs.NONNEGATIVE)
-            self._whole_bounds.append(bound)
+    def _learn_bound(self, bound: Poly, strict: bool = False) -> None:
+        """Also what it says together with each earlier one, as a <= b and b <= c say a <= c."""
+        self.facts.learn(bound, self.one, signs.POSITIVE if strict else signs.NONNEGATIVE)
+        own = set(signs.used(bound))
+        if bound.total_degree() == 1 and len(own) == 2 and (bound, strict) not in self._bounds:
+            for other, sharp in self._bounds:
+                if len(used := signs.used(both := bound + other)) <= 2 and own - set(used):
+                    side = signs.POSITIVE if strict or sharp else signs.NONNEGATIVE
+                    self.facts.learn(both, self.one, side)
+            self._bounds.append((bound, strict))
 
     def _solve(self, zero: Poly) -> None:
         """For its newest generator, if that is a sum, or a whole variable that equals a number."""
@@ -97,7 +106,11 @@ class EntryAlgebra(PowerAlgebra):
         rest, lead, *higher = signs.coefficients(zero, k)
         moving = any(free_variables(self.generator(j)) & self.indices.keys() for j in (k, *others))
         pinned = self.names[k] in self.scope.whole and not others
-        if (self.generator(k).op == "sum" or pinned) and lead.is_constant() and not (higher or moving):
+        if (
+            (self.generator(k).op == "sum" or pinned)
+            and lead.is_constant()
+            and not (higher or moving)
+        ):
             value = -rest / lead
             values = [value if j == k else g for j, g in enumerate(self.ring.gens())]
             self.solved = {j: v.compose(*values) for j, v in self.solved.items()} | {k: value}
@@ -138,10 +151,14 @@ class EntryAlgebra(PowerAlgebra):
         generator = self._atom(key, Atom(index), signs.ANY)
         self.names[self._atom_keys[key]] = index.name
         self.indices[index.name] = (self.expr(low), self.expr(high))
-        self._learn_whole(generator - low)
-        self._learn_whole(high - generator)
+        self._learn_bound(generator - low)
+        self._learn_bound(high - generator)
         self._tighten([self._atom_keys[key]])
+        self._on_new_index(index)
         return index
+
+    def _on_new_index(self, index: Expr) -> None:
+        """For the next layer, which knows more that holds at every index."""
 
     def _convert(self, expr: Expr) -> Ratio:
         if expr.op == "var":
@@ -198,12 +215,21 @@ class EntryAlgebra(PowerAlgebra):
         if forms not in ([{name: 1}, {name: 1, "": 1}], [{name: 1, "": 1}, {name: 1}]):
             return
         relation = body.op if forms[0] == {name: 1} else MIRRORED[body.op]
-        met = [a.expr.args[0] for a in self.atoms.values() if (a.expr.op, a.expr.name) == ("entry", entry.name)]
+        met = [
+            a.expr.args[0]
+            for a in self.atoms.values()
+            if (a.expr.op, a.expr.name) == ("entry", entry.name)
+        ]
         self._instantiating = True
         for other in dict.fromkeys((first, self.expr(self.whole_poly(last + 1)), *met)):
             for i, j in permutations((entry.args[0], other)):
                 side = self.sign(j - i)
-                if 1 in side and -1 not in side and self.lies_in(i, first, j) and self.lies_in(j, i, last + 1):
+                if (
+                    1 in side
+                    and -1 not in side
+                    and self.lies_in(i, first, j)
+                    and self.lies_in(j, i, last + 1)
+                ):
                     earlier, later = entry.with_args([i]), entry.with_args([j])
                     rise = later - earlier if "<" in relation else earlier - later
                     stepping = "=" not in relation and self.is_whole(entry)
@@ -216,7 +242,9 @@ class EntryAlgebra(PowerAlgebra):
 
 def _simplest_first(condition: Expr) -> tuple[bool, bool, tuple[bool, int]]:
     # n = 3 goes first, so that all that follows is learned of 3.
-    pinning = condition.op == "=" and len(affine(condition.args[0] - condition.args[1]) or "xyz") < 3
+    pinning = (
+        condition.op == "=" and len(affine(condition.args[0] - condition.args[1]) or "xyz") < 3
+    )
     return has_index(condition), not pinning, complexity(condition)
 
 

@@ -42,7 +42,9 @@ class PowerAlgebra(Algebra):
 
     def __copy__(self) -> Self:
         other = object.__new__(type(self))
-        vars(other).update({k: copy(v) if isinstance(v, _MUTABLE) else v for k, v in vars(self).items()})
+        vars(other).update(
+            {k: copy(v) if isinstance(v, _MUTABLE) else v for k, v in vars(self).items()}
+        )
         return other
 
     def is_whole(self, expr: Expr) -> bool:
@@ -78,6 +80,8 @@ class PowerAlgebra(Algebra):
                 return self.ratio(call("ln", expr.args[0]) / call("ln", expr.args[1]))
             case "pow" | "root" if exponent_of(expr) is None:
                 return self._variable_power(*_as_power(expr))
+            case "root" if self._is_product_of_powers(expr.args[0]):
+                return self._variable_power(*_as_power(expr))
             case "tan" | "cot" | "sec" | "csc":
                 sine, cosine = call("sin", *expr.args), call("cos", *expr.args)
                 top = {"tan": sine, "cot": cosine}.get(expr.op, ONE)
@@ -85,6 +89,11 @@ class PowerAlgebra(Algebra):
             case "sin" | "cos" | "floor" | "ceil":
                 return self._bounded(expr, super()._convert(expr))
         return super()._convert(expr)
+
+    def _is_product_of_powers(self, expr: Expr) -> bool:
+        top = self.ratio(expr).top
+        several = len(top) == 1 and len(self.exponentials.keys() & set(signs.used(top))) > 1
+        return several and self.sign(expr) == signs.POSITIVE
 
     def _bounded(self, expr: Expr, atom: Ratio) -> Ratio:
         (argument,) = expr.args
@@ -140,8 +149,10 @@ class PowerAlgebra(Algebra):
                 factor, rest = -factor, self._multiply(rest, self.constant((-1) ** abs(exponent)))
             part = self._ln_of_factor(Ratio(factor, self.one))
             result = self._add(result, self._multiply(part, self.constant(exponent)))
-        return result if rest.top.is_constant() and rest.bottom.is_one() else self._add(
-            result, self._ln_of_factor(rest)
+        return (
+            result
+            if rest.top.is_constant() and rest.bottom.is_one()
+            else self._add(result, self._ln_of_factor(rest))
         )
 
     def _ln_of_factor(self, factor: Ratio) -> Ratio:
@@ -160,7 +171,11 @@ class PowerAlgebra(Algebra):
     def _exp(self, ratio: Ratio) -> Ratio:
         result = self.constant(1)
         for zero, side in self.facts.known.values():  # With a + b = 1, x^(a + b) is x.
-            if side == signs.NULL and zero.total_degree() == 1 and len(ratio.top % zero) < len(ratio.top):
+            if (
+                side == signs.NULL
+                and zero.total_degree() == 1
+                and len(ratio.top % zero) < len(ratio.top)
+            ):
                 ratio = Ratio(ratio.top % zero, ratio.bottom)
         for times, term in self._single_terms(ratio):
             if (k := self._lone_atom(term)) in self.logarithms:
@@ -180,7 +195,9 @@ class PowerAlgebra(Algebra):
         logs = [k for k, atom in self.atoms.items() if atom.expr.op in ("ln", "sum")]
         for logarithm, coefficient in self.collected(ratio.top, logs):
             part = self.quotient(coefficient, ratio.bottom)
-            for poly, bottom in zip(divmod(part.top, part.bottom), (self.one, part.bottom), strict=True):
+            for poly, bottom in zip(
+                divmod(part.top, part.bottom), (self.one, part.bottom), strict=True
+            ):
                 for monomial, times in poly.terms():
                     term = self.quotient(logarithm * self.ring.from_dict({monomial: 1}), bottom)
                     lead = term.top.leading_coefficient()
@@ -218,11 +235,19 @@ class PowerAlgebra(Algebra):
                 return self.ratio_sign(self._ln(Ratio(u, -minus_v)))
         logs = used & self.logarithms.keys()
         linear = all(sum(monomial[k] for k in logs) == 1 for monomial in poly.monoms())
-        if len(logs) > 1 and linear and len(self.atoms) < self.most_atoms // 2 and all(abs(c.p) * c.q <= 12 for c in poly.coeffs()):
+        if (
+            len(logs) > 1
+            and linear
+            and len(self.atoms) < self.most_atoms // 2
+            and all(abs(c.p) * c.q <= 12 for c in poly.coeffs())
+        ):
             with suppress(Rejected):
                 power = self._exp(Ratio(poly * poly.coeffs()[-1].q, self.one))
                 # What is evident of it, without coming back here.
-                return signs.times(self.facts.sign(power.top - power.bottom), self.facts.sign(power.bottom) - signs.NULL)
+                return signs.times(
+                    self.facts.sign(power.top - power.bottom),
+                    self.facts.sign(power.bottom) - signs.NULL,
+                )
         return signs.ANY
 
 

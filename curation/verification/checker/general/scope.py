@@ -89,7 +89,9 @@ def own_needs(node: Expr) -> list[Expr]:
     """What this one node needs of its arguments, as far as that is a list of comparisons."""
     match node.op:
         case "tan" | "sec" | "cot" | "csc":
-            return [compare(call("cos" if node.op in ("tan", "sec") else "sin", *node.args), "!=", 0)]
+            return [
+                compare(call("cos" if node.op in ("tan", "sec") else "sin", *node.args), "!=", 0)
+            ]
         case "log":
             return [*needs_of(node), compare(node.args[1], "!=", 1)]
         case "arcsin" | "arccos":

@@ -2,7 +2,8 @@
 
 A sum is split by linearity into sums of single terms, which are atoms. Each starts where its
 sequence does, and what a range has more or less than that is written out. A cyclic sum is shifted
-to start at x_i, and one of f(i + 1) to be of f(i). A product of positive factors is the exponential of a sum.
+to start at x_i, and one of f(i + 1) to be of f(i). A product of positive factors is the
+exponential of a sum.
 """
 
 from __future__ import annotations
@@ -30,6 +31,7 @@ from curation.statement.indices import affine
 from curation.verification.checker import facts as signs
 from curation.verification.checker.algebra import Atom, Ratio
 from curation.verification.checker.errors import Rejected, require
+from curation.verification.checker.exact import Signs
 from curation.verification.checker.facts import Poly
 from curation.verification.checker.general.entries import EntryAlgebra
 from curation.verification.checker.general.scope import has_index, put, term_at
@@ -42,6 +44,7 @@ class SumAlgebra(EntryAlgebra):
     def _learn_domain(self, hypotheses: Sequence[Expr], formulas: Sequence[Expr]) -> None:
         # The term of each atom that is a sum, at the index that the atom binds.
         self.terms: dict[int, Ratio] = {}
+        self._compared: list[tuple[Poly, Expr, Signs]] = []
         super()._learn_domain(hypotheses, formulas)
 
     def _convert(self, expr: Expr) -> Ratio:
@@ -52,7 +55,9 @@ class SumAlgebra(EntryAlgebra):
                 require(self.shows(compare(expr.args[0], ">=", 0)), "a factorial may be undefined")
                 return self._ranged(Expr("prod", (ONE, expr.args[0], var("i")), "i"))
             case "binom":
-                n, k, rest = (call("factorial", x) for x in (*expr.args, expr.args[0] - expr.args[1]))
+                n, k, rest = (
+                    call("factorial", x) for x in (*expr.args, expr.args[0] - expr.args[1])
+                )
                 return self.ratio(n / (k * rest))
         return super()._convert(expr)
 
@@ -92,16 +97,25 @@ class SumAlgebra(EntryAlgebra):
             self._compare_with_terms(atom, ranged, beyond)
         return Ratio(atom, self.one)
 
-    def _compare_with_terms(self, value: Poly, ranged: Expr, side: frozenset[int]) -> None:
-        """Learn that value - term has this sign, at each k and k + 1 that is an index of the range."""
-        first, last, _ = ranged.args
+    def _compare_with_terms(self, value: Poly, ranged: Expr, side: Signs) -> None:
+        """Learn that value - term has this sign, at each k and k + 1 that lies in the range."""
+        self._compared.append((value, ranged, side))
         sizes = frozenset().union(*(free_variables(s.last) for s in self.scope.sequences))
         own = [var(name) for name in sorted(self.scope.whole - sizes)]
         for index in (*own, *(k + 1 for k in own), *map(var, self.indices)):
-            if self.lies_in(index, first, last):
-                with suppress(Rejected):
-                    gap = self._add(Ratio(value, self.one), self.ratio(-term_at(ranged, index)))
-                    self.facts.learn(gap.top, gap.bottom, side)
+            self._compare_at(index, value, ranged, side)
+
+    def _on_new_index(self, index: Expr) -> None:
+        for value, ranged, side in list(self._compared):
+            # Only for part of a sum's range, or there would be a fact for each sum and index.
+            if self.indices[index.name] != ranged.args[:2]:
+                self._compare_at(index, value, ranged, side)
+
+    def _compare_at(self, index: Expr, value: Poly, ranged: Expr, side: Signs) -> None:
+        if self.lies_in(index, *ranged.args[:2]):
+            with suppress(Rejected):
+                gap = self._add(Ratio(value, self.one), self.ratio(-term_at(ranged, index)))
+                self.facts.learn(gap.top, gap.bottom, side)
 
     def _with_sign(self, ranged: Expr, value: Ratio) -> Ratio:
         """Splitting hides that the terms of a sum are all of one sign."""
@@ -163,7 +177,9 @@ class SumAlgebra(EntryAlgebra):
         terms = [term_at(ranged, stop + k) for k in range(1, extra + 1)]
         terms += [-term_at(ranged, end + k) for k in range(1, 1 - extra)]
         written = self.ratio(total(terms))
-        return written if stop is stops[0] else self._add(self._split(origin, stop, ranged), written)
+        return (
+            written if stop is stops[0] else self._add(self._split(origin, stop, ranged), written)
+        )
 
     def _split(self, first: Expr, last: Expr, ranged: Expr) -> Ratio:
         index = self._index_of(ranged, first, last)
@@ -176,7 +192,9 @@ class SumAlgebra(EntryAlgebra):
             return reduce(self._add, (self._linear(index, arg) for arg in term.args))
         if (term.op in ("neg", "mul") and sum(moves) == 1) or (term.op, moves) == ("div", [1, 0]):
             scale = term.with_args(ONE if m else a for a, m in zip(term.args, moves, strict=True))
-            return self._multiply(self.ratio(scale), self._linear(index, term.args[moves.index(True)]))
+            return self._multiply(
+                self.ratio(scale), self._linear(index, term.args[moves.index(True)])
+            )
 
         ratio = self.ratio(term)
         used = signs.used(ratio.top * ratio.bottom)
@@ -187,8 +205,8 @@ class SumAlgebra(EntryAlgebra):
         result = self.constant(0)
         for monomial, coefficient in self.collected(ratio.top, moving):
             single = self._single(index, self.quotient(monomial, below))
-            scale = self.quotient(coefficient, ratio.bottom / below)
-            result = self._add(result, self._multiply(scale, single))
+            times = self.quotient(coefficient, ratio.bottom / below)
+            result = self._add(result, self._multiply(times, single))
         if len(ratio.top) > 1 and not (side := self.ratio_sign(ratio)) >= signs.NONZERO:
             self.facts.learn(result.top, result.bottom, side)
         return result
@@ -210,12 +228,19 @@ class SumAlgebra(EntryAlgebra):
         for copy, original in self.permuted.items():
             if sequences_in(ranged) == {copy} != {original} and ignores_order(ranged, self.scope):
                 return self.ratio(renamed(ranged, copy, original))
-        if not has_index(ranged.args[2]) and (shift := min(_shifts(ranged.args[2], index.name), key=abs, default=0)):
-            return self.ratio(ranged.with_args((first + shift, last + shift, term_at(ranged, index - shift))))
+        if not has_index(ranged.args[2]) and (
+            shift := min(_shifts(ranged.args[2], index.name), key=abs, default=0)
+        ):
+            return self.ratio(
+                ranged.with_args((first + shift, last + shift, term_at(ranged, index - shift)))
+            )
         for atom, other in self.terms.items():
             # 1/√x and √x/x are one term.
             if self.atoms[atom].expr.name == index.name:
-                ours, theirs = self._times(term.top, other.bottom), self._times(other.top, term.bottom)
+                ours, theirs = (
+                    self._times(term.top, other.bottom),
+                    self._times(other.top, term.bottom),
+                )
                 times = ours.leading_coefficient() / theirs.leading_coefficient()
                 if ours == theirs * times:
                     return Ratio(self._sum_atom(atom) * times, self.one)

@@ -4,12 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from curation.statement.expr import BINDERS, ONE, Expr, compare, free_variables, number, rewrite, var, walk
+from curation.statement.expr import (
+    BINDERS,
+    ONE,
+    Expr,
+    compare,
+    free_variables,
+    number,
+    rewrite,
+    var,
+    walk,
+)
 from curation.verification.checker.general.scope import Scope
 
 
 def renamed(expr: Expr, old: str, new: str) -> Expr:
-    return rewrite(expr, lambda n: Expr("entry", n.args, new) if (n.op, n.name) == ("entry", old) else n)
+    return rewrite(
+        expr, lambda n: Expr("entry", n.args, new) if (n.op, n.name) == ("entry", old) else n
+    )
 
 
 def sequences_in(expr: Expr) -> set[str]:
@@ -19,7 +31,7 @@ def sequences_in(expr: Expr) -> set[str]:
 def ignores_order(expr: Expr, scope: Scope) -> bool:
     """Whether its value stays the same if all its sequences are permuted in the same way.
 
-    So it is, if each entry is an x_i whose i runs once through the sequence and is used for nothing else.
+    So it is if each entry is an x_i whose i runs once through the sequence, and does no more.
     """
 
     def ignores(node: Expr, indices: frozenset[str]) -> bool:
@@ -29,7 +41,10 @@ def ignores_order(expr: Expr, scope: Scope) -> bool:
             return node.name not in indices
         if node.op not in BINDERS:
             return all(ignores(arg, indices) for arg in node.args)
-        full = all(node.args[:2] == (number(s.first), s.last) for s in map(scope.sequence, sequences_in(expr)))
+        full = all(
+            node.args[:2] == (number(s.first), s.last)
+            for s in map(scope.sequence, sequences_in(expr))
+        )
         runs = full and bool(scope.cyclic_offsets(node))
         inner = indices | {node.name} if runs else indices - {node.name}
         return all(ignores(end, indices) for end in node.args[:2]) and ignores(node.args[2], inner)
@@ -38,7 +53,7 @@ def ignores_order(expr: Expr, scope: Scope) -> bool:
 
 
 def permutations_in(hypotheses: Iterable[Expr], scope: Scope) -> Iterator[tuple[str, str]]:
-    """Each (b, a) with Σ b_j^i = Σ a_j^i for i = 1, ..., n. By Newton's identities, b permutes a."""
+    """Each (b, a) with Σ b_j^i = Σ a_j^i for i = 1, ..., n. By Newton, b permutes a."""
     for h in hypotheses:
         if h.op != "all" or h.args[2].op != "=" or h.args[0] != ONE:
             continue
@@ -47,7 +62,11 @@ def permutations_in(hypotheses: Iterable[Expr], scope: Scope) -> Iterator[tuple[
         if len(names) != 2 or h.name in free_variables(h.args[1]):
             continue
         power_sums = [
-            Expr("sum", (ONE, h.args[1], Expr("entry", (var(side.name),), name) ** var(h.name)), side.name)
+            Expr(
+                "sum",
+                (ONE, h.args[1], Expr("entry", (var(side.name),), name) ** var(h.name)),
+                side.name,
+            )
             for side, name in zip(sides, names, strict=True)
         ]
         alike = all((s.first, s.last) == (1, h.args[1]) for s in map(scope.sequence, names))
@@ -68,10 +87,17 @@ def carried_over(hypotheses: Iterable[Expr], scope: Scope) -> list[Expr]:
 
 def says_distinct(hypothesis: Expr, name: str, scope: Scope) -> bool:
     """Whether it is x_i != x_j for all i < j."""
-    if hypothesis.op != "all" or (inner := hypothesis.args[2]).op != "all" or inner.name == hypothesis.name:
+    if (
+        hypothesis.op != "all"
+        or (inner := hypothesis.args[2]).op != "all"
+        or inner.name == hypothesis.name
+    ):
         return False
     sequence, i, j = scope.sequence(name), var(hypothesis.name), var(inner.name)
     apart = compare(Expr("entry", (i,), name), "!=", Expr("entry", (j,), name))
-    ends = hypothesis.args[0] == number(sequence.first) and hypothesis.args[1] in (sequence.last, sequence.last - 1)
+    ends = hypothesis.args[0] == number(sequence.first) and hypothesis.args[1] in (
+        sequence.last,
+        sequence.last - 1,
+    )
     hidden = {i.name, j.name} & free_variables(sequence.last)
     return ends and not hidden and inner.args == (i + 1, sequence.last, apart)

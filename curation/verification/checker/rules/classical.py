@@ -30,7 +30,7 @@ def theorem(goal: Goal, step: Step) -> list[Goal]:
     that `apart` says, and leaves a weak goal.
     """
     goal = goal.general()
-    gains, needs = [], []
+    gains, needs = [], list[Expr | Goal]()
     for use, inequality, context in uses(goal, step):
         ends = (inequality.larger, inequality.smaller)
         wanted = facts.POSITIVE if use.strict else facts.NONNEGATIVE
@@ -47,7 +47,9 @@ def theorem(goal: Goal, step: Step) -> list[Goal]:
     rest = goal.formula(step["rest"])
     lost = goal.target - total(gains) - rest
     require(goal.algebra.sign(lost) <= facts.NULL, "the rest is not what remains of the target")
-    sides = (need if isinstance(need, Goal) else goal.needing(need) for need in needs if _counts(need))
+    sides = (
+        need if isinstance(need, Goal) else goal.needing(need) for need in needs if _counts(need)
+    )
     return [*dict.fromkeys(sides), goal.showing(rest, goal.strict and not step.get("strict"))]
 
 
@@ -138,4 +140,6 @@ def sort(goal: Goal, step: Step) -> list[Goal]:
     one, following = (Expr("entry", (i,), name) for i in (index, index + 1))
     rises = compare(one, "<" if distinct else "<=", following)
     order = Expr("all", (number(sequence.first), sequence.last - 1, rises), index.name)
-    return [replace(goal, hypotheses=(*(h for h in goal.hypotheses if ignores_order(h, scope)), order))]
+    return [
+        replace(goal, hypotheses=(*(h for h in goal.hypotheses if ignores_order(h, scope)), order))
+    ]

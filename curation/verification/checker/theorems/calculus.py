@@ -33,7 +33,7 @@ class _Function:
         return _Function(self.use, self.name, derivative(self.formula, self.name))
 
     def rises(self, order: int, ends: Sequence[tuple[str, Expr]]) -> tuple[Goal, list[Goal]]:
-        """That this derivative is >= 0 inside an interval; and what must be defined for that to tell.
+        """That this derivative is >= 0 inside an interval; and what must be defined there.
 
         The function is so on all of the interval, and with it continuous.
         """
@@ -61,8 +61,14 @@ def jensen(use: Use) -> Inequality:
     f, ends, table = _Function.of(use), _interval(use), use.table("weights", "terms")
     whole = table.total(lambda w, _: w)
     convex, defined = f.rises(2, ends)
-    needs = [*table.each(lambda w, _: compare(w, ">", 0), *_within(ends)), convex]
-    larger, smaller = table.total(lambda w, t: times(w, f(t))), whole * f(table.total(times) / whole)
+    needs: list[Expr | Goal] = [
+        *table.each(lambda w, _: compare(w, ">", 0), *_within(ends)),
+        convex,
+    ]
+    larger, smaller = (
+        table.total(lambda w, t: times(w, f(t))),
+        whole * f(table.total(times) / whole),
+    )
     equality = table.at_chosen(lambda _, t, __, other: t - other)
     return Inequality(larger, smaller, needs, equality, defined)
 
@@ -71,7 +77,7 @@ def tangent_line(use: Use) -> Inequality:
     """f(t) >= f(p) + f'(p)(t - p), for a `term` and a `point` in an `interval` of convexity."""
     f, ends, t, p = _Function.of(use), _interval(use), use.formula("term"), use.formula("point")
     convex, defined = f.rises(2, ends)
-    needs = [*(inside(x) for inside in _within(ends) for x in (t, p)), convex]
+    needs: list[Expr | Goal] = [*(inside(x) for inside in _within(ends) for x in (t, p)), convex]
     return Inequality(f(t), f(p) + f.derivative()(p) * (t - p), needs, t - p, defined)
 
 
@@ -85,7 +91,9 @@ def increasing(use: Use) -> Inequality:
 def logarithms(use: Use) -> Inequality:
     """`larger` >= `smaller`, since their logarithms are defined, and compare so."""
     larger, smaller = use.formula("larger"), use.formula("smaller")
-    return Inequality(larger, smaller, [compare(call("ln", larger), use.above, call("ln", smaller))])
+    return Inequality(
+        larger, smaller, [compare(call("ln", larger), use.above, call("ln", smaller))]
+    )
 
 
 def bernoulli(use: Use) -> Inequality:
@@ -107,7 +115,11 @@ def standard_bound(use: Use) -> Inequality:
 
 def standard_bounds(t: Expr) -> dict[str, Inequality]:
     log, sine, two = call("ln", t), call("sin", t), number(2)
-    positive, past_one, from_zero = ([compare(t, *c)] for c in ((">", 0), (">=", 1), (">=", 0)))  # type: ignore[arg-type]
+    positive, past_one, from_zero = (
+        [compare(t, ">", 0)],
+        [compare(t, ">=", 1)],
+        [compare(t, ">=", 0)],
+    )
     acute = [*from_zero, compare(t, "<", PI / 2)]
     return {
         "exp": Inequality(call("exp", t), t + 1, [], t),
@@ -117,7 +129,9 @@ def standard_bounds(t: Expr) -> dict[str, Inequality]:
         "ln_below_past_1": Inequality(log, two * (t - 1) / (t + 1), past_one, t - 1),
         "sin_above": Inequality(t, sine, from_zero, t),
         "sin_below": Inequality(sine, t - t**3 / 6, from_zero, t),
-        "jordan": Inequality(sine, two * t / PI, [*from_zero, compare(t, "<=", PI / 2)], t * (two * t - PI)),
+        "jordan": Inequality(
+            sine, two * t / PI, [*from_zero, compare(t, "<=", PI / 2)], t * (two * t - PI)
+        ),
         "cos_below": Inequality(call("cos", t), ONE - t**2 / 2, [], t),
         "tan_below": Inequality(call("tan", t), t, acute, t),
     }

@@ -68,7 +68,9 @@ def derivative(expr: Expr, name: str) -> Expr:
             if rest[0] != ZERO:
                 return times(expr, derivative(exponent * call("ln", u), name))
             value = rational_value(exponent)
-            return times(exponent, raised(u, exponent - 1 if value is None else number(value - 1)), du)
+            return times(
+                exponent, raised(u, exponent - 1 if value is None else number(value - 1)), du
+            )
     sine, cosine = call("sin", u), call("cos", u)
     outer = {"exp": expr, "ln": ONE / u, "sin": cosine, "cos": -sine, "arctan": ONE / (u**2 + 1)}
     outer |= {"tan": ONE / cosine**2, "cot": -ONE / sine**2}

@@ -32,7 +32,9 @@ def power_mean(use: Use) -> Inequality:
     high, low = map(use.read, use.step["exponents"])
 
     def mean(p: Expr) -> Expr:
-        return root(table.total(lambda w, t: times(w, raised(t, p))) / table.total(lambda w, _: w), p)
+        return root(
+            table.total(lambda w, t: times(w, raised(t, p))) / table.total(lambda w, _: w), p
+        )
 
     needs = [*_weighted(table), compare(high, use.above, low)]
     return Inequality(mean(high), mean(low), needs, _difference(table))
@@ -89,7 +91,9 @@ def holder(use: Use) -> Inequality:
     if not use.step.get("solved"):
         return Inequality(powers(sums), smaller, needs, _out_of_proportion(table))
     others = product(raised(each, p) for each, p in zip(sums[1:], exponents[1:], strict=True))
-    return Inequality(sums[0], root(smaller / others, exponents[0]), needs, _out_of_proportion(table))
+    return Inequality(
+        sums[0], root(smaller / others, exponents[0]), needs, _out_of_proportion(table)
+    )
 
 
 def _column_totals(table: Table) -> list[Expr]:

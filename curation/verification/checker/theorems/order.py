@@ -10,7 +10,12 @@ from curation.statement.expr import ZERO, Expr, call, compare, number, product, 
 from curation.statement.triangle import rotations
 from curation.verification.checker.errors import require
 from curation.verification.checker.general.scope import Scope
-from curation.verification.checker.general.symmetry import ignores_order, permutations_in, renamed, sequences_in
+from curation.verification.checker.general.symmetry import (
+    ignores_order,
+    permutations_in,
+    renamed,
+    sequences_in,
+)
 from curation.verification.checker.theorems.formulas import raised, times
 from curation.verification.checker.theorems.use import Inequality, Table, Use
 

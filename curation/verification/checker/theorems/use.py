@@ -67,7 +67,7 @@ class Use:
         require(lists and lists[0], "there are no terms")
         filled = [["1"] * len(lists[0]) if column is None else column for column in columns]
         require(all(isinstance(column, list) for column in filled), "a column is no list")
-        return Table(self, [tuple(map(self.read, row)) for row in zip(*filled, strict=True)])  # type: ignore[call-overload]
+        return Table(self, [tuple(map(self.read, row)) for row in zip(*filled, strict=True)])
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,9 @@ class Table:
             return [condition(*one, *other) for one, other in combinations(self.rows, 2)]
         index, first, last = self.span
         other = self.use.goal.fresh(f"{index}'")
-        inner = Expr("all", (first, last, condition(*self.rows[0], *self.row_at(var(other)))), other)
+        inner = Expr(
+            "all", (first, last, condition(*self.rows[0], *self.row_at(var(other)))), other
+        )
         return self.each(lambda *_: inner)
 
     def row_at(self, index: Expr) -> tuple[Expr, ...]:

@@ -61,7 +61,10 @@ def logarithms(position: Position) -> Iterator[Move]:
         alone = [side[0] for side in (larger, smaller) if len(side) == 1]
         if larger and smaller and any(map(_is_undone, alone)):
             step = theorem("logarithms", larger=total(larger), smaller=total(smaller), rest=ZERO)
-            yield Move(step | ({"strict": True} if position.goal.strict else {}), int(bool(position.path) or len(alone) < 2))
+            yield Move(
+                step | ({"strict": True} if position.goal.strict else {}),
+                int(bool(position.path) or len(alone) < 2),
+            )
 
 
 def _is_undone(term: Expr) -> bool:
@@ -80,7 +83,9 @@ def logarithm_bounds(position: Position) -> Iterator[Move]:
     writer = position.scratch()
     algebra, ratio = writer.algebra, writer.algebra.ratio(position.goal.target)
     logs = [k for k in facts.used(ratio.top) if k in algebra.logarithms]
-    if all(is_number(algebra.generator(k)) for k in logs) or set(logs) & set(facts.used(ratio.bottom)):
+    if all(is_number(algebra.generator(k)) for k in logs) or set(logs) & set(
+        facts.used(ratio.bottom)
+    ):
         return
     groups: dict[tuple[int, ...], dict[int, Fraction]] = defaultdict(dict)
     parts = [part for part in algebra.collected(ratio.top, logs) if not part[0].is_one()]
@@ -92,7 +97,9 @@ def logarithm_bounds(position: Position) -> Iterator[Move]:
             groups[exponents][facts.used(log)[0]] = as_fraction(c)
     moving = (g for g in groups.items() if not all(is_number(algebra.generator(k)) for k in g[1]))
     exponents, group = max(moving, key=lambda item: (sum(item[0]), item[0]))
-    weight = writer.factored(algebra.quotient(common * algebra.ring.from_dict({exponents: 1}), ratio.bottom))
+    weight = writer.factored(
+        algebra.quotient(common * algebra.ring.from_dict({exponents: 1}), ratio.bottom)
+    )
     if not position.samples.allow(weight):
         weight, group = negated(weight), {k: -c for k, c in group.items()}
     sizes = [abs(c) for c in group.values()]
@@ -118,7 +125,9 @@ def logarithm_products(position: Position) -> Iterator[Move]:
         step = theorem("comparison", larger=position.tidy(target * below), smaller=ZERO, rest=ZERO)
         yield Move(step | {"in": BLANK / below, "strict": position.goal.strict}, 0)
     products = (n for n in outside_ranges(target) if n.op == "mul" and len(n.args) == 2)
-    for place in position.places(target, [n for n in products if all(map(is_transcendental, n.args))]):
+    for place in position.places(
+        target, [n for n in products if all(map(is_transcendental, n.args))]
+    ):
         if not place.lower:
             yield place.bound(theorem("am_gm", terms=place.part.args), (BLANK / 2) ** 2)
         for factor in place.part.args:
@@ -161,7 +170,9 @@ def _without_angles(expr: Expr) -> Expr:
 def monotony(position: Position) -> Iterator[Move]:
     """The sign of the derivative in one variable, from a point where the goal is seen to hold."""
     goal, name = position.goal, position.fresh("tuvw")
-    special = [n for n in outside_ranges(goal.target) if is_transcendental(n) or n.op in TRIGONOMETRIC]
+    special = [
+        n for n in outside_ranges(goal.target) if is_transcendental(n) or n.op in TRIGONOMETRIC
+    ]
     if not any(map(is_transcendental, special)) and is_number(_without_angles(goal.target)):
         return
     inner = (n for part in special for n in outside_ranges(part) if n.op in ("var", "entry"))
@@ -207,13 +218,17 @@ def _scaled(position: Position, mover: Expr, x: Expr) -> Iterator[tuple[Expr, Ex
         scale = scale if position.samples.allow(scale) else negated(scale)
         if scale == ONE or (mover in walk(scale) and position.shows(compare(scale, ">", 0))):
             with suppress(Rejected):
-                function = replaced(target if scale == ONE else position.tidy(target / scale), mover, x)
+                function = replaced(
+                    target if scale == ONE else position.tidy(target / scale), mover, x
+                )
                 derivative(function, x.name)
                 yield scale, function
 
 
 def _starts(position: Position, mover: Expr) -> list[Expr]:
-    comparisons = (h.args[::k] for h in position.goal.hypotheses if h.op in RELATIONS for k in (1, -1))
+    comparisons = (
+        h.args[::k] for h in position.goal.hypotheses if h.op in RELATIONS for k in (1, -1)
+    )
     stated = [end for side, end in comparisons if side == mover and not has_index(end)]
     others = [n for n in outside_ranges(position.goal.target) if n.op == mover.op and n != mover]
     found = dict.fromkeys([*stated, *position.points, ONE, ZERO, Expr("e"), *others[:2]])

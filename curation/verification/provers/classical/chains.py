@@ -28,7 +28,12 @@ from curation.verification.search.samples import Samples
 
 Moves = Callable[[Position], Iterator[Move]]
 # These may cost nothing, and so are tried even at the end of a chain.
-_FREE: tuple[Moves, ...] = (inductive.hypotheses, inductive.sorting, analysis.signs, analysis.logarithm_bounds)
+_FREE: tuple[Moves, ...] = (
+    inductive.hypotheses,
+    inductive.sorting,
+    analysis.signs,
+    analysis.logarithm_bounds,
+)
 _THEOREMS: tuple[Moves, ...] = (
     means.am_gm,
     means.holder,
@@ -127,7 +132,7 @@ class Search:
             with suppress(Rejected):
                 (plain,) = self._apply(goal, step)
                 if self.attempt.is_plausible(plain) and (proof := self._plainly(plain)):
-                    return step | {"then": [proof]}
+                    return {**step, "then": [proof]}
         return None
 
     def _plainly(self, goal: Goal) -> Step | None:
@@ -152,7 +157,7 @@ class Search:
             yield from self._options[goal, free]
 
     def _sift(self, position: Position, sources: Sequence[Moves]) -> list[_Option]:
-        """The options that leave nothing come first. Of those that leave the same, one is enough."""
+        """The options that leave nothing come first. Of those that leave the same, two will do."""
         finishing: list[_Option] = []
         others: list[_Option] = []
         for source in sources:
@@ -160,7 +165,9 @@ class Search:
                 for move in source(position):
                     with suppress(Rejected), malformed_is_rejected():
                         if option := self._sampled(position, move):
-                            done = move.step["rule"] == "theorem" and position.samples.vanishes(option.rest)
+                            done = move.step["rule"] == "theorem" and position.samples.vanishes(
+                                option.rest
+                            )
                             same = (position.samples.vanishes(option.rest - o.rest) for o in others)
                             if done:
                                 finishing.append(option)
@@ -177,14 +184,14 @@ class Search:
                     step["rest"] = _written_rest(position, option)
                     require(size(step["rest"]) < _LARGEST_REST, "it has grown too long")
                 option.step = to_json(step)
-                onwards = {
-                    "path": (*position.path, step.get("name", step["rule"])),
-                    "points": position.points + option.move.points,
-                }
+                path = (*position.path, step.get("name", step["rule"]))
+                points = position.points + option.move.points
                 goals = self._apply(position.goal, option.step)
                 if step["rule"] == "sort":  # The samples are in no order.
                     position = replace(position, goal=goals[0], samples=Samples.of_goal(goals[0]))
-                option.goals = [replace(position.within(goal), **onwards) for goal in goals]
+                option.goals = [
+                    replace(position.within(goal), path=path, points=points) for goal in goals
+                ]
         return option.goals
 
     def _sampled(self, position: Position, move: Move) -> _Option | None:

@@ -67,7 +67,9 @@ def negated(expr: Expr) -> Expr:
 @lru_cache(maxsize=512)
 def symbolic(expr: Expr) -> sp.Expr:
     """Only ever for a guess: it takes every letter to be positive."""
-    return to_sympy(expr, {n: sp.Symbol(n, positive=True) for n in free_variables(expr)}, lambda _: 1)
+    return to_sympy(
+        expr, {n: sp.Symbol(n, positive=True) for n in free_variables(expr)}, lambda _: 1
+    )
 
 
 def powers_of(term: Expr, moves: Callable[[Expr], bool]) -> tuple[Expr, Powers]:
@@ -133,7 +135,9 @@ class Writer:
         )
 
     def factored(self, ratio: Ratio) -> Expr:
-        lead, sides = Fraction(1), []
+        if ratio.bottom.is_one() and ratio.top.total_degree() == len(ratio.top) == 1:
+            return self.polynomial(ratio.top)
+        lead, sides = Fraction(1), list[list[Expr]]()
         for poly, exponent in ((ratio.top, 1), (ratio.bottom, -1)):
             content, factors = poly.factor()
             lead *= as_fraction(content) ** exponent

@@ -33,10 +33,16 @@ _MOST_SMALL_CASES = 4
 
 def induction(position: Position) -> Iterator[Move]:
     goal, index = position.goal, position.fresh("jklpqrs")
-    if position.is_plain or position.path.count("induction") > 1 or not goal.scope:
+    # A second one is for what is left of the first one's step, once its hypothesis is used.
+    again = "induction" in position.path and position.path[-1] != "comparison"
+    if position.is_plain or again or position.path.count("induction") > 1 or not goal.scope:
         return
     strictly = {"strict": True} if goal.strict else {}
-    special = (n for n in outside_ranges(goal.target) if is_transcendental(n) or n.op in ("entry", "sum", "prod"))
+    special = (
+        n
+        for n in outside_ranges(goal.target)
+        if is_transcendental(n) or n.op in ("entry", "sum", "prod")
+    )
     for name in sorted(goal.scope.whole & frozenset().union(*map(free_variables, special))):
         claim = put(goal.target, {name: var(index)})
         for first in _starts(position, var(name)):
@@ -47,8 +53,10 @@ def induction(position: Position) -> Iterator[Move]:
                 # With sequences, it is seldom the way, and always leaves long goals.
                 cost = 1 + bool(goal.scope.sequences and "induction" not in position.path)
                 yield Move(theorem("induction", formula=formula, over=span, **fields), cost)
-            if (least := rational_value(first)) is not None and not goal.scope.sequences and any(
-                _starts_later(formula, index, int(least)) for formula, _ in formulas
+            if (
+                (least := rational_value(first)) is not None
+                and not goal.scope.sequences
+                and any(_starts_later(formula, index, int(least)) for formula, _ in formulas)
             ):
                 yield Move({"rule": "cases", "on": var(name) - first, "relations": ["=", ">"]}, 0)
 
@@ -56,7 +64,14 @@ def induction(position: Position) -> Iterator[Move]:
 def _starts(position: Position, n: Expr) -> list[Expr]:
     """Its greatest lower bound among the numbers, and those among the other whole variables."""
     numbers = [number(k) for k in range(12, -1, -1)]
-    least = next((k for k in numbers if position.samples.allow(n - k) and position.shows(compare(n, ">=", k))), None)
+    least = next(
+        (
+            k
+            for k in numbers
+            if position.samples.allow(n - k) and position.shows(compare(n, ">=", k))
+        ),
+        None,
+    )
     below = [h.args[0] for h in position.goal.hypotheses if h.op == "<=" and h.args[1] == n]
     return [*filter(None, [least]), *(end for end in below if end.op == "var")]
 
@@ -138,12 +153,17 @@ def hypotheses(position: Position) -> Iterator[Move]:
             step = theorem("comparison", larger=known.target, smaller=ZERO)
             if known.strict and goal.strict:
                 step["strict"] = True
-            yield Move(step | {"in": times(writer.factored(ratio), BLANK)}, int("comparison" in position.path))
+            yield Move(
+                step | {"in": times(writer.factored(ratio), BLANK)},
+                int("comparison" in position.path),
+            )
 
 
 def sorting(position: Position) -> Iterator[Move]:
     """Distinct whole numbers, once sorted, are at least as far apart as their indices."""
     goal, scope = position.goal, position.goal.scope or Scope()
     for sequence in scope.sequences:
-        if sequence.integer and any(says_distinct(h, sequence.name, scope) for h in goal.hypotheses):
+        if sequence.integer and any(
+            says_distinct(h, sequence.name, scope) for h in goal.hypotheses
+        ):
             yield Move({"rule": "sort", "sequence": sequence.name, "index": position.fresh()}, 0)

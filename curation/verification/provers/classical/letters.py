@@ -121,6 +121,11 @@ class _Letters:
 def _as_bound(fact: Expr) -> Expr:
     """x - 1 >= 0 as x >= 1, which is how search knows a variable's range."""
     gap = fact.args[0]
-    if gap.op == "add" and len(gap.args) == 2 and gap.args[0].op == "var" and is_number(gap.args[1]):
+    if (
+        gap.op == "add"
+        and len(gap.args) == 2
+        and gap.args[0].op == "var"
+        and is_number(gap.args[1])
+    ):
         return fact.with_args((gap.args[0], -gap.args[1]))
     return fact

@@ -141,7 +141,11 @@ def _pool(position: Position, family: Family, own: Powers) -> list[Powers]:
                 found += [combined((above, 2)), combined((above, 2), ({base: sp.S.One}, 1))]
     for base, e in own.items():  # What is left of a·(a/b²) and the like once the root is gone.
         if base.op == "add" and e.is_negative and (len(own) > 2 or not above.keys() <= set(movers)):
-            found += [combined((own, -1), (top, 2)) for top in ({}, {movers[0]: sp.S.One})] if movers else []
+            found += (
+                [combined((own, -1), (top, 2)) for top in ({}, {movers[0]: sp.S.One})]
+                if movers
+                else []
+            )
     if not family.span and movers:
         found.append({movers[0]: sp.Integer(2)})
     unique = [powers for k, powers in enumerate(found) if powers != own and powers not in found[:k]]
@@ -234,13 +238,18 @@ def order(position: Position) -> Iterator[Move]:
             step = theorem("chebyshev", terms=family.column(monomial(u)), others=family.column(v))
             yield place.bound(step | family.fields, times(sign, scale, BLANK / family.count), True)
         for v in map(monomial, filter(None, partners)):
-            columns = {"terms": family.column(family.term), "others": family.column(times(-sign, v))}
+            columns = {
+                "terms": family.column(family.term),
+                "others": family.column(times(-sign, v)),
+            }
             part = BLANK / family.total(times(-sign, v))
             yield place.bound(theorem("chebyshev", **columns, **family.fields), part, False)
         yield from _rearranged(position, place, family, scale, own)
 
 
-def _rearranged(position: Position, place: Place, family: Family, scale: Expr, own: Powers) -> Iterator[Move]:
+def _rearranged(
+    position: Position, place: Place, family: Family, scale: Expr, own: Powers
+) -> Iterator[Move]:
     movers = family.movers(family.term)
     if len(movers) != 2 or any(len(family.movers(base)) != 1 for base in own):
         return
@@ -260,10 +269,16 @@ def _rearranged(position: Position, place: Place, family: Family, scale: Expr, o
     elif len(family.cycle) != len(family.terms):
         return
     else:
-        by, count = family.cycle.index(there.name) - family.cycle.index(here.name), len(family.cycle)
+        by, count = (
+            family.cycle.index(there.name) - family.cycle.index(here.name),
+            len(family.cycle),
+        )
         moved = {"order": [(k + by) % count for k in range(count)]}
     sign = -ONE if place.lower else ONE
-    columns = {"terms": family.column(u), "others": family.column(times(sign, replaced(v, there, here)))}
+    columns = {
+        "terms": family.column(u),
+        "others": family.column(times(sign, replaced(v, there, here))),
+    }
     step = theorem("rearrangement", **columns, **moved, **family.fields)
     yield place.bound(step, times(sign, scale, BLANK), False)
 

@@ -1,6 +1,6 @@
 """A polynomial as a sum of a few classical inequalities, chosen by linear programming.
 
-Each piece is tight where all variables are equal. Another point of equality is first scaled to that.
+Each piece is tight where all variables are 1. Another point of equality is first scaled to that.
 """
 
 from __future__ import annotations
@@ -125,11 +125,15 @@ def _barycentre(mean: Monomial, corners: Sequence[Monomial]) -> Terms:
 
 
 class _Problem:
-    def __init__(self, names: list[str], terms: Terms, signed: list[bool], centre: list[Fraction]) -> None:
+    def __init__(
+        self, names: list[str], terms: Terms, signed: list[bool], centre: list[Fraction]
+    ) -> None:
         self.names, self.signed, self.centre = names, signed, centre
         self.terms = _scaled(terms, centre)
         alike = len(set(centre)) == len(set(signed)) == 1
-        self.cyclic = alike and all(self.terms.get(m[1:] + m[:1]) == c for m, c in self.terms.items())
+        self.cyclic = alike and all(
+            self.terms.get(m[1:] + m[:1]) == c for m, c in self.terms.items()
+        )
         self.symmetric = self.cyclic and all(
             self.terms.get(m[1::-1] + m[2:]) == c for m, c in self.terms.items()
         )
@@ -146,7 +150,9 @@ class _Problem:
         flows = [] if any(self.signed) else list(product(negative, positive))
         columns = [self._around(piece.terms) for piece in pieces]
         columns += [self._around({p: Fraction(1), m: Fraction(-1)}) for m, p in flows]
-        rows = sorted({m for terms in (self.terms, *columns) for m in terms if m == max(self._orbit(m))})
+        rows = sorted(
+            {m for terms in (self.terms, *columns) for m in terms if m == max(self._orbit(m))}
+        )
         if not columns:
             return []
         usage = np.array([[float(column.get(m, 0)) for column in columns] for m in rows])
@@ -173,7 +179,11 @@ class _Problem:
         amounts = [Fraction(x).limit_denominator(2000) for x in found.x]
         chosen = [(piece, amount) for piece, amount in zip(pieces, amounts, strict=False) if amount]
         for mean in negative:
-            shares = {p: x for (m, p), x in zip(flows, amounts[len(pieces) :], strict=True) if m == mean and x}
+            shares = {
+                p: x
+                for (m, p), x in zip(flows, amounts[len(pieces) :], strict=True)
+                if m == mean and x
+            }
             chosen += [self._am_gm(mean, part) for part in _with_small_weights(mean, shares)]
         return self._steps(chosen)
 
@@ -199,7 +209,9 @@ class _Problem:
         fields = {"name": "am_gm", "terms": [self._term(monomial) for monomial in weights]}
         if set(weights.values()) != {1}:
             fields["weights"] = [number(weight) for weight in weights.values()]
-        return _Piece(fields, weights | {mean: -sum(weights.values(), Fraction(0))}, self.one, 0), unit
+        return _Piece(
+            fields, weights | {mean: -sum(weights.values(), Fraction(0))}, self.one, 0
+        ), unit
 
     def _schur(self) -> Iterator[_Piece]:
         """In the variables, their squares or their products by twos, times a power of all three."""
@@ -215,7 +227,11 @@ class _Problem:
                         for x, y, z in rotations(turns)
                         for pair, sign in (((x, x), 1), ((x, y), -1), ((x, z), -1), ((y, z), 1))
                     )
-                    fields = {"name": "schur", "terms": [*map(self._term, turns)], "exponent": number(r)}
+                    fields = {
+                        "name": "schur",
+                        "terms": [*map(self._term, turns)],
+                        "exponent": number(r),
+                    }
                     yield _Piece(fields, terms, weight, 4)
 
     def _muirhead(self) -> Iterator[_Piece]:
@@ -225,7 +241,9 @@ class _Problem:
             ahead = list(accumulate(a - b for a, b in zip(high, low, strict=True)))
             several = len(set(permutations(low))) > len(low)
             if gain > 0 > loss and min(ahead) == ahead[-1] == 0 and several:
-                orders = ((m, sign) for shape, sign in ((high, 1), (low, -1)) for m in permutations(shape))
+                orders = (
+                    (m, sign) for shape, sign in ((high, 1), (low, -1)) for m in permutations(shape)
+                )
                 letters = [self._term(turn) for turn in rotations((1, *self.one[1:]))]
                 exponents = [[str(e) for e in shape] for shape in (high, low)]
                 fields = {"name": "muirhead", "terms": letters, "exponents": exponents}
@@ -233,7 +251,10 @@ class _Problem:
 
     def _squares(self) -> list[_Piece]:
         found: list[_Piece] = []
-        degrees, highest = set(map(sum, self.terms)), [max(column) for column in zip(*self.terms, strict=True)]
+        degrees, highest = (
+            set(map(sum, self.terms)),
+            [max(column) for column in zip(*self.terms, strict=True)],
+        )
         halves = list(product(*(range(most // 2 + 1) for most in highest)))
         weights = [w for w in product((0, 1), repeat=len(self.names)) if self._is_nonnegative(w)]
         for form, weight in product(_FORMS + _SIGNED_FORMS * any(self.signed), weights):
@@ -244,12 +265,19 @@ class _Problem:
                 if min(degrees) <= sum(m) <= max(degrees) and all(map(int.__le__, m, highest))
             ]
             orders = sorted({max(o, tuple(-c for c in o)) for o in permutations(form)})
-            if weight != max(self._orbit(weight)) or len(found) + math.comb(len(basis), len(form)) * len(orders) > _MOST_SQUARES:
+            if (
+                weight != max(self._orbit(weight))
+                or len(found) + math.comb(len(basis), len(form)) * len(orders) > _MOST_SQUARES
+            ):
                 continue
             for chosen, order in product(combinations(basis, len(form)), orders):
                 parts = list(zip(chosen, order, strict=True))
-                terms = _summed((_product(weight, a, b), c * d) for (a, c), (b, d) in product(parts, parts))
-                found.append(_Piece({"name": "squares", "form": dict(parts)}, terms, weight, len(form)))
+                terms = _summed(
+                    (_product(weight, a, b), c * d) for (a, c), (b, d) in product(parts, parts)
+                )
+                found.append(
+                    _Piece({"name": "squares", "form": dict(parts)}, terms, weight, len(form))
+                )
         return found
 
     def _orbit(self, monomial: Monomial) -> list[Monomial]:

@@ -122,12 +122,18 @@ class Family:
     def total(self, expr: Expr) -> Expr:
         if not self.moves(expr):
             return self.count if expr == ONE else self.count * expr
-        return Expr("sum", (*self.span[1:], expr), self.span[0]) if self.span else total(self.turns(expr))
+        return (
+            Expr("sum", (*self.span[1:], expr), self.span[0])
+            if self.span
+            else total(self.turns(expr))
+        )
 
     def movers(self, expr: Expr) -> list[Expr]:
         """The entries or variables that differ from term to term."""
         kind = "entry" if self.span else "var"
-        return list(dict.fromkeys(n for n in outside_ranges(expr) if n.op == kind and self.moves(n)))
+        return list(
+            dict.fromkeys(n for n in outside_ranges(expr) if n.op == kind and self.moves(n))
+        )
 
 
 @dataclass(frozen=True)
@@ -163,11 +169,15 @@ class Position:
 
     def within(self, goal: Goal) -> Position:
         """The position of a goal that a step leaves."""
-        return Position(goal, self.samples.narrowed(self.goal, goal), self.points, self.path, self.tight)
+        return Position(
+            goal, self.samples.narrowed(self.goal, goal), self.points, self.path, self.tight
+        )
 
     def fresh(self, names: str = "ijklpqrs") -> str:
         taken = self.goal.variables | {node.name for node in walk(self.goal.target)}
-        return next(name for name in (*names, *(f"{names[0]}{k}" for k in range(99))) if name not in taken)
+        return next(
+            name for name in (*names, *(f"{names[0]}{k}" for k in range(99))) if name not in taken
+        )
 
     def at_a_term(self, family: Family) -> Position:
         if family.span and family.span not in self._seen:
@@ -176,13 +186,16 @@ class Position:
 
     @cached_property
     def is_plain(self) -> bool:
-        return not has_index(self.goal.target) and not any(map(is_transcendental, walk(self.goal.target)))
+        return not has_index(self.goal.target) and not any(
+            map(is_transcendental, walk(self.goal.target))
+        )
 
     @cached_property
     def cycle(self) -> Family | None:
         """The turns of all its variables, if the target and the samples are the same after each."""
         names, target = tuple(sorted(self.goal.variables)), self.goal.target
-        if not self.is_plain or not 3 <= len(names) <= 6:
+        names = tuple(name for name in names if name not in _exponent_letters(target)) or names
+        if has_index(target) or not 3 <= len(names) <= 6:
             return None
         family = Family((target,) * len(names), cycle=names)
         return family if self.samples.vanishes(target - family.turns(target)[1]) else None
@@ -201,9 +214,13 @@ class Position:
         """The sums and products that the goal speaks of."""
         formulas = [self.goal.target]
         for h in self.goal.hypotheses:
-            formulas += [] if h.op == "all" or h.args[1] == ZERO != h.args[0] and h.op != "=" else [h]
+            formulas += (
+                [] if h.op == "all" or (h.args[1] == ZERO != h.args[0] and h.op != "=") else [h]
+            )
         nodes = (node for formula in formulas for node in walk(formula))
-        closed = (n for n in nodes if n.op in ("sum", "prod") and free_variables(n) <= self.goal.variables)
+        closed = (
+            n for n in nodes if n.op in ("sum", "prod") and free_variables(n) <= self.goal.variables
+        )
         return list(dict.fromkeys(closed))
 
     def places(self, target: Expr, parts: Sequence[Expr]) -> Iterator[Place]:
@@ -248,7 +265,7 @@ class Position:
 
     def family_of(self, ranged: Expr) -> Family:
         index = var(self._index)
-        return Family((term_at(ranged, index),), (index.name, *ranged.args[:2]))
+        return Family((term_at(ranged, index),), (index.name, ranged.args[0], ranged.args[1]))
 
     @cached_property
     def _index(self) -> str:
@@ -256,7 +273,8 @@ class Position:
 
     def _views(self) -> Iterator[Expr]:
         """The target as written; with its sums gathered into one; and in its normal form."""
-        yield self.goal.target
+        if not any(node.op == "abs" for node in outside_ranges(self.goal.target)) or self.is_plain:
+            yield self.goal.target
         if not self.is_plain:
             for target in (self.goal.target, self.normal):
                 if gathered := self._gathered(target):
@@ -282,8 +300,7 @@ class Position:
         for lower in (True, False):
             chosen = [t for t in terms if (t.op == "neg") != lower and not is_number(t)]
             others = [t for t in terms if t not in chosen]
-            for family in self._split([t if lower else negated(t) for t in chosen], chosen):
-                family, used = family
+            for family, used in self._split([t if lower else negated(t) for t in chosen], chosen):
                 rest = [*others, *(t for t in chosen if t not in used)]
                 around = total([BLANK if lower else -BLANK, *rest])
                 yield Place(total(family.terms), around, lower), family
@@ -309,13 +326,17 @@ class Position:
         real = self.goal.variables - (self.goal.scope.whole if self.goal.scope else set())
         names = tuple(n for n in sorted(real) if not all(n in _exponent_letters(t) for t in terms))
         values, whole = [self.samples.values(t) for t in terms], False
-        for length in (len(names), len(names) // 2)[: 1 + (len(names) in (4, 6) and len(terms) % len(names) > 0)]:
+        for length in (len(names), len(names) // 2)[
+            : 1 + (len(names) in (4, 6) and len(terms) % len(names) > 0)
+        ]:
             left = set(range(len(terms)))
             while left and 2 <= length <= min(len(left), 6):
                 first = terms[min(left)]
                 turns = Family((first,) * length, cycle=names).turns(first)
                 matches = [
-                    next((k for k in sorted(left) if np.allclose(values[k], turn, 1e-9, 0, True)), -1)
+                    next(
+                        (k for k in sorted(left) if np.allclose(values[k], turn, 1e-9, 0, True)), -1
+                    )
                     for turn in map(self.samples.values, turns)
                 ]
                 if -1 not in matches and len(set(matches)) == length:
@@ -335,15 +356,19 @@ class Position:
             for h in self.goal.hypotheses:
                 if h.op in ("=", "<=", ">=") and h.args[1] != ZERO and not has_index(h):
                     parts = terms_of(h.args[0])
-                    terms += [f.term for f, _ in self._split(parts, parts) if f.cycle == family.cycle]
+                    terms += [
+                        f.term for f, _ in self._split(parts, parts) if f.cycle == family.cycle
+                    ]
         return [term for term in dict.fromkeys(terms) if term != family.term]
 
     def interval(self, family: Family, term: Expr, ends: Sequence[Expr]) -> list[tuple[str, Expr]]:
         """The closest of these `ends` that each term evidently keeps to, from below and above."""
-        inside, found = self.at_a_term(family), []
+        inside, found = self.at_a_term(family), list[tuple[str, Expr]]()
         terms = [term] if family.span else family.turns(term) if family.cycle else family.terms
         for relation, direction in ((">", 1), ("<", -1)):
-            likely = [e for e in ends if all(inside.samples.allow((t - e) * direction) for t in terms)]
+            likely = [
+                e for e in ends if all(inside.samples.allow((t - e) * direction) for t in terms)
+            ]
             likely.sort(key=lambda e: -direction * np.nanmedian(inside.samples.values(e)))
             options = ((operator(r), end) for end in likely for r in (relation, f"{relation}="))
             shown = (o for o in options if all(inside.shows(compare(t, *o)) for t in terms))
@@ -359,7 +384,9 @@ def _exponent_letters(term: Expr) -> frozenset[str]:
 def _factors(term: Expr) -> list[Expr]:
     """Those that the term is linear in."""
     if term.op in ("neg", "mul", "div"):
-        return [f for arg in (term.args[:1] if term.op == "div" else term.args) for f in _factors(arg)]
+        return [
+            f for arg in (term.args[:1] if term.op == "div" else term.args) for f in _factors(arg)
+        ]
     return [term]
 
 

@@ -15,7 +15,11 @@ _Change = tuple[str, dict[str, Expr], dict[str, Expr]]
 
 
 def substitution(goal: Goal, attempt: Attempt) -> Step | None:
-    if attempt.within("letters") or attempt.within("homogenise") or not 3 <= len(goal.variables) <= 4:
+    if (
+        attempt.within("letters")
+        or attempt.within("homogenise")
+        or not 3 <= len(goal.variables) <= 4
+    ):
         return None
     for name, letters, values in _changes(goal, attempt):
         if any(-1 in goal.algebra.sign(value) for value in letters.values()):
@@ -25,7 +29,7 @@ def substitution(goal: Goal, attempt: Attempt) -> Step | None:
             for new, value in letters.items()
         ]
         others = [substitute(h, values) for h in goal.hypotheses if h.op == "=" and name == "ravi"]
-        fields = {"letters": letters, "target": substitute(goal.target, values)}
+        fields: Step = {"letters": letters, "target": substitute(goal.target, values)}
         if proof := attempt.step(goal, "letters", name=name, facts=signs + others, **fields):
             return proof
     return None
@@ -35,10 +39,20 @@ def _changes(goal: Goal, attempt: Attempt) -> Iterator[_Change]:
     old = [var(name) for name in sorted(goal.variables)]
     new = [var(attempt.fresh_name()) for _ in old]
     if len(old) == 3:
-        letters = {x.name: (b + c - a) / 2 for x, (a, b, c) in zip(new, rotations(old), strict=True)}
-        yield "ravi", letters, {a.name: y + z for a, (_, y, z) in zip(old, rotations(new), strict=True)}
+        letters = {
+            x.name: (b + c - a) / 2 for x, (a, b, c) in zip(new, rotations(old), strict=True)
+        }
+        yield (
+            "ravi",
+            letters,
+            {a.name: y + z for a, (_, y, z) in zip(old, rotations(new), strict=True)},
+        )
     if goal.algebra.sign(product(old) - ONE) == facts.NULL:
         turns = list(zip(old, rotations(new), strict=True))
         partial = {x.name: product(old[:k]) for k, x in enumerate(new)}
         yield "ratios", partial, {a.name: y / x for a, (x, y, *_) in turns}
-        yield "ratios", {n: ONE / v for n, v in partial.items()}, {a.name: x / y for a, (x, y, *_) in turns}
+        yield (
+            "ratios",
+            {n: ONE / v for n, v in partial.items()},
+            {a.name: x / y for a, (x, y, *_) in turns},
+        )

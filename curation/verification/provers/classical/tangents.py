@@ -32,7 +32,12 @@ from curation.verification.checker.rules.classical import gain, uses
 from curation.verification.checker.shape import degree
 from curation.verification.checker.theorems.formulas import derivative, plus, raised, times
 from curation.verification.provers.classical import analysis, means
-from curation.verification.provers.classical.forms import is_transcendental, negated, outside_ranges, replaced
+from curation.verification.provers.classical.forms import (
+    is_transcendental,
+    negated,
+    outside_ranges,
+    replaced,
+)
 from curation.verification.provers.classical.position import (
     BLANK,
     Family,
@@ -190,8 +195,8 @@ def _tight_values(position: Position, family: Family, mover: Expr) -> Iterator[E
     values = inside.values(mover)[np.abs(gap) <= 1e-12 * size]
     simple = [Fraction(x).limit_denominator(12) for x in values if np.isfinite(x)]
     simple = [q for q, x in zip(simple, values, strict=False) if abs(q - x) < 1e-9]
-    for value in dict.fromkeys([*sorted(set(simple), key=lambda q: (-simple.count(q), q))[:3], 1, -1, 0]):
-        yield number(value)
+    commonest = sorted(set(simple), key=lambda q: (-simple.count(q), q))[:3]
+    yield from map(number, dict.fromkeys([*commonest, *map(Fraction, (1, -1, 0))]))
 
 
 def shares(position: Position) -> Iterator[Move]:
@@ -219,13 +224,19 @@ def shares(position: Position) -> Iterator[Move]:
 def extremes(position: Position) -> Iterator[Move]:
     """Put for each entry the least or the most that it can be."""
     target = position.goal.target
-    for place in position.places(target, [n for n in outside_ranges(target) if n.op in ("sum", "prod")]):
+    for place in position.places(
+        target, [n for n in outside_ranges(target) if n.op in ("sum", "prod")]
+    ):
         family = position.family_of(place.part)
         if len(movers := family.movers(family.term)) != 1 or not family.span:
             continue
         index, first, last = family.span
         ends = [movers[0].with_args([end]) for end in (first, last)]
-        ends += [var(index) - first + least for least in (1, 2) if position.goal.scope and position.goal.scope.is_whole(ends[0])]
+        ends += [
+            var(index) - first + least
+            for least in (1, 2)
+            if position.goal.scope and position.goal.scope.is_whole(ends[0])
+        ]
         for end in [*ends, *_stated_ends(position, movers[0])]:
             move = _termwise(place, family, replaced(family.term, movers[0], end))
             name = "termwise" if place.part.op == "sum" else "factorwise"
@@ -235,7 +246,9 @@ def extremes(position: Position) -> Iterator[Move]:
 def within_terms(position: Position) -> Iterator[Move]:
     """Bound each term or factor over a range by a theorem of its own."""
     target = position.goal.target
-    for place in position.places(target, [n for n in outside_ranges(target) if n.op in ("sum", "prod")]):
+    for place in position.places(
+        target, [n for n in outside_ranges(target) if n.op in ("sum", "prod")]
+    ):
         family = position.family_of(place.part)
         term = family.term if place.lower else -family.term
         inside = position.at_a_term(family)
