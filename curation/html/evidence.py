@@ -96,6 +96,8 @@ def _points(item: Item, found: Witnesses) -> Iterator[tuple[str, str]]:
         small = name_latex(PATH_PARAMETER)
         path = steps or rf"{point_latex(found.limit, statement)}, as ${small} \to 0$."
         yield "Limit path.", path
+    elif steps and item.type == "bound":
+        yield "Limit.", steps
     elif steps and found.above and found.below:
         yield "Witnesses.", steps
     else:

@@ -6,10 +6,11 @@ from curation.items.points import bound_at, point_latex, sides_latex
 from curation.records.items import Finding
 from curation.records.verdicts import PATH_PARAMETER, Point
 from curation.statement.codec import expr_from_json
-from curation.statement.expr import var
+from curation.statement.expr import ONE, free_variables, substitute, var
 from curation.statement.latex import RELATION_SIGNS, latex, name_latex
 from curation.statement.model import OPTION_RELATIONS, Statement
 from curation.verification.checker.obligations import gap, given_names, is_linear_in, plain_at
+from curation.verification.checker.sharpness import INDEX
 
 
 def relation_ending(finding: Finding) -> list[str]:
@@ -42,6 +43,21 @@ def _compared(statement: Statement, point: Point) -> str:
     return f"At {where}, the left side is {left} and the right side is {right}"
 
 
+def _general_point(stored: dict[str, object], statement: Statement) -> str:
+    """A sequence's entries may depend on their index, and the first may be unlike the others."""
+    point = {k: expr_from_json(v) for k, v in stored.items() if k not in given_names(statement)}
+    uneven = []
+    for sequence in statement.sequences:
+        name, first = name_latex(sequence.name), f"{sequence.name}_{sequence.first}"
+        if first in point or INDEX in free_variables(point.get(sequence.name, ONE)):
+            entry = latex(substitute(point.pop(sequence.name), {INDEX: var("i")}))
+            head = (
+                f"${name_latex(first)} = {latex(point.pop(first))}$ and " if first in point else ""
+            )
+            uneven.append(f"{head}${name}_i = {entry}$ for {'all other' if head else 'each'} $i$")
+    return ", ".join([*([point_latex(point, statement)] if point else []), *uneven])
+
+
 def bound_ending(finding: Finding) -> tuple[list[str], str | None]:
     """Why no better constant works, and what those steps leave open."""
     question, verdict = finding.question, finding.verdict
@@ -49,11 +65,17 @@ def bound_ending(finding: Finding) -> tuple[list[str], str | None]:
     assert verdict.constant and verdict.certificate
     letter, best = name_latex(name), latex(verdict.constant)
     better = "larger" if question.sense == "largest" else "smaller"
-    if general := verdict.certificate.get("sharp"):
-        given = given_names(statement)
-        point = {k: expr_from_json(v) for k, v in general["point"].items() if k not in given}
+    if growth := verdict.certificate.get("growth"):
+        size, where = name_latex(growth["size"]), _general_point(growth["point"], statement)
         return [
-            f"With ${letter} = {best}$, the sides are equal at {point_latex(point, statement)}.",
+            f"{f'Take {where}. ' if where else ''}As ${size}$ grows, the value of ${letter}$ that "
+            f"makes the sides equal tends to ${best}$.",
+            f"So every {better} ${letter}$ fails once ${size}$ is large enough.",
+        ], None
+    if general := verdict.certificate.get("sharp"):
+        where = _general_point(general["point"], statement)
+        return [
+            f"With ${letter} = {best}$, the sides are equal at {where}.",
             f"At that point the inequality fails for every {better} ${letter}$.",
         ], None
 

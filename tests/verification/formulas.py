@@ -5,6 +5,8 @@ import operator
 
 from curation.statement.codec import to_json
 from curation.statement.expr import Expr, call, number, sqrt, var
+from curation.statement.model import Sequence
+from curation.verification.checker.general.scope import Scope
 from curation.verification.checker.goal import Goal
 
 _BINARY = {
@@ -35,6 +37,10 @@ def _convert(node):
             return call(_RELATIONS[type(op)], _convert(left), _convert(right))
         case ast.BoolOp(ast.Or(), values):
             return call("or", *map(_convert, values))
+        case ast.Subscript(ast.Name(name), index):
+            return Expr("entry", (_convert(index),), name)
+        case ast.Call(ast.Name("sum" | "prod" | "all" as op), [ast.Name(index), *args]):
+            return Expr(op, tuple(map(_convert, args)), index)
         case ast.Call(ast.Name(name), args):
             args = map(_convert, args)
             return sqrt(*args) if name == "sqrt" else call(name, *args)
@@ -53,6 +59,12 @@ def goal(text):
     conditions = tuple(formula(part) for part in hypotheses.split(";") if part.strip())
     target = left if right == number(0) else left - right
     return Goal(conditions, target, claim.op == ">")
+
+
+def general(text, integers=False):
+    """As `goal`, with n and k whole, and sequences x and y of length n: "sum(i, 1, n, x[i])"."""
+    sequences = tuple(Sequence(name, 1, var("n"), integers) for name in "xy")
+    return goal(text).general(Scope(frozenset("nk"), sequences))
 
 
 def point(**values):

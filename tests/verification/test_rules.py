@@ -12,6 +12,7 @@ LINE = {"rule": "line", "degree": 100}
 # Stands in for the proofs after a tampered step, so that only that step can be at fault.
 ANYTHING = {"rule": "z3"}
 POSITIVE = "a > 0; b > 0; c > 0"
+TESTED_WITH_THEOREMS = {"theorem", "letters", "sort"}
 
 
 def step(rule, *then, **fields):
@@ -204,7 +205,7 @@ def test_a_tampered_certificate_is_rejected(text, proof):
 
 @pytest.mark.parametrize("table", [SOUND, TAMPERED])
 def test_every_rule_is_in_the_table(table):
-    assert {proof["rule"] for _, proof in table} == set(RULES)
+    assert {proof["rule"] for _, proof in table} == set(RULES) - TESTED_WITH_THEOREMS
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,7 @@ from curation.verification.judging.best_constant import (
     with_constant,
 )
 from curation.verification.judging.common import Judge
+from curation.verification.judging.growth import find_growth
 from curation.verification.judging.validity import Holding, a_point, counterexamples, decide
 from curation.verification.messages import at, describe, sides_at
 from curation.verification.search.constants import tidy
@@ -46,10 +47,32 @@ def judge_bound(judge: Judge, given: Expr | None) -> Verdict:
         wrong := _fails(judge, best, given) or _not_sharp(judge, best, given)
     ):
         return wrong
+    if best.constant is None and (grown := _as_n_grows(judge, best, given)):
+        return grown
     if best.samples:
         reason = "likely_other_answer" if best.constant else "no_closed_form"
         return judge.undecided(reason, _likely(judge, best))
     return judge.undecided("not_settled", "Search found no point where a better constant fails.")
+
+
+def _as_n_grows(judge: Judge, best: Best, given: Expr | None) -> Verdict | None:
+    question = judge.question
+    if not (found := find_growth(question, best, given, judge.budget)):
+        return None
+    constant, growth = found
+    if given is not None and compare_constants(given, constant, {}) != 0:
+        return None
+    statement = with_constant(question, constant)
+    if not (holds := decide(statement, str(question.relation), [], judge.budget)).proved:
+        return None
+    message = (
+        f"The {question.sense} {question.constant} is {describe(constant)}, "
+        f"approached as {growth['size']} grows."
+    )
+    certificate = {"constant": constant, "growth": growth}
+    fields: dict[str, Any] = {"constant": constant, "value": value_of(constant)}
+    inside = a_point(statement)
+    return judge.certified(statement, inside, message, certificate, [holds], best.cases, **fields)
 
 
 def _agrees(best: Best, given: Expr) -> bool:

@@ -49,6 +49,7 @@ _THEOREMS: tuple[Moves, ...] = (
     tangents.tangent_plane,
     tangents.shares,
     tangents.within_terms,
+    inductive.closed_forms,
     inductive.weierstrass,
     inductive.induction,
     analysis.monotony,
@@ -205,7 +206,8 @@ class Search:
         if (cycle := position.cycle) and not samples.vanishes(taken - cycle.turns(taken)[1]):
             step["cycle"], taken = cycle.cycle, cycle.total(taken)
         rest = goal.target - taken
-        if not samples.allow(rest) or not samples.allow(taken) or samples.vanishes(taken):
+        idle = samples.vanishes(taken) and step["name"] != "telescoping"
+        if idle or not samples.allow(rest) or not samples.allow(taken):
             return None
         ways = [step]
         if goal.strict and not step.get("strict") and not samples.allow(rest, strict=True):

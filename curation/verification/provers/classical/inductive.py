@@ -23,8 +23,14 @@ from curation.verification.checker import facts
 from curation.verification.checker.algebra import is_number
 from curation.verification.checker.general.scope import Scope, has_index, put
 from curation.verification.checker.general.symmetry import says_distinct
+from curation.verification.checker.symbolic import from_sympy
 from curation.verification.checker.theorems.formulas import raised, times
-from curation.verification.provers.classical.forms import is_transcendental, outside_ranges
+from curation.verification.provers.classical.forms import (
+    is_transcendental,
+    outside_ranges,
+    size,
+    symbolic,
+)
 from curation.verification.provers.classical.position import BLANK, Move, Position, theorem
 from curation.verification.search.samples import Samples
 
@@ -120,6 +126,21 @@ def _simple_above(value: float) -> list[Fraction]:
     return list(dict.fromkeys(found)) if np.isfinite(value) else []
 
 
+def closed_forms(position: Position) -> Iterator[Move]:
+    """A sum without entries telescopes, if Gosper's algorithm finds how."""
+    from sympy.concrete.gosper import gosper_term
+
+    target = position.goal.target
+    sums = [n for n in outside_ranges(target) if n.op == "sum" and not has_index(n.args[2])]
+    for place in position.places(target, [n for n in sums if size(n) < 30]):
+        family, sign = position.family_of(place.part), ONE if place.lower else -ONE
+        term, index = symbolic(family.term), symbolic(var(family.fields["over"][0]))
+        if (factor := gosper_term(term, index)) is not None:
+            carry = times(sign, from_sympy((factor * term).factor()))
+            step = theorem("telescoping", terms=times(sign, family.term), carry=carry)
+            yield place.bound(step | family.fields, times(sign, BLANK), True)
+
+
 def weierstrass(position: Position) -> Iterator[Move]:
     """Π (1 + u) >= 1 + Σ u, by induction."""
     target, index = position.goal.target, position.fresh("jklpqrs")
@@ -136,10 +157,13 @@ def hypotheses(position: Position) -> Iterator[Move]:
     """Take away the multiple of a hypothesis that rids the target of a sum or a power."""
     goal = position.goal
     for condition in goal.hypotheses[::-1]:
-        nodes = list(walk(condition))
-        if condition.op not in RELATIONS - {"=", "!="} or not (
-            has_index(condition) or any(map(is_transcendental, nodes))
-        ):
+        special = has_index(condition) or any(map(is_transcendental, walk(condition)))
+        # As in C > 1 - 1/n: a bound on a real letter of a sum, which then is one in n alone.
+        letter = condition.args[0]
+        bounded = letter.op == "var" and not is_number(condition.args[1]) and has_index(goal.target)
+        if condition.op not in RELATIONS - {"=", "!="} or not (special or bounded):
+            continue
+        if not special and goal.scope and letter.name in goal.scope.whole:
             continue
         known, writer = goal.needing(condition), position.scratch()
         algebra = writer.algebra
@@ -147,7 +171,8 @@ def hypotheses(position: Position) -> Iterator[Move]:
         for k in facts.used(theirs.top):
             layers = [facts.coefficients(r.top, k) for r in (ours, theirs)]
             atom = algebra.generator(k)
-            if k not in algebra.atoms or is_number(atom) or any(len(x) != 2 for x in layers):
+            wanted = k in algebra.atoms if special else atom == letter
+            if not wanted or is_number(atom) or any(len(x) != 2 for x in layers):
                 continue
             ratio = algebra.quotient(layers[0][1] * theirs.bottom, layers[1][1] * ours.bottom)
             step = theorem("comparison", larger=known.target, smaller=ZERO)
