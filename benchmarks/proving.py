@@ -84,7 +84,7 @@ def is_proved(result):
 
 
 def proofs_of(result):
-    """For each inequality that was proved: the proof found first, and the classical one beside it."""
+    """For each inequality: the proof that was found first, and the classical one beside it."""
     for certificate in (part["certificate"] for part in result["parts"]):
         first = certificate.get("holds", [certificate.get("claim", {}).get("proof")])
         yield from zip(first, certificate.get("classical") or first, strict=True)
@@ -128,9 +128,8 @@ def report(name, results):
     for label, group in groups.items():
         proved = list(filter(is_proved, group))
         share, short = len(proved) / max(len(group), 1), sum(map(is_classical, proved))
-        print(
-            f"{name}, {label}: {len(proved)} of {len(group)} proved ({share:.0%}), {short} classically"
-        )
+        counts = f"{len(proved)} of {len(group)} proved ({share:.0%})"
+        print(f"{name}, {label}: {counts}, {short} classically")
     rows, seconds = Counter(), Counter()
     for result in results:
         by = (
