@@ -27,7 +27,7 @@ def test_a_variant_says_how_it_was_made_and_shows_both_witnesses():
     assert "is the larger" in said and "is the smaller" in said
 
 
-def test_search_is_never_called_a_proof_and_names_the_sizes():
+def test_search_is_never_called_a_proof_and_names_the_sizes(without_theorems):
     text = (
         r"Let $n \ge 2$ and let $a_1, \ldots, a_n$ be positive reals. "
         r"Prove that $a_1 + \cdots + a_n \ge n \sqrt[n]{a_1 \cdots a_n}$."

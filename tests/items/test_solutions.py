@@ -67,6 +67,12 @@ def test_a_solution_that_names_its_option_stays_with_that_option():
         (
             r"Let $x_1,\dots,x_n\ge0$ with $x_1+\cdots+x_n=1$. "
             r"Prove that $x_1^2+\cdots+x_n^2\le1$.",
+            ["$x_1 = 1$ and $x_i = 0$ for all other $i$", "fails for every smaller $C$"],
+            "complete",
+        ),
+        (
+            r"Let $n\ge3$ and $x_1,\dots,x_n\ge0$ with $x_1+\cdots+x_n=1$. "
+            r"Prove that $x_1x_2\le\frac14$.",
             ["no smaller $C$ works for $n = "],
             "partial",
         ),

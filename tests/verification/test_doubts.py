@@ -57,7 +57,7 @@ def test_a_false_claim_that_search_cannot_refute_is_undecided(domain, claim, rea
         (r"Let $a,b,c>0$ with $a+b+c=\sqrt[7]a+\sqrt[7]b+\sqrt[7]c$.", r"a^ab^bc^c\ge1", "B"),
     ],
 )
-def test_a_true_claim_that_search_covers_is_not_refuted(domain, claim, option):
+def test_a_true_claim_that_search_covers_is_not_refuted(domain, claim, option, without_theorems):
     verdict = judged(f"{domain} Prove that ${claim}$.")
     assert (verdict.verdict, verdict.evidence, verdict.relation) == ("confirmed", "numeric", option)
 

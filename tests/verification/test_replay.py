@@ -8,11 +8,14 @@ from functools import cache
 
 import pytest
 
+from curation.records.verdicts import Budget
 from curation.statement.expr import ONE, ZERO, Expr, compare, number, rewrite, var
 from curation.statement.model import Definition, Question, Sequence, Statement, Variable
 from curation.verification.checker import obligations
 from curation.verification.checker.errors import Rejected
+from curation.verification.checker.obligations import with_values
 from curation.verification.checker.replay import VERSION, check_holding, recheck
+from curation.verification.provers.tangent_line import prove_termwise
 from curation.verification.verify import verify
 from tests.verification.formulas import data, formula, point
 
@@ -79,7 +82,12 @@ ITEMS = {
 
 @cache
 def stored(item):
-    return json.dumps(verify(ITEMS[item][0]).certificate)
+    question, answer = ITEMS[item]
+    certificate = verify(question).certificate
+    if item == "termwise":  # Search would first find a chain of theorems.
+        statement = with_values(question.statement, {"C": formula(answer)})
+        certificate["holds"] = [prove_termwise(statement, ">=", [], Budget()).proof]
+    return json.dumps(certificate)
 
 
 def tampered(item, place, value):

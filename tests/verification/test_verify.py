@@ -77,7 +77,7 @@ def relation(domain, left, right):
         (r"Let $a,b>0$. Prove that $\max(a,b) + \frac{1}{\min(a,b)} \ge 2$.", "B", None),
     ],
 )
-def test_a_true_claim_gets_a_certificate(text, option, prover):
+def test_a_true_claim_gets_a_certificate(text, option, prover, without_theorems):
     verdict = judged(text)
     assert (verdict.verdict, verdict.evidence, verdict.relation) == (
         "confirmed",
@@ -190,13 +190,13 @@ def test_a_counterexample_satisfies_its_equation_exactly():
         ),
     ],
 )
-def test_the_message_says_what_the_verdict_leaves_open(text, outcome, says):
+def test_the_message_says_what_the_verdict_leaves_open(text, outcome, says, without_theorems):
     verdict = judged(text)
     assert verdict.verdict == outcome
     assert says in verdict.message
 
 
-def test_search_alone_never_proves_or_refutes():
+def test_search_alone_never_proves_or_refutes(without_theorems):
     text = relation("Let $x>0$.", "e^x", "1 + x")
     assert judged(text, "(E)").evidence == "numeric"
     assert (judged(text, "(B)").verdict, judged(text, "(B)").evidence) == ("undecided", None)

@@ -12,7 +12,7 @@ from curation.statement.codec import expr_from_json
 from curation.statement.expr import RELATIONS, ZERO, Expr, compare, free_variables, substitute, var
 from curation.verification.checker.algebra import Algebra
 from curation.verification.checker.errors import require
-from curation.verification.checker.general.scope import Scope, conditions_to_exist
+from curation.verification.checker.general.scope import Scope, conditions_to_exist, of_each_term
 from curation.verification.checker.general.sums import SumAlgebra
 from curation.verification.checker.shape import require_well_formed
 
@@ -59,7 +59,8 @@ class Goal:
         if self.scope:
             return self
         needs = (need for f in (*self.hypotheses, self.target) for need in conditions_to_exist(f))
-        hypotheses = tuple(dict.fromkeys((*self.hypotheses, *needs)))
+        implied = (each for h in self.hypotheses for each in of_each_term(h))
+        hypotheses = tuple(dict.fromkeys((*self.hypotheses, *implied, *needs)))
         return Goal(hypotheses, self.target, self.strict, scope or Scope())
 
     def needing(self, condition: Expr) -> Goal:

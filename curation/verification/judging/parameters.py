@@ -68,7 +68,7 @@ def general_point(
         return points[0]
     patterns = [_patterns(statement, point, free) for point in points]
     # A sequence of one or two entries fits any pattern.
-    for start in range(max(1, len(points) - 2)):
+    for start in range(len(points)):
         rows = [row for row in patterns[start:] if row is not None]
         if len(rows) == len(points) - start and all(row.keys() == rows[0].keys() for row in rows):
             fitted = {

@@ -14,7 +14,7 @@ from curation.verification.checker.errors import Rejected
 from curation.verification.checker.goal import Goal, Step
 from curation.verification.checker.lengths import classical_length
 from curation.verification.checker.openings import general_goal
-from curation.verification.checker.proofs import apply_rule, check_proof
+from curation.verification.checker.proofs import apply_rule, check_proof, malformed_is_rejected
 from curation.verification.provers import (
     constraints,
     decomposition,
@@ -142,7 +142,7 @@ def prove_general(goal: Goal, budget: Budget) -> Step | None:
     with suppress(Rejected):
         apply_rule(goal, evident := {"rule": "evident"})
         return evident
-    with suppress(Rejected):
+    with suppress(Rejected), malformed_is_rejected():
         search = Search(Attempt(_FINISHING, 800 * budget.effort, 1, []), 300 * budget.effort)
         proof = search.run(goal, Samples.of_goal(goal), 3)
         return proof if check_proof(goal, proof) == "certificate" else None
@@ -169,7 +169,7 @@ def prove_classically(
 
 
 def _chain(statement: Statement, relation: str, search: Search, longest: int) -> Step | None:
-    with suppress(Rejected):
+    with suppress(Rejected), malformed_is_rejected():
         samples = Samples.of_statement(statement, search.attempt.hints)
         if steps := search.run(general_goal(statement, relation), samples, longest):
             check_holding(statement, relation, proof := {"rule": "general", "then": [steps]})

@@ -80,6 +80,8 @@ class PowerAlgebra(Algebra):
                 return self.ratio(call("ln", expr.args[0]) / call("ln", expr.args[1]))
             case "pow" | "root" if exponent_of(expr) is None:
                 return self._variable_power(*_as_power(expr))
+            case "pow" if expr.args[0].op == "cos" and expr.args[1] == number(2):
+                return self.ratio(ONE - call("sin", *expr.args[0].args) ** 2)
             case "root" if self._is_product_of_powers(expr.args[0]):
                 return self._variable_power(*_as_power(expr))
             case "tan" | "cot" | "sec" | "csc":
@@ -171,12 +173,9 @@ class PowerAlgebra(Algebra):
     def _exp(self, ratio: Ratio) -> Ratio:
         result = self.constant(1)
         for zero, side in self.facts.known.values():  # With a + b = 1, x^(a + b) is x.
-            if (
-                side == signs.NULL
-                and zero.total_degree() == 1
-                and len(ratio.top % zero) < len(ratio.top)
-            ):
-                ratio = Ratio(ratio.top % zero, ratio.bottom)
+            if side == signs.NULL and not (ratio.bottom % zero).is_zero():
+                other = self.quotient(ratio.top % zero, ratio.bottom % zero)
+                ratio = min(ratio, other, key=lambda each: len(each.top) + len(each.bottom))
         for times, term in self._single_terms(ratio):
             if (k := self._lone_atom(term)) in self.logarithms:
                 base = self.logarithms[k]

@@ -7,11 +7,14 @@ from dataclasses import dataclass
 
 from curation.statement.expr import (
     BINDERS,
+    MIRRORED,
     ONE,
+    WEAK,
     Expr,
     call,
     compare,
     free_variables,
+    operator,
     rational_value,
     var,
     walk,
@@ -108,6 +111,18 @@ def conditions_to_exist(expr: Expr) -> list[Expr]:
         return [Expr("all", (*ends, c), expr.name) for c in conditions_to_exist(expr.args[2])]
     inner = [condition for arg in expr.args for condition in conditions_to_exist(arg)]
     return inner + [need for need in own_needs(expr) if not is_number(need)]
+
+
+def of_each_term(condition: Expr) -> list[Expr]:
+    """What a bound on a maximum from above, or on a minimum from below, says of each term."""
+    found = []
+    for k, side in enumerate(condition.args if condition.op in WEAK or condition.op == "=" else ()):
+        relation = MIRRORED[condition.op] if k else condition.op
+        wanted = {"max": "<", "min": ">"}.get(side.op)
+        if wanted and relation[0] in (wanted, "="):
+            kept = operator(wanted + "=" if relation == "=" else relation)
+            found += [compare(term, kept, condition.args[1 - k]) for term in side.args]
+    return [each for each in found if each.args[0] != each.args[1]]
 
 
 def has_index(expr: Expr) -> bool:

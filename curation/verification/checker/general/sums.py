@@ -34,7 +34,7 @@ from curation.verification.checker.errors import Rejected, require
 from curation.verification.checker.exact import Signs
 from curation.verification.checker.facts import Poly
 from curation.verification.checker.general.entries import EntryAlgebra
-from curation.verification.checker.general.scope import has_index, put, term_at
+from curation.verification.checker.general.scope import put, term_at
 from curation.verification.checker.general.symmetry import ignores_order, renamed, sequences_in
 
 _WRITTEN_OUT = 8  # the most terms that are
@@ -228,12 +228,9 @@ class SumAlgebra(EntryAlgebra):
         for copy, original in self.permuted.items():
             if sequences_in(ranged) == {copy} != {original} and ignores_order(ranged, self.scope):
                 return self.ratio(renamed(ranged, copy, original))
-        if not has_index(ranged.args[2]) and (
-            shift := min(_shifts(ranged.args[2], index.name), key=abs, default=0)
-        ):
-            return self.ratio(
-                ranged.with_args((first + shift, last + shift, term_at(ranged, index - shift)))
-            )
+        if self.scope.cyclic_offsets(ranged) is None and (shift := _shift(ranged)):
+            ends = (first + shift, last + shift)
+            return self.ratio(ranged.with_args((*ends, term_at(ranged, index - shift))))
         for atom, other in self.terms.items():
             # 1/√x and √x/x are one term.
             if self.atoms[atom].expr.name == index.name:
@@ -266,6 +263,15 @@ def _few(count: Poly) -> int | None:
     """Its value, if it is a number near 0."""
     small = count.is_constant() and abs(count.leading_coefficient()) <= _WRITTEN_OUT
     return int(count.leading_coefficient()) if small else None
+
+
+def _shift(ranged: Expr) -> int:
+    """The c that makes a sum of f(i + c) one of f(i). Entries count for more than the rest."""
+    term = ranged.args[2]
+    if any(node.op in BINDERS and ranged.name in free_variables(node) for node in walk(term)):
+        return 0
+    entries = [c for n in walk(term) if n.op == "entry" for c in _shifts(n, ranged.name)]
+    return min(entries or _shifts(term, ranged.name), key=abs, default=0)
 
 
 def _shifts(term: Expr, index: str) -> Iterator[int]:

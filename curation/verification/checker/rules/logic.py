@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 
 from curation.statement.expr import ZERO, compare, total
 from curation.verification.checker import facts
 from curation.verification.checker.errors import Rejected, require
-from curation.verification.checker.exact import ALLOWED_SIGNS
+from curation.verification.checker.exact import ALLOWED_SIGNS, constant_sign
 from curation.verification.checker.goal import Goal, Step
 
 
 def evident(goal: Goal, step: Step) -> list[Goal]:
     """The signs of the factors and coefficients show it, or show that the domain is empty."""
-    algebra = goal.algebra
     wanted = facts.POSITIVE if goal.strict else facts.NONNEGATIVE
+    if not goal.scope and not goal.variables:
+        with suppress(Rejected):  # A number may have a power that is too high for the algebra.
+            if constant_sign(goal.target) in wanted:
+                return []
+    algebra = goal.algebra
     require(algebra.facts.contradictory or algebra.sign(goal.target) <= wanted, "it is not evident")
     return []
 

@@ -47,6 +47,7 @@ _THEOREMS: tuple[Moves, ...] = (
     tangents.levels,
     tangents.extremes,
     tangents.tangent_plane,
+    tangents.chords,
     tangents.shares,
     tangents.within_terms,
     inductive.closed_forms,

@@ -20,7 +20,7 @@ from curation.statement.expr import (
     walk,
 )
 from curation.verification.checker import facts
-from curation.verification.checker.algebra import is_number
+from curation.verification.checker.algebra import exponent_of, is_number
 from curation.verification.checker.general.scope import Scope, has_index, put
 from curation.verification.checker.general.symmetry import says_distinct
 from curation.verification.checker.symbolic import from_sympy
@@ -107,6 +107,9 @@ def _tails(claim: Expr, index: str) -> Iterator[Expr]:
     falls = samples.values(claim - put(claim, {index: j + 1}))
     if not (falls[:3] > 0).all():
         return
+    if falls[1] < falls[0] / 8:  # as with factorials
+        yield (claim - put(claim, {index: j + 1})) * 2
+        return
     with np.errstate(all="ignore"):
         ratio = Fraction(falls[2] / falls[1]).limit_denominator(6)
         order = np.log2(falls[3] / falls[4]) - 1
@@ -131,7 +134,7 @@ def closed_forms(position: Position) -> Iterator[Move]:
     from sympy.concrete.gosper import gosper_term
 
     target = position.goal.target
-    sums = [n for n in outside_ranges(target) if n.op == "sum" and not has_index(n.args[2])]
+    sums = [n for n in outside_ranges(target) if n.op == "sum" and _is_hypergeometric(n)]
     for place in position.places(target, [n for n in sums if size(n) < 30]):
         family, sign = position.family_of(place.part), ONE if place.lower else -ONE
         term, index = symbolic(family.term), symbolic(var(family.fields["over"][0]))
@@ -139,6 +142,13 @@ def closed_forms(position: Position) -> Iterator[Move]:
             carry = times(sign, from_sympy((factor * term).factor()))
             step = theorem("telescoping", terms=times(sign, family.term), carry=carry)
             yield place.bound(step | family.fields, times(sign, BLANK), True)
+
+
+def _is_hypergeometric(ranged: Expr) -> bool:
+    """By its shape: arithmetic, and powers with a whole or a moving exponent."""
+    nodes = list(walk(ranged.args[2]))
+    roots = any(n.op == "pow" and (exponent_of(n) or 0).denominator > 1 for n in nodes)
+    return not roots and {n.op for n in nodes} <= {"num", "var", "add", "neg", "mul", "div", "pow"}
 
 
 def weierstrass(position: Position) -> Iterator[Move]:

@@ -24,7 +24,7 @@ from curation.verification.checker import facts
 from curation.verification.checker.algebra import is_number
 from curation.verification.checker.errors import Rejected
 from curation.verification.checker.exact import ALLOWED_SIGNS
-from curation.verification.checker.general.scope import has_index, put
+from curation.verification.checker.general.scope import has_index, of_each_term, put
 from curation.verification.checker.general.sums import SumAlgebra
 from curation.verification.checker.goal import Goal
 from curation.verification.provers.classical.forms import Writer, is_transcendental, replaced
@@ -80,6 +80,7 @@ class _Letters:
             if h.op in RELATIONS - {"!="}
             and not (has_index(h) or any(map(is_transcendental, walk(h))))
             and not free_variables(h) & algebra.scope.whole
+            and not of_each_term(h)
         ]
         found = []
         for poly, signs in list(algebra.facts.known.values()):

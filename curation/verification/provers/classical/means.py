@@ -10,7 +10,7 @@ from itertools import combinations
 import sympy as sp
 from flint import fmpq, fmpq_mat
 
-from curation.statement.expr import ONE, Expr, number, sqrt, var, walk
+from curation.statement.expr import ONE, Expr, number, operands, sqrt, var, walk
 from curation.verification.checker.errors import Rejected
 from curation.verification.checker.general.scope import Scope, term_at
 from curation.verification.checker.general.symmetry import permutations_in
@@ -43,6 +43,7 @@ def am_gm(position: Position) -> Iterator[Move]:
         if place.lower:
             terms = family.term if family.span else family.terms
             yield place.bound(theorem("am_gm", terms=terms, **family.fields))
+            yield from _weighted_am_gm(position, place, family)
     target, index = position.goal.target, position.fresh()
     products = [n for n in outside_ranges(target) if n.op in ("prod", "factorial", "mul", "root")]
     for place in position.places(target, [n for n in products if n.op != "mul"]):
@@ -62,6 +63,18 @@ def am_gm(position: Position) -> Iterator[Move]:
         family = position.family_of(ranged)
         step = theorem("am_gm", terms=family.term, **family.fields)
         yield place.bound(step, (BLANK / family.count) ** family.count)
+
+
+def _weighted_am_gm(position: Position, place: Place, family: Family) -> Iterator[Move]:
+    """The weights are the terms of another sum, or what the terms are divided by."""
+    if family.span:
+        for weight in position.partners(family):
+            if weight in operands(family.term, "mul"):
+                columns = {"terms": family.term / weight, "weights": weight}
+                yield place.bound(theorem("am_gm", **columns, **family.fields))
+    elif not family.cycle and all(term.op == "div" for term in family.terms):
+        terms, weights = [t.args[0] for t in family.terms], [ONE / t.args[1] for t in family.terms]
+        yield place.bound(theorem("am_gm", terms=terms, weights=weights))
 
 
 def product_of_sums(position: Position) -> Iterator[Move]:

@@ -359,7 +359,22 @@ class Position:
                     terms += [
                         f.term for f, _ in self._split(parts, parts) if f.cycle == family.cycle
                     ]
+        terms += self._balances(family)
         return [term for term in dict.fromkeys(terms) if term != family.term]
+
+    def _balances(self, family: Family) -> Iterator[Expr]:
+        """f - g, for each hypothesis that compares Σ f with Σ g."""
+        for h in self.goal.hypotheses:
+            if h.op not in ("=", "<=", ">=") or any(map(is_number, h.args)):
+                continue
+            if family.span and all(n.op == "sum" and n.args[:2] == family.span[1:] for n in h.args):
+                left, right = (term_at(side, var(family.span[0])) for side in h.args)
+                yield left - right
+            elif family.cycle:
+                gap = h.args[0] - h.args[1]
+                own = total(t for t in terms_of(gap) if free_variables(t) == {family.cycle[0]})
+                if self.samples.vanishes(gap - family.total(own)):
+                    yield own
 
     def interval(self, family: Family, term: Expr, ends: Sequence[Expr]) -> list[tuple[str, Expr]]:
         """The closest of these `ends` that each term evidently keeps to, from below and above."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, combinations
 
 import numpy as np
 
@@ -241,6 +241,17 @@ def extremes(position: Position) -> Iterator[Move]:
             move = _termwise(place, family, replaced(family.term, movers[0], end))
             name = "termwise" if place.part.op == "sum" else "factorwise"
             yield replace(move, step=move.step | {"name": name})
+
+
+def chords(position: Position) -> Iterator[Move]:
+    """Between the ends of its entry's range, a convex term is below its chord."""
+    for place, family in position.families:
+        if family.span and len(movers := family.movers(family.term)) == 1:
+            for low, high in combinations(_stated_ends(position, movers[0]), 2):
+                start, end = (replaced(family.term, movers[0], x) for x in (low, high))
+                yield _termwise(
+                    place, family, start + (end - start) / (high - low) * (movers[0] - low)
+                )
 
 
 def within_terms(position: Position) -> Iterator[Move]:
