@@ -80,8 +80,6 @@ class PowerAlgebra(Algebra):
                 return self.ratio(call("ln", expr.args[0]) / call("ln", expr.args[1]))
             case "pow" | "root" if exponent_of(expr) is None:
                 return self._variable_power(*_as_power(expr))
-            case "pow" if expr.args[0].op == "cos" and expr.args[1] == number(2):
-                return self.ratio(ONE - call("sin", *expr.args[0].args) ** 2)
             case "root" if self._is_product_of_powers(expr.args[0]):
                 return self._variable_power(*_as_power(expr))
             case "tan" | "cot" | "sec" | "csc":

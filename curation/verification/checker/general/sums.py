@@ -229,8 +229,8 @@ class SumAlgebra(EntryAlgebra):
             if sequences_in(ranged) == {copy} != {original} and ignores_order(ranged, self.scope):
                 return self.ratio(renamed(ranged, copy, original))
         if self.scope.cyclic_offsets(ranged) is None and (shift := _shift(ranged)):
-            ends = (first + shift, last + shift)
-            return self.ratio(ranged.with_args((*ends, term_at(ranged, index - shift))))
+            moved = (first + shift, last + shift)
+            return self.ratio(ranged.with_args((*moved, term_at(ranged, index - shift))))
         for atom, other in self.terms.items():
             # 1/√x and √x/x are one term.
             if self.atoms[atom].expr.name == index.name:

@@ -43,6 +43,11 @@ def induction(position: Position) -> Iterator[Move]:
     again = "induction" in position.path and position.path[-1] != "comparison"
     if position.is_plain or again or position.path.count("induction") > 1 or not goal.scope:
         return
+    # With sequences it leaves long goals, and is seldom the way unless entries depend on others.
+    linked = any(
+        h.op == "all" and any(goal.scope.cyclic_offsets(h) or [1]) for h in goal.hypotheses
+    )
+    cost = 1 if "induction" in position.path or not goal.scope.sequences else 2 if linked else 3
     strictly = {"strict": True} if goal.strict else {}
     special = (
         n
@@ -56,8 +61,6 @@ def induction(position: Position) -> Iterator[Move]:
             formulas = [(claim, strictly)]
             formulas += [(claim - tail, {}) for tail in _tails(claim, index)]
             for formula, fields in formulas:
-                # With sequences, it is seldom the way, and always leaves long goals.
-                cost = 1 + bool(goal.scope.sequences and "induction" not in position.path)
                 yield Move(theorem("induction", formula=formula, over=span, **fields), cost)
             if (
                 (least := rational_value(first)) is not None
