@@ -133,7 +133,7 @@ def prove_by_theorems(
     statement: Statement, relation: str, tight: list[Point], budget: Budget
 ) -> Step | None:
     """A chain of theorems for all sizes at once, which any of the quick provers may finish."""
-    attempt = Attempt(_FINISHING, 2500 * budget.effort, 1, tight)
+    attempt = Attempt(_FINISHING, 3000 * budget.effort, 1, tight)
     return _chain(statement, relation, Search(attempt, 400 * budget.effort), 4)
 
 

@@ -207,7 +207,10 @@ class Search:
         if (cycle := position.cycle) and not samples.vanishes(taken - cycle.turns(taken)[1]):
             step["cycle"], taken = cycle.cycle, cycle.total(taken)
         rest = goal.target - taken
-        idle = samples.vanishes(taken) and step["name"] != "telescoping"
+        # A step that loses nothing is of use only if it closes a sum, or proves an identity.
+        idle = (
+            samples.vanishes(taken) and step["name"] != "telescoping" and not samples.vanishes(rest)
+        )
         if idle or not samples.allow(rest) or not samples.allow(taken):
             return None
         ways = [step]

@@ -44,6 +44,9 @@ def am_gm(position: Position) -> Iterator[Move]:
             terms = family.term if family.span else family.terms
             yield place.bound(theorem("am_gm", terms=terms, **family.fields))
             yield from _weighted_am_gm(position, place, family)
+            if family.span and family.term.op == "div":  # Adding 1 may make the terms a cycle.
+                step = theorem("am_gm", terms=family.term + 1, **family.fields)
+                yield place.bound(step, BLANK - family.count)
     target, index = position.goal.target, position.fresh()
     products = [n for n in outside_ranges(target) if n.op in ("prod", "factorial", "mul", "root")]
     for place in position.places(target, [n for n in products if n.op != "mul"]):
