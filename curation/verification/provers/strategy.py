@@ -133,8 +133,10 @@ def prove_by_theorems(
     statement: Statement, relation: str, tight: list[Point], budget: Budget
 ) -> Step | None:
     """A chain of theorems for all sizes at once, which any of the quick provers may finish."""
-    attempt = Attempt(_FINISHING, 3000 * budget.effort, 1, tight)
-    return _chain(statement, relation, Search(attempt, 400 * budget.effort), 4)
+    # In a few variables, each step leaves a long formula for the other provers.
+    effort = budget.effort * (1 if size_parameters(statement) else 1.5)
+    attempt = Attempt(_FINISHING, 3000 * effort, 1, tight)
+    return _chain(statement, relation, Search(attempt, 400 * effort), 4)
 
 
 def prove_general(goal: Goal, budget: Budget) -> Step | None:

@@ -37,7 +37,8 @@ from curation.verification.provers.classical.forms import (
     powers_of,
     replaced,
 )
-from curation.verification.provers.classical.position import BLANK, Move, Position, theorem
+from curation.verification.provers.classical.moves import BLANK, Move, theorem
+from curation.verification.provers.classical.position import Position
 from curation.verification.search.domain import terms_of
 
 # The standard bounds on a function, from below and from above.

@@ -22,7 +22,8 @@ from curation.verification.provers.attempt import Attempt, OutOfWork
 from curation.verification.provers.classical import analysis, inductive, means, tangents
 from curation.verification.provers.classical.forms import size
 from curation.verification.provers.classical.letters import plain_forms
-from curation.verification.provers.classical.position import Family, Move, Position
+from curation.verification.provers.classical.moves import Family, Move
+from curation.verification.provers.classical.position import Position
 from curation.verification.search.domain import terms_of
 from curation.verification.search.samples import Samples
 

@@ -31,7 +31,8 @@ from curation.verification.provers.classical.forms import (
     size,
     symbolic,
 )
-from curation.verification.provers.classical.position import BLANK, Move, Position, theorem
+from curation.verification.provers.classical.moves import BLANK, Move, theorem
+from curation.verification.provers.classical.position import Position
 from curation.verification.search.samples import Samples
 
 _MOST_SMALL_CASES = 4

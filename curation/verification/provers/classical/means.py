@@ -25,14 +25,8 @@ from curation.verification.provers.classical.forms import (
     powers_of,
     replaced,
 )
-from curation.verification.provers.classical.position import (
-    BLANK,
-    Family,
-    Move,
-    Place,
-    Position,
-    theorem,
-)
+from curation.verification.provers.classical.moves import BLANK, Family, Move, Place, theorem
+from curation.verification.provers.classical.position import Position
 from curation.verification.search.domain import terms_of
 
 _MOST_PARTNERS = 11

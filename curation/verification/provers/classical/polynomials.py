@@ -23,7 +23,7 @@ from curation.verification.checker.balls import as_fraction
 from curation.verification.checker.goal import Goal, Step
 from curation.verification.checker.theorems.formulas import raised, times
 from curation.verification.provers.attempt import Attempt
-from curation.verification.provers.classical.position import BLANK
+from curation.verification.provers.classical.moves import BLANK
 from curation.verification.provers.inspection import core, equations
 
 Monomial = tuple[int, ...]

@@ -38,14 +38,8 @@ from curation.verification.provers.classical.forms import (
     outside_ranges,
     replaced,
 )
-from curation.verification.provers.classical.position import (
-    BLANK,
-    Family,
-    Move,
-    Place,
-    Position,
-    theorem,
-)
+from curation.verification.provers.classical.moves import BLANK, Family, Move, Place, theorem
+from curation.verification.provers.classical.position import Position
 from curation.verification.search.charts import solutions
 from curation.verification.search.constants import tidy
 
