@@ -134,7 +134,7 @@ def prove_by_theorems(
 ) -> Step | None:
     """A chain of theorems for all sizes at once, which any of the quick provers may finish."""
     # In a few variables, each step leaves a long formula for the other provers.
-    effort = budget.effort * (1 if size_parameters(statement) else 1.5)
+    effort = budget.effort * (1 if size_parameters(statement) else 2)
     attempt = Attempt(_FINISHING, 3000 * effort, 1, tight)
     return _chain(statement, relation, Search(attempt, 400 * effort), 4)
 
