@@ -167,10 +167,13 @@ def mutants(arguments):
     draw, outcomes = random.Random(0), Counter()
     jobs = ((draw.choice(parts), seed) for seed in range(arguments.count))
     for _, found in map_limited(mutated, jobs, Limits()):
+        before = outcomes["false"] // 1000
         outcomes.update(["stopped"] if isinstance(found, Stopped) else found)
-        if outcomes["false"] >= arguments.count:
+        done = outcomes["false"] >= arguments.count
+        if done or outcomes["false"] // 1000 > before:
+            print(f"from {len(parts)} claims: {dict(outcomes)}", flush=True)
+        if done:
             break
-    print(f"from {len(parts)} claims: {dict(outcomes)}")
 
 
 def main():
