@@ -1,17 +1,17 @@
 # The code of the last build. `dvc repro` keeps this up to date: commit it.
 format: 1
 package: 0.1.0
-libraries: 7f4d756d5d42758f
+libraries: 9f75384bdfde66c6
 code:
-  ingest: a5e4317e9d160f9b
-  read: 675aea8cb97b2c35
-  verify: 0d8e36365aa6d86d
-  items: d74e264f5a25f381
-  tag: 4d095be2ab7f9756
-  split: ceadc960551619af
-  review: 7a2eeb5656fbcc68
-  release: 69c92d5cbd5d15ba
-  report: 392d4dfb800abd14
+  ingest: 8c23dfcfa7c1ddde
+  read: acb3a2770ba84538
+  verify: 9e1c35a055c5cd41
+  items: d62ece3b2600db60
+  tag: e6927d2e162e10fc
+  split: 38d94c1d59578814
+  review: 23ea9872a7e9c29a
+  release: 567bac664cf16a05
+  report: a9686b55e771f1c9
 files:
   dvc.yaml: 7e989ee67cdd8209
   pipelines/review/dvc.yaml: 7c41c33cc2ef98b1
