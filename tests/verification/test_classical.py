@@ -87,3 +87,17 @@ def test_a_constant_that_is_reached_only_as_n_grows():
     for change in ({"power": "0"}, {"power": "3"}, {"scale": "0"}, {"size": "C"}):
         with pytest.raises(Rejected):
             recheck(question, verdict.certificate | {"growth": growth | change})
+
+
+def test_a_limit_that_a_hypothesis_forbids_is_no_answer():
+    """Under C > 0, C = -5 holds for want of a point, and no smaller C is allowed."""
+    (question,) = read(
+        r"Find the smallest constant $C > 0$ such that for all positive integers $n$, "
+        r"$\frac{n}{n+1} \le C$."
+    )
+    growth = {"size": "n", "start": 1, "point": {}, "scale": "0", "power": "1"}
+    evident, constant = {"rule": "evident"}, data("-5")
+    for count in range(1, 8):
+        forged = {"version": 1, "constant": constant, "holds": [evident]}
+        with pytest.raises(Rejected):
+            recheck(question, forged | {"growth": growth | {"proofs": [evident] * count}})

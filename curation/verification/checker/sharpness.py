@@ -34,9 +34,7 @@ def sharpness_goals(question: Question, constant: Expr, sharp: dict[str, Any]) -
     point = {name: read_formula(value) for name, value in sharp["point"].items()}
     if not sharp.get("general"):
         return obligations.sharpness_goals(question, constant, point)
-    return _general_goals(
-        question, constant, point, obligations.given_names(question.statement), True
-    )
+    return _general_goals(question, constant, point, obligations.given_names(question.statement))
 
 
 def growth_goals(question: Question, constant: Expr, growth: dict[str, Any]) -> list[Goal]:
@@ -53,7 +51,7 @@ def growth_goals(question: Question, constant: Expr, growth: dict[str, Any]) -> 
     near = constant + distance if question.sense == "largest" else constant - distance
     point = {key: read_formula(value) for key, value in growth["point"].items()}
     large = compare(var(name), ">=", int(growth["start"]))
-    return _general_goals(question, near, point, frozenset({name}), False, large)
+    return _general_goals(question, constant, point, frozenset({name}), near, large)
 
 
 def _general_goals(
@@ -61,14 +59,16 @@ def _general_goals(
     constant: Expr,
     point: Point,
     free: frozenset[str],
-    tight: bool,
+    near: Expr | None = None,
     *known: Expr,
 ) -> list[Goal]:
     """For all values of the `free` variables: the point is inside, and better constants fail.
 
-    If `tight`, those values are the ones that the hypotheses allow, and the sides meet there.
+    The hypotheses must allow the constant itself. With `near`, only those past that must fail.
+    Without it, the values are all that the hypotheses allow, and the sides meet at the point.
     """
     obligations.require_fixed_domain(question)
+    tight = near is None
     statement, letter = question.statement, str(question.constant)
     hypotheses, margin = spelled(statement, str(question.relation))
     fixed = [h for h in hypotheses if tight and free_variables(h) <= free and not has_index(h)]
@@ -79,10 +79,10 @@ def _general_goals(
     better = [h for h in conditions if letter in free_variables(h)]
     better += [compare(var(letter), ">", 0)] * obligations.assumed_positive(question)
     needed = [*at.conditions, *(h for h in conditions if h not in better)]
-    if tight:
-        needed += [put(h, {letter: constant}) for h in (*better, compare(margin, "=", 0))]
+    at_constant = [*better, *[compare(margin, "=", 0)] * tight]
+    needed += [put(h, {letter: constant}) for h in at_constant]
     start = Goal((*fixed, *known), total(map(var, sorted(free))), scope=scope)
-    past = compare(var(letter), ">" if question.sense == "largest" else "<", constant)
+    past = compare(var(letter), ">" if question.sense == "largest" else "<", near or constant)
     failing = start.assuming(past, *better).showing(-margin, True)
     inequalities = (
         part for condition in dict.fromkeys(needed) for part in _inequalities(condition)
