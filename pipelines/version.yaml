@@ -5,8 +5,8 @@ libraries: 9f75384bdfde66c6
 code:
   ingest: 8c23dfcfa7c1ddde
   read: acb3a2770ba84538
-  verify: 9e1c35a055c5cd41
-  items: d62ece3b2600db60
+  verify: 97adb2b76f264cf1
+  items: e282aab27e8cce11
   tag: e6927d2e162e10fc
   split: 38d94c1d59578814
   review: 23ea9872a7e9c29a

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from curation.statement import triangle
-from curation.statement.expr import BINDERS, PERMUTED, Expr, operands, rewrite, walk, written_out
+from curation.statement.expr import BINDERS, PERMUTED, Expr, rewrite, walk, written_out
 from curation.statement.model import Statement
 from curation.verification.checker import obligations
 from curation.verification.checker.errors import require
@@ -61,5 +61,5 @@ def _parts(condition: Expr) -> list[Expr]:
     if condition.op == "all":
         return [condition.with_args((*condition.args[:2], p)) for p in _parts(condition.args[2])]
     if condition.op == "and":
-        return [part for arg in operands(condition, "and") for part in _parts(arg)]
+        return [part for arg in condition.args for part in _parts(arg)]
     return [condition]

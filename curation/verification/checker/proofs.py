@@ -39,12 +39,12 @@ def check_proof(goal: Goal, proof: Step | None) -> Evidence:
     """With no proof, the goal rests on search alone."""
     if proof is None:
         return "numeric"
-    # A new Goal, so that nothing a prover made of the old one is trusted.
-    return _check_text(replace(goal), json.dumps(proof))
+    return _check_text(goal, json.dumps(proof))
 
 
 @lru_cache(maxsize=32)  # an item and its twin share a proof
 def _check_text(goal: Goal, proof: str) -> Evidence:
+    # A new Goal, so that nothing a prover made of the old one is trusted.
     return _replay(replace(goal), json.loads(proof))
 
 

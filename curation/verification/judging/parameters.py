@@ -74,15 +74,12 @@ def general_point(
             fitted = {
                 name: fit([row[name] for row in rows], points[start:], free) for name in rows[0]
             }
-            if general := {name: formula for name, formula in fitted.items() if formula}:
-                if len(general) == len(fitted):
-                    for name in (
-                        s.name for s in statement.sequences if f"step {s.name}" in general
-                    ):
-                        general[name] += general.pop(f"step {name}") * var(INDEX)
-                    return general
-            elif not fitted:
-                return {}
+            general = {name: formula for name, formula in fitted.items() if formula}
+            if len(general) == len(fitted):
+                for sequence in statement.sequences:
+                    if step := general.pop(f"step {sequence.name}", None):
+                        general[sequence.name] += step * var(INDEX)
+                return general
     return None
 
 
