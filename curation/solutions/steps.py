@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from curation.records.steps import Step
 from curation.solutions.domain import Domain, at, domain_of
 from curation.solutions.links import Link, formulas, links
 from curation.solutions.stance import Stance
 from curation.solutions.terms import read_term
 from curation.solutions.values import is_false, value_text
 from curation.statement.expr import WEAK, free_variables
+from curation.statement.model import Question
+from curation.statement.prose import question_text
 
 # Limits on work, not on time, so that a verdict is the same on every machine.
 MOST_CHARACTERS, MOST_LINKS, MOST_GENERAL_LINKS = 200_000, 4000, 200
@@ -107,3 +110,9 @@ class _Solution:
         written = self.text[link.start : link.end]
         start = link.end - len(written.lstrip(" \t\r\n&"))
         return FalseStep(kind, self.text[start : link.end].rstrip(), start, reason)
+
+
+def check_steps(text: str, questions: Sequence[Question]) -> tuple[Step, ...]:
+    """Each relation of a solution to the problem that asks these questions."""
+    problem = question_text(questions[0]) if questions else ""
+    return tuple(Step(s.quote, s.start, "refuted", s.reason) for s in false_steps(text, problem))
