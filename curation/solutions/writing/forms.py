@@ -1,0 +1,140 @@
+"""Polynomials in the shapes that a reader expects: in factors, and with like terms together."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import permutations
+
+from curation.solutions.writing.claims import spelled
+from curation.solutions.writing.display import cleaned, width
+from curation.statement.expr import (
+    ZERO,
+    Expr,
+    free_variables,
+    number,
+    product,
+    total,
+    var,
+)
+from curation.statement.triangle import rotations
+from curation.verification.checker import facts
+from curation.verification.checker.algebra import Algebra, Ratio
+from curation.verification.checker.balls import as_fraction
+from curation.verification.checker.facts import Poly
+from curation.verification.checker.theorems.formulas import over, raised, times
+
+Monomial = tuple[int, ...]
+# Wider than this, a polynomial is written with sum signs.
+_WRITTEN_OUT = 44
+
+
+def polynomial(algebra: Algebra, poly: Poly, brief: bool | None = None) -> Expr:
+    """Terms that a cyclic change of the letters turns into each other stand together."""
+    used = sorted(facts.used(poly), key=lambda k: (_place(algebra, k), k))
+    letters = [generator(algebra, k) for k in used]
+    terms = {tuple(int(m[k]) for k in used): as_fraction(c) for m, c in poly.terms()}
+    terms = dict(sorted(terms.items(), key=lambda t: (sum(t[0]), t[0]), reverse=True))
+    plain = len(used) >= 3 and all(letter.op == "var" for letter in letters)
+    if not plain or any(terms.get(m[1:] + m[:1]) != c for m, c in terms.items()):
+        return cleaned(total(number(c) * _monomial(letters, m) for m, c in terms.items()))
+    whole = cleaned(total(_orbits(letters, terms, bool(brief))))
+    if brief is None and width(whole) > _WRITTEN_OUT:
+        return cleaned(total(_orbits(letters, terms, True)))
+    return whole
+
+
+def _place(algebra: Algebra, k: int) -> int:
+    """Numbers such as √3 stand before the letters, and other roots after them."""
+    return 1 if k not in algebra.atoms else 2 if free_variables(algebra.atoms[k].expr) else 0
+
+
+def generator(algebra: Algebra, k: int) -> Expr:
+    atom = algebra.atoms.get(k)
+    if atom is None or atom.radicand is None:
+        return algebra.generator(k)
+    lead, factors = atom.radicand.factor()
+    if atom.index == 2 and lead == 1 and [e for _, e in factors] == [2]:
+        return Expr("abs", (polynomial(algebra, factors[0][0]),))
+    return Expr("root", (polynomial(algebra, atom.radicand), number(atom.index)))
+
+
+def _monomial(letters: Sequence[Expr], exponents: Monomial) -> Expr:
+    return product(raised(x, number(e)) for x, e in zip(letters, exponents, strict=True) if e)
+
+
+def _orbits(letters: list[Expr], terms: dict[Monomial, Fraction], brief: bool) -> Iterator[Expr]:
+    left = dict(terms)
+    while left:
+        some, coefficient = next(iter(left.items()))
+        turns, orders = set(rotations(some)), set(permutations(some)) if len(some) < 5 else set()
+        first = max(turns, key=lambda m: (-max((k for k, e in enumerate(m) if e), default=0), m))
+        symmetric = len(set(some)) == len(some) and bool(orders)
+        symmetric &= all(left.get(m) == coefficient for m in orders)
+        if brief and symmetric:
+            turns, body = orders, Expr("sym_sum", (_monomial(letters, max(orders)), *letters))
+        elif brief and len(turns) == len(letters):
+            body = Expr("cyc_sum", (_monomial(letters, first), *letters))
+        else:
+            each = [_monomial(turn, first) for turn in rotations(letters)[: len(turns)]]
+            if symmetric and len(letters) == 3:
+                turns, mirrored = orders, first[1::-1] + first[2:]
+                each += [_monomial(turn, mirrored) for turn in rotations(letters)]
+            body = total(each)
+        for monomial in turns:
+            del left[monomial]
+        yield times(number(coefficient), body)
+
+
+def parted(poly: Poly) -> tuple[Poly, Poly]:
+    """Its positive terms, and the negatives of the others."""
+    above = poly.context().from_dict({m: c for m, c in poly.terms() if c > 0})
+    return above, above - poly
+
+
+def primitive(poly: Poly) -> tuple[Fraction, Poly]:
+    """A positive number, and what it multiplies: a polynomial with coprime whole coefficients."""
+    content = (
+        abs(poly.factor_squarefree()[0])
+        if not poly.is_zero()
+        else poly.context().constant(1).leading_coefficient()
+    )
+    return as_fraction(content), poly / content
+
+
+def factors_of(algebra: Algebra, poly: Poly) -> tuple[Fraction, list[tuple[Poly, int]]]:
+    """Factors of known sign are turned to be >= 0. Short ones come first."""
+    content, factors = poly.factor()
+    lead, turned = as_fraction(content), []
+    for factor, exponent in factors:
+        if algebra.poly_sign(factor) <= facts.NONPOSITIVE:
+            factor, lead = -factor, lead * (-1) ** int(exponent)
+        turned.append((factor, int(exponent)))
+    return lead, sorted(turned, key=lambda f: (len(f[0]), f[0].total_degree(), str(f[0])))
+
+
+def factored(algebra: Algebra, ratio: Ratio) -> Expr:
+    if ratio.top.is_zero():
+        return ZERO
+    rows = []
+    for poly in (ratio.top, ratio.bottom):
+        lead, factors = factors_of(algebra, poly)
+        powers = (raised(polynomial(algebra, f), number(e)) for f, e in factors)
+        rows.append(times(number(lead), *powers))
+    return cleaned(over(*rows))
+
+
+def simplest(algebra: Algebra, expr: Expr) -> Expr:
+    """The formula as it is, in factors or multiplied out, whichever is the narrowest."""
+    ratio = algebra.ratio(spelled(expr))
+    forms = [cleaned(expr), factored(algebra, ratio)]
+    if ratio.bottom.is_one():
+        forms.append(polynomial(algebra, ratio.top))
+    return min(forms, key=lambda form: width(form) + len(repr(form)) / 200)
+
+
+def cyclic_sum(terms: Sequence[Expr], letters: Sequence[str]) -> Expr:
+    """The turns of a term, with a sum sign if they would fill half a line."""
+    if len(letters) < 3 or width(total(terms)) <= _WRITTEN_OUT - 8:
+        return total(terms)
+    return Expr("cyc_sum", (cleaned(terms[0]), *map(var, letters)))

@@ -1,0 +1,290 @@
+"""Forms whose sign can be read off, and the reasons for it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from math import comb
+
+from curation.solutions.writing.claims import Claim, Move, spelled
+from curation.solutions.writing.display import chain, cleaned, listed, tex, width
+from curation.solutions.writing.forms import factored, factors_of, generator, polynomial, primitive
+from curation.statement.expr import (
+    PERMUTED,
+    RELATIONS,
+    ZERO,
+    Expr,
+    free_variables,
+    number,
+    total,
+    written_out,
+)
+from curation.statement.latex import RELATION_SIGNS
+from curation.verification.checker import facts
+from curation.verification.checker.algebra import Ratio, exponent_of
+from curation.verification.checker.balls import as_fraction
+from curation.verification.checker.errors import require
+from curation.verification.checker.exact import ALLOWED_SIGNS, Signs
+from curation.verification.checker.facts import Poly
+from curation.verification.checker.theorems.formulas import over, raised, times
+
+_MOST_TERMS = 16
+
+
+@dataclass
+class Sight:
+    """Reads signs off the shape of formulas, and keeps what it had to know for that."""
+
+    claim: Claim
+    squares: bool = False
+    letters: dict[Expr, Signs] = field(default_factory=dict)
+    brackets: dict[Expr, Signs] = field(default_factory=dict)
+
+    def sign(self, expr: Expr) -> Signs:
+        algebra, op = self.claim.algebra, expr.op
+        if op in PERMUTED:
+            return self.sign(written_out(expr))
+        if op == "abs":
+            return facts.NONNEGATIVE & algebra.sign(spelled(expr))
+        if not free_variables(expr):
+            return algebra.sign(spelled(expr))
+        if op in ("mul", "neg", "div"):
+            parts = [self.sign(arg) for arg in expr.args]
+            parts[-1] -= facts.NULL if op == "div" else frozenset()
+            return facts.times(*parts, facts.NEGATIVE if op == "neg" else facts.POSITIVE)
+        if op in ("pow", "root") and (exponent := exponent_of(expr)):
+            if exponent.numerator % 2 and exponent.denominator % 2:
+                return facts.raised(self.sign(expr.args[0]), exponent.numerator)
+            if Sight(self.claim).sign(expr.args[0]) == facts.POSITIVE:
+                return self.sign(expr.args[0])
+            self.squares |= exponent.denominator == 1
+            return facts.NONNEGATIVE
+        if op == "add":
+            trial = Sight(self.claim)
+            found = facts.plus(*map(trial.sign, expr.args))
+            own = algebra.sign(spelled(expr)) if self._is_given(expr) else facts.ANY
+            if found != facts.ANY and not own < found:
+                return facts.plus(*map(self.sign, expr.args))
+            self.brackets[expr] = own
+            return own
+        self.letters[expr] = algebra.sign(spelled(expr))
+        return self.letters[expr]
+
+    def _is_given(self, expr: Expr) -> bool:
+        """Whether a hypothesis gives its sign, or it is linear and short."""
+        ratio = self.claim.algebra.ratio(spelled(expr))
+        if ratio.top.total_degree() == 1 and len(ratio.top) <= 3 and ratio.bottom.is_one():
+            return True
+        return any(
+            (
+                slack * ratio.top.leading_coefficient() - ratio.top * slack.leading_coefficient()
+            ).is_zero()
+            for slack in slacks(self.claim)
+        )
+
+    def reasons(self) -> str:
+        found = ["squares are non-negative"] * self.squares
+        for relation in (">", ">=", "<", "<="):
+            signs, zero = ALLOWED_SIGNS[relation], f"{RELATION_SIGNS[relation]} 0"
+            if letters := sorted(tex(x) for x, s in self.letters.items() if s == signs):
+                found.append(f"${', '.join(letters)} {zero}$")
+            found += [f"${tex(x)} {zero}$" for x, s in self.brackets.items() if s == signs]
+        return listed(found) if found else ""
+
+
+def slacks(claim: Claim) -> list[Poly]:
+    """The polynomials that a hypothesis says are >= 0, and that are not so term by term."""
+    found = []
+    for h in claim.goal.hypotheses:
+        if h.op in RELATIONS - {"=", "!="}:
+            larger, smaller = h.args if ">" in h.op else h.args[::-1]
+            ratio = claim.algebra.ratio(larger - smaller)
+            if ratio.bottom.is_one() and len(ratio.top) > 1 and min(ratio.top.coeffs()) < 0:
+                found.append(ratio.top)
+    return found
+
+
+def visible(claim: Claim, poly: Poly, depth: int = 0) -> Expr | None:
+    """The polynomial in a form that is >= 0 on sight."""
+    algebra = claim.algebra
+    if poly.is_zero():
+        return ZERO
+    if _is_seen(claim, plain := polynomial(algebra, poly)) and (depth or len(poly) == 1):
+        return plain
+    lead, factors = factors_of(algebra, poly)
+    shown = []
+    for factor, exponent in factors:
+        form = _seen(claim, factor, depth) if exponent % 2 else polynomial(algebra, factor)
+        if form is None and (form := _seen(claim, -factor, depth)) is not None:
+            lead = -lead
+        if form is None:
+            return _seen(claim, poly, depth) if len(factors) > 1 else None
+        shown.append(raised(form, number(exponent)))
+    return times(number(lead), *shown) if lead > 0 else None
+
+
+def _is_seen(claim: Claim, expr: Expr) -> bool:
+    return Sight(claim).sign(expr) <= facts.NONNEGATIVE
+
+
+def _seen(claim: Claim, poly: Poly, depth: int) -> Expr | None:
+    if _is_seen(claim, plain := polynomial(claim.algebra, poly)):
+        return plain
+    if len(poly) > _MOST_TERMS or depth > 3:
+        return None
+    forms = (
+        *_from_the_ends(claim, poly),
+        *_squares(claim, poly, depth),
+        *_by_a_hypothesis(claim, poly),
+    )
+    return min((f for f in map(cleaned, forms) if _is_seen(claim, f)), key=width, default=None)
+
+
+def _squares(claim: Claim, poly: Poly, depth: int) -> Iterator[Expr]:
+    """Complete the square of the two highest terms in one letter."""
+    algebra, used = claim.algebra, facts.used(poly)
+    if len(used) == 3 and poly.total_degree() == 2:
+        x, y, z = (algebra.ring.gen(k) for k in used)
+        pairs = [x - y, y - z, z - x]
+        share = poly.leading_coefficient() / 2
+        if share > 0 and (poly - share * sum(p * p for p in pairs)).is_zero():
+            yield number(as_fraction(share)) * total(polynomial(algebra, p) ** 2 for p in pairs)
+            return
+    for k in used:
+        layers, x = facts.coefficients(poly, k), algebra.ring.gen(k)
+        half, odd = divmod(len(layers) - 1, 2)
+        if odd or algebra.poly_sign(lead := layers[-1]) != facts.POSITIVE:
+            continue
+        if lead.is_constant():
+            base = x**half
+            for power in reversed(range(half)):
+                left = facts.coefficients(poly - lead * base**2, k)[half + power :]
+                base += left[0] * x**power / (2 * lead) if left else 0
+                size, whole = primitive(base)
+                rest = visible(claim, algebra.reduce(poly - lead * base**2), depth + 1)
+                if rest is not None:
+                    weight = number(as_fraction(lead.leading_coefficient()) * size**2)
+                    yield weight * polynomial(algebra, whole) ** 2 + rest
+                    return
+        elif half == 1 and not depth and _is_seen(claim, below := polynomial(algebra, 4 * lead)):
+            c, b, a = layers
+            if (rest := visible(claim, algebra.reduce(4 * a * c - b * b), depth + 2)) is not None:
+                yield (polynomial(algebra, algebra.reduce(2 * a * x + b)) ** 2 + rest) / below
+                return
+
+
+def _from_the_ends(claim: Claim, poly: Poly) -> Iterator[Expr]:
+    """In powers of the letters' distances from the ends of their ranges."""
+    algebra = claim.algebra
+    used = [k for k in facts.used(poly) if free_variables(algebra.generator(k))]
+    ranges = [algebra.facts.ranges[k] for k in used]
+    for from_above in (False, True):
+        moved, letters = (
+            list(algebra.ring.gens()),
+            {k: generator(algebra, k) for k in facts.used(poly)},
+        )
+        for k, ends in zip(used, ranges, strict=True):
+            if ends.high is not None and (from_above or ends.low is None):
+                moved[k], letters[k] = (
+                    ends.high - moved[k],
+                    number(as_fraction(ends.high)) - letters[k],
+                )
+            elif ends.low is not None:
+                moved[k], letters[k] = (
+                    ends.low + moved[k],
+                    letters[k] - number(as_fraction(ends.low)),
+                )
+        terms = list(poly.compose(*moved).terms())
+        if len(terms) <= 8 and all(c > 0 for _, c in terms):
+            yield total(
+                times(
+                    number(as_fraction(c)),
+                    *(raised(x, number(int(m[k]))) for k, x in letters.items() if m[k]),
+                )
+                for m, c in terms
+            )
+    if (
+        len(facts.used(poly)) == len(used) == 1
+        and ranges[0].low is not None
+        and ranges[0].high is not None
+    ):
+        (k,), low, high, n = used, ranges[0].low, ranges[0].high, int(poly.total_degree())
+        moved = list(algebra.ring.gens())
+        moved[k] = low + (high - low) * moved[k]
+        own = [
+            as_fraction(c.leading_coefficient())
+            for c in facts.coefficients(poly.compose(*moved), k)
+        ]
+        x, start, stop = generator(algebra, k), as_fraction(low), as_fraction(high)
+        weights = [
+            sum(c * comb(n - i, j - i) for i, c in enumerate(own[: j + 1])) for j in range(len(own))
+        ]
+        if start < stop and 1 < n <= 4:
+            yield total(
+                times(
+                    number(w / (stop - start) ** n),
+                    (x - number(start)) ** j,
+                    (number(stop) - x) ** (n - j),
+                )
+                for j, w in enumerate(weights)
+            )
+
+
+def _by_a_hypothesis(claim: Claim, poly: Poly) -> Iterator[Expr]:
+    algebra = claim.algebra
+    for slack in slacks(claim):
+        multiples = [divmod(poly, slack)[0]]
+        own = dict(poly.terms())
+        multiples += [algebra.one * own[m] / c for m, c in slack.terms() if m in own]
+        for multiple in multiples:
+            rest = poly - multiple * slack
+            if not multiple.is_zero():
+                yield polynomial(algebra, multiple) * polynomial(algebra, slack) + factored(
+                    algebra, Ratio(rest, algebra.one)
+                )
+
+
+def seen_form(claim: Claim, expr: Expr) -> Expr | None:
+    """The formula as one fraction that is >= 0 on sight."""
+    ratio = claim.algebra.ratio(expr)
+    for turn in (1, -1):
+        if (bottom := visible(claim, turn * ratio.bottom)) is not None:
+            top = visible(claim, turn * ratio.top)
+            return None if top is None else cleaned(over(top, bottom))
+    return None
+
+
+def because(claim: Claim, form: Expr, strict: bool) -> str:
+    """Why the form is >= 0, or > 0."""
+    sight = Sight(claim)
+    require(sight.sign(form) <= (facts.POSITIVE if strict else facts.NONNEGATIVE), "it is not seen")
+    return sight.reasons()
+
+
+def on_sight(claim: Claim) -> Iterator[Move]:
+    """Write the difference of the sides in a form that shows its sign."""
+    algebra, target = claim.algebra, claim.goal.target
+    if algebra.ratio(target).top.is_zero():
+        require(not claim.goal.strict, "the sides are equal")
+        yield Move("", ("The two sides are equal, as we see by simplifying.",))
+        return
+    if not free_variables(target) and claim.is_plain:
+        require(claim.shows(target, ">" if claim.goal.strict else ">="), "it is false")
+        yield Move("", ("This is true.",))
+        return
+    wanted = facts.POSITIVE if claim.goal.strict else facts.NONNEGATIVE
+    if claim.smaller == ZERO and Sight(claim).sign(own := cleaned(claim.larger)) <= wanted:
+        yield Move("", (f"This holds because {because(claim, own, claim.goal.strict)}.",))
+        return
+    if (form := seen_form(claim, target)) is None:
+        return
+    require(algebra.ratio(spelled(form) - target).top.is_zero(), "the form is another")
+    why = because(claim, form, claim.goal.strict)
+    shown = chain(
+        claim.larger - claim.smaller, "=", form, claim.sign, ZERO, end="," if why else "."
+    )
+    squares = "squares" in why
+    idea = "write the difference of the sides " + (
+        "with squares" if squares else "in a form that shows its sign"
+    )
+    yield Move(idea, (f"We have{shown}" + (f"because {why}." if why else ""),))
