@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from curation.reading.lexing.symbols import SYMBOLS
 from curation.statement.expr import RELATIONS
@@ -17,12 +18,20 @@ _PLAIN = re.compile(
     r"(?:[\d \t+\-−*/^_=<>≤≥≠≈≡×·÷√π²³°%|(){}\[\]]|[.,](?=\d)|!=|\\[A-Za-z]+|\bsqrt\b"
     r"|(?<![A-Za-z'])[A-Za-z](?![A-Za-z']))+"
 )
+ARROW = r"\\(?:implies|iff|Leftrightarrow|Longleftrightarrow|Longrightarrow|Rightarrow)\b|<?==?>|[⇒⟹⇔⟺]"
+# Prose inside a formula. Other text there, such as "Area", is a term.
+WORDS = (
+    r"\\(?:text\w*|mbox)\s?\{(?=[\s.,;]*(?:[.,;]|\([a-zA-Z]{2}|(?i:and|or|so|thus|hence|then|since|as"
+    r"|because|by|from|using|for|if|iff|when|where|with|i\.e|which|that|is|holds?|true)\b))[^{}]*\}"
+)
 _PIECE = re.compile(
-    r"""(?P<layout>\\(?:begin|end)\{[A-Za-z]+\*?\}|\\(?:tag|label)\*?\{[^{}]{0,40}\})
+    r"""(?P<layout>\\(?:begin|end)\{[A-Za-z]+\*?\}(?:\{[lcr|]+\})?
+        | \\(?:tag|label)\*?\{[^{}]{0,40}\})
     | (?P<row>\\\\(?![a-z]{3})(?:\[\w{1,6}\])?|\\q?quad|\\[NA]R\b)
-    | (?P<end>\\(?:implies|iff|[Ll](?:ong|eft|ongleft)rightarrow|Rightarrow|therefore)\b|==?>|[⇒⟹⇔]
-        | (?<!\d),|,(?!\d|\\!)|;|\.(?=\s*(?:$|\\\\|\\q?quad|\\end|\\tag))
-        | \\text\s?\{\s*(?:and|or|so|thus|hence|then|since)\s*\})
+    | \\(?:stackrel|overset)\s?\{(?:[^{}?]|\{[^{}?]*\})*\}\s?\{\s*(?P<noted>\\[a-z]+|[<>=])\s*\}
+    | (?P<end>\\(?:therefore|Leftarrow|Longleftarrow|forall|(?:black)?square)\b"""
+    + f"|{ARROW}|{WORDS}"
+    + r"""| (?<!\d),|,(?!\d|\\!)|;|\.(?=\s*(?:$|\\\\|\\q?quad|\\end|\\tag)))
     | (?P<open>[({\[]|\\\{) | (?P<close>[)}\]]|\\\})
     | (?P<other>\\not\s?(?:\\[A-Za-z]+|.)|\\[A-Za-z]+|\\.|[<>=!:]=|[<>=≤≥≠≈⩽⩾])""",
     re.VERBOSE | re.DOTALL,
@@ -30,6 +39,8 @@ _PIECE = re.compile(
 _LOOSE = frozenset({r"\approx", "≈", r"\sim", r"\simeq", r"\to", r"\rightarrow"})
 _OPERATOR = r"(?:[-+*/^×·−]|\\cdot|\\times|\\pm|\\div)"
 _OPENS_WITH_OPERATOR = re.compile(rf"(?:[\s&]|\\q?quad)*{_OPERATOR}")
+# A minus may also start a new formula.
+_CONTINUES = re.compile(r"(?:[\s&]|\\q?quad)*(?:[+×·]|\\cdot\b|\\times)")
 _ENDS_WITH_OPERATOR = re.compile(rf"{_OPERATOR}[\s&]*$")
 _WORDS_BEFORE = re.compile(
     r"\b(?:of|times|plus|minus|by|over|than|root|sin|cos|tan|log|ln|twice|half|choose|to)\s+$"
@@ -61,6 +72,20 @@ class Link:
     start: int
     end: int
     formula: Formula
+    # Its sign opens a row, so its left side may be the chain's first term instead.
+    new_row: bool = False
+
+    def follows(self, other: Link) -> bool:
+        return self.start == other.end - len(other.right)
+
+
+class Part(NamedTuple):
+    """What stands between two marks outside all brackets, and those marks."""
+
+    start: int
+    end: int
+    before: str
+    after: str
 
 
 def formulas(text: str) -> list[Formula]:
@@ -84,15 +109,15 @@ def _plain(text: str, start: int, end: int) -> Iterator[Formula]:
 
 def links(text: str, found: list[Formula]) -> Iterator[Link]:
     """Each pair of neighbouring terms. A term that may be part of a longer one is left out."""
-    parts = [(formula, *part) for formula in found for part in _parts(text, formula)]
+    parts = [(f, *part) for f in found for part in parts_of(text, f.start, f.end)]
     last: tuple[int, int] | None = None
-    relation = ""
+    relation, new_row = "", False
     for k, (formula, start, end, before, after) in enumerate(parts):
         if not text[start:end].strip(" \t\r\n&"):
-            # "= 5" on a new row goes on from the last term. After "<" it may go on from the first.
+            # "= 5" on a new row goes on from the last term.
             if after in RELATIONS or after == "loose":
                 near = last is not None and _only_layout(text, last[1], end)
-                relation = "=" if near and after == "=" else ""
+                relation, new_row = after if near and after in RELATIONS else "", True
             continue
         cut_before = before == "edge" and _goes_on_before(text, formula, start)
         cut_after = after == "edge" and _goes_on_after(text, formula, end)
@@ -108,8 +133,9 @@ def links(text: str, found: list[Formula]) -> Iterator[Link]:
         whole = not (cut_before or cut_after)
         if whole and last and relation:
             left, right = text[last[0] : last[1]], text[start:end]
-            yield Link(left, relation, right, last[0], end, formula)
+            yield Link(left, relation, right, last[0], end, formula, new_row)
         last, relation = (start, end) if whole else None, after if after in RELATIONS else ""
+        new_row = False
 
 
 def _bare(text: str, *, lines: bool = False) -> str:
@@ -137,15 +163,19 @@ def _goes_on_after(text: str, formula: Formula, end: int) -> bool:
     return bool(_WORDS_AFTER.match(line) or (formula.plain and _SIGN_AFTER.match(text, end)))
 
 
-def _parts(text: str, formula: Formula) -> Iterator[tuple[int, int, str, str]]:
-    """The stretches between the marks outside all brackets, each with the marks on its sides."""
-    depth, start, before = 0, formula.start, "edge"
-    for piece in _PIECE.finditer(text, formula.start, formula.end):
+def parts_of(text: str, start: int, end: int) -> Iterator[Part]:
+    depth, before = 0, "edge"
+    for piece in _PIECE.finditer(text, start, end):
         kind = piece.lastgroup or ""
         depth += (kind == "open") - (kind == "close")
-        if kind == "other":
-            kind = "loose" if piece[0] in _LOOSE else SYMBOLS.get(piece[0], piece[0])
+        if kind in ("other", "noted"):
+            sign = piece[kind].replace(":=", "=")
+            kind = "loose" if sign in _LOOSE else SYMBOLS.get(sign, sign)
+        if kind == "row" and text[start : piece.start()].strip(" \t\r\n&"):
+            so_far = _bare(text[max(start, piece.start() - 40) : piece.start()])
+            if _CONTINUES.match(text, piece.end(), end) or _ENDS_WITH_OPERATOR.search(so_far):
+                continue
         if depth == 0 and (kind in RELATIONS or kind in ("layout", "row", "end", "loose")):
-            yield start, piece.start(), before, kind
+            yield Part(start, piece.start(), before, kind)
             start, before = piece.end(), kind
-    yield start, formula.end, before, "edge"
+    yield Part(start, end, before, "edge")

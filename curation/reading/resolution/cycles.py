@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from itertools import pairwise
 
 from curation.reading import limits
@@ -45,7 +46,7 @@ def resolve_cycles(draft: Draft, variables: list[str]) -> list[str]:
         raise _unclear(draft)
     if len(lists[0]) < 2 or not all(free_variables(node) & set(moving) for node in sums):
         raise _unclear(draft)
-    _check_scope(draft, [set(letters) for letters in lists])
+    _check_scope(draft, lists)
     order = draft.remarks.bare_sums or "cyc"
     symmetric = order == "sym" or any(node.op.startswith("sym") for node in sums)
     if symmetric and len(lists[0]) > limits.MOST_SYMMETRIC_LETTERS:
@@ -100,8 +101,9 @@ def _keeps_its_value(value: Expr, cycle: Expr) -> bool:
         return False
 
 
-def _check_scope(draft: Draft, lists: list[set[str]]) -> None:
+def trails_a_sum(lists: Iterable[_Letters]) -> Callable[[Expr], bool]:
     """In Σ a^2 - ab, the last term lacks a letter, so it may be meant to stand under the sign."""
+    sets = [set(letters) for letters in lists]
 
     def trails(node: Expr) -> bool:
         if node.op != "add":
@@ -109,12 +111,17 @@ def _check_scope(draft: Draft, lists: list[set[str]]) -> None:
         summed = [any(part.op in PERMUTED for part in walk(term)) for term in node.args]
         plain = [term for term, inside in zip(node.args, summed, strict=True) if not inside]
         letters = frozenset().union(*map(free_variables, plain))
-        lopsided = any(letters & moving and moving - letters for moving in lists)
+        lopsided = any(letters & moving and moving - letters for moving in sets)
         return lopsided and any(
             inside and not next_inside and free_variables(term)
             for (inside, next_inside), term in zip(pairwise(summed), node.args[1:], strict=True)
         )
 
+    return trails
+
+
+def _check_scope(draft: Draft, lists: list[_Letters]) -> None:
+    trails = trails_a_sum(lists)
     if any(map(trails, draft.nodes())):
         if draft.remarks.moving:  # Our own wording, which brackets every summand that is a sum.
             draft.assume("A sum sign covers only the term that follows it.")
@@ -133,9 +140,9 @@ def _unclear(draft: Draft) -> Unreadable:
 def _by_convention(draft: Draft, variables: list[str], used: frozenset[str]) -> list[_Letters]:
     lists = _triangle_lists(draft.triangle) if draft.triangle else []
     defined = [definition.name for definition in draft.definitions]
-    lists += [run for run in _runs(variables) if len(run) > 1]
+    lists += [run for run in runs_of(variables) if len(run) > 1]
     # With x = b + c, y = c + a and z = a + b, the sum of a/x moves both lists.
-    lists += [run for run in _runs(defined) if len(run) > 2 and _turn_together(draft, run, lists)]
+    lists += [run for run in runs_of(defined) if len(run) > 2 and _turn_together(draft, run, lists)]
     declared = draft.declared() | set(defined)
     for usual in _USUAL:
         # Σ ab names only two of its three letters.
@@ -199,7 +206,7 @@ def _triangle_lists(triangle: Triangle) -> list[_Letters]:
     return [letters for letters in (triangle.sides, triangle.angles, *measures) if letters]
 
 
-def _runs(names: list[str]) -> list[_Letters]:
+def runs_of(names: list[str]) -> list[_Letters]:
     """Neighbours in an alphabet, or x_1, x_2, x_3."""
     runs: list[list[str]] = []
     for alphabet in _ALPHABETS:

@@ -1,0 +1,140 @@
+"""The English words that say how a solution means its formulas."""
+
+from __future__ import annotations
+
+import re
+from typing import Literal
+
+from curation.solutions.prose import MATHS, any_of
+
+# What a clause does with its formulas.
+Role = Literal["assume", "let", "set", "if", "for", "with", "then"]
+
+_FORMULA = rf"\s*{MATHS}"
+# The first group that matches names the role of the clause that starts there.
+CLAUSE = re.compile(
+    r"\b(?:(?P<then>then|so(?! that)|thus|hence|therefore|consequently|since|because|by(?! sym)|which"
+    r"|we (?:\w+ly |also |now |can |will |then )?(?:have|get|obtain|find|see|know|deduce|conclude"
+    r"|arrive|need|want|must|use|apply)|gives?|yields?|leads?|implies|means|shows|follows|becomes?"
+    r"|reduces|simplifies|reads|turns|transforms|results|suffices|enough|remains|equivalent"
+    r"|i\.e|that is|note|notice|observe|clearly|obviously|states|holds|is true|into"
+    r"|(?:let(?: us|'s|’s)|if (?:we|you|one))(?! (?:\w+ ){0,2}?(?:assume|suppose)))"
+    r"|(?P<assume>wlog|w\.l\.o\.g|generality|assum\w+|suppos\w+|normali[sz]\w+|say"
+    r"|by (?:cyclic )?symmetry,?(?= (?:let|take|we (?:may|can) (?:take|let|set))))"
+    r"|(?P<let>let|letting|there (?:exists?|are|is))"
+    r"|(?P<set>put|putting|set|setting|defin\w+|denot\w+|introduc\w+|substitut\w+|take|taking"
+    r"|choos\w+|pick\w*|consider\w*|try|trying|test\w*|plug\w*|fix\w*|writ(?:e|ing)|parametri\w+"
+    r"|notations?|change of variables?|example|instance)"
+    r"|(?P<if>(?:if and )?only if|iff?|when(?:ever)?|provided|unless|otherwise|as long as"
+    r"|(?<!this )(?<!that )(?<!our )(?<!each )(?<!either )(?<!any )(?<!every )(?<!which )"
+    r"(?<!equality )(?:sub)?case|as(?= (?:\w+ ){0,4}(?:approach|tend|grow|increase|get|become)))"
+    rf"|(?P<for>(?:for|at|on|in|over|under)(?={_FORMULA})"
+    r"|for(?= (?:all|every|any|each|some|fixed|positive|non-?negative|real|very|sufficiently"
+    r"|large|small|even|odd))"
+    r"|(?:on|in|for) the (?:\w+ )?(?:interval|range|domain|boundary)|under the (?:\w+ )?\w+tions?)"
+    r"|(?P<with>where(?! (?:we|the (?:last|first|second)|equality))|with|such that|so that"
+    r"|satisfying|subject to))\b|(?P<arrow>[⇒⇔])|(?P<colon>:)",
+    re.IGNORECASE,
+)
+
+CASE = re.compile(
+    r"\A[\s*#\-]*(?:\d+[.)]\s*\**)?(?:(?:In )?(?:the )?(?P<ordinal>first|second|third|last) case"
+    r"|case\W{0,3}(?P<number>\d+|[ivx]+|[A-D])\b(?!\.?\d|[a-z])|(?P<numeral>\(?[ivx]+\))"
+    r"|(?P<degree>\d\s*°))",
+    re.IGNORECASE,
+)
+CASES_OVER = any_of(r"in (?:all|both|either|each|every|any) (?:\w+ )?cases?|combining .{0,12}cases")
+HEADING = re.compile(r"\A\s*(?:#+ |\**(?:Step \d|Conclusion|(?:Second|Another) (?:solution|proof)))")
+# The sentence goes on from the one before, under what was supposed there.
+CONTINUES = re.compile(
+    r"\A[\s\-*]*(?:Then|There|Here|This|In this case|We (?:then )?(?:get|have|obtain|find))\b"
+)
+IN_GENERAL = any_of(
+    r"in general|general case|for all|for any|for every|always|conclusion|we conclude"
+)
+THEOREM = any_of(
+    r"[AQ]\W?M\W{1,3}[GHA]\W?M|Cauchy|H[oö]lder|Jensen|Schur|Cheb\w+|Titu|Nesbitt|Muirhead"
+    r"|Minkowski|Bernoulli|power mean|rearrangement|Engel|Radon|Karamata|Maclaurin|arithmetic mean"
+)
+EQUALITY = any_of(
+    r"equality|equalities|attained|achieved|occurs?|reached|sides are equal|proportional|tight"
+)
+SOLVING = any_of(
+    r"critical|solv\w+|lagrang\w+|(?<!the )equations?|roots of|zero|equating|equal|system|stationary"
+    r"|gradient|optimal|boundary"
+)
+REWRITING = any_of(
+    r"expand\w*|simplif\w+|rewrit\w+|factor\w*|identity|identities|note|notice|observe|express"
+    r"|expressed|written|combin\w+|comput\w+|calculat\w+|denominator|completing|recall|know"
+)
+
+GOAL = any_of(
+    r"suffic\w+|enough|needs?|needed|must|wants?|wish|(?:to|will|shall|us|ll|we|now) (?:show|prove)"
+    r"|remains|claim|lemma|equivalent\w*|becomes?|reduces?|required to|aim|goal|rewrit\w+|reads"
+)
+TEST = any_of(
+    r"whether|check\w*|verif\w+|test\w*|try|trying|see if|would|should|might|could|conjectur\w+"
+    r"|hope|tempt\w+|guess\w*|expect\w*|compar\w+|determine|ensure|requires?|analy[sz]e|find when"
+    r"|hypothesi[sz]e|explore|investigate|question|ideally|only"
+)
+# What follows is stated as a fact, whatever was sought before.
+FACT = any_of(
+    r"by|since|because|note|notice|observe|know|known|clearly|obvious\w*|recall|from|using|apply\w*"
+    r"|conclude|shown|proved|indeed|similarly|analogously"
+)
+# A goal is then taken to be reached; a relation on test needs the first of these.
+AFFIRMED = re.compile(
+    r"\b(?:(?:is|are) (?:\w+ly |always |indeed |also )?(?:true|obvious|clear|evident|valid|trivial"
+    r"|satisfied|correct)|(?:which|this|it|inequality) (?:\w+ly |always |indeed )?(?:holds|follows))\b",
+    re.IGNORECASE,
+)
+REACHED = re.compile(
+    rf"{AFFIRMED.pattern}|{THEOREM.pattern}|[□∎■]|\b(?:done|required|desired|proved|proves|proof"
+    r"|shown|complete\w*|follows|holds|equality|obvious\w*|true|q\.?e\.?d|adding|summing|indeed)\b",
+    re.IGNORECASE,
+)
+RETRACTED = re.compile(
+    r"[✗✘❌]|\b(?:false|contradict\w*|fail\w*|impossible|absurd\w*|invalid|untrue|incorrect|wrong"
+    r"|violat\w+|mistake\w*|counterexample|wait|oops|unfortunately|reversed?|opposite"
+    r"|too (?:weak|strong|crude)|(?:not|n't|never|cannot) (?:\w+ ){0,2}"
+    r"(?:true|hold|holds|valid|correct|possible|work|satisfied|the case|guaranteed|prove))\b",
+    re.IGNORECASE,
+)
+NEGATED = re.compile(
+    r"\?|\b(?:not(?! (?:hard|difficult|only))|never|cannot|\w+n't|either|neither|nor|unless|instead"
+    r"|rather|approx\w*|roughly|about|asymptotic\w*|modulo|mod|exists?|some|one of|at least one)\b",
+    re.IGNORECASE,
+)
+# "a > 1 or b > 1" says neither, while a displayed "or" only restates.
+EITHER = re.compile(rf"{MATHS}[ ,]*or *{MATHS}")
+PREMISE = re.compile(rf"[{MATHS}\s,]*(?:⇔|(?:is|are) equivalent|implies|would|⇒)")
+
+# A condition in words, which no formula spells out.
+UNSAID = any_of(
+    r"larg\w+|small\w*|great\w+|least|most|maxim\w+|minim\w+|middle|median|between|even|odd|signs?"
+    r"|(?<!non-)(?<!non)negative|equal|same|distinct|different|zero|close|near|approach\w*|tends?"
+    r"|angles?|sides? of (?:a|the|some) (?:\w+ )?triangle|acute|obtuse|roots? of|order\w*|sorted"
+    r"|\w+creasing|permutation|constants?|parameters?|suitabl\w+|appropriate|chosen|determined|one"
+    r"|two|not|contrary|contradiction|holds?|true|false|integers?|natural|less|more|exceeds?"
+)
+FILLER = any_of(
+    r"a|an|the|that|we|us|may|can|be|and|of|loss|without|all|any|every|each|real|reals|numbers?"
+    r"|positive|non|negative|nonnegative|arbitrary|now|first|values?|following|also|is|are|it|s"
+    r"|variables?|this|to|in|here|thus|then|so|further|i+|iv|v|new|such|again|given"
+)
+SIGN = re.compile(r"\b(?:(?P<weak>non-?negative)|positive)\b", re.IGNORECASE)
+# These put conditions on the letters from here on, or give them new meanings.
+CHOICE = any_of(
+    r"pigeonhole|dirichlet|(?:one|two|three) of (?:the|them|these)|at (?:least|most) (?:one|two)"
+    r"|(?:re)?order(?:ing)? (?:the|them)|(?:re)?arrange the (?:numbers|variables)|induct\w+"
+    r"|(?:smooth|mix)ing|(?:suffices|enough) to (?:consider|check|treat)|only (?:consider|check)"
+)
+RENAMING = any_of(r"replac\w+|renam\w+|relabel\w*|rescal\w+|scal(?:e|ing)|swap\w*|interchang\w+")
+ENGLISH = any_of(
+    r"the|we|is|are|and|of|to|by|for|that|this|it|in|with|let|if|then|so|thus|hence|since|from|or"
+    r"|as|be|now|but|also|i|which|therefore|\w+ly|\w+ing|\w+ed|note|put|set|case|first|second|third"
+    r"|assume|suppose|wlog|gives|yields|us|at|on|where|when|proof|solution|next|here|because|take"
+    r"|step|define|denote|observe|notice|recall|consider|moreover|furthermore|again|answer|sides?"
+    r"|left|right|term|compute|calculate|simplify|expand|apply|use|add|sum|lemma|claim|write"
+    r"|equality|inequality|lhs|rhs|however|substitute|multiply|divide|factor|all|item|cauchy|am"
+)
