@@ -37,7 +37,8 @@ _FUNCTION = re.compile(r"\s*([A-Za-z]|\\[a-z]+)\s*(?:\\left)?\((?:[a-z][,\s]*)+(
 _LETTERS = re.compile(r"(?<![\\A-Za-z])[A-Za-z]+")
 _EXTREME = re.compile(
     rf"\A\s*(?:that )?{MATHS}\s*(?:is|be) the (?:(?P<high>largest|greatest|maximum|biggest)"
-    r"|smallest|least|minimum)(?: (?:number|variable|one|side))?(?: of (?:them|the \w+))?\W*\Z"
+    r"|smallest|least|minimum)(?: (?:number|variable|one|side))?"
+    rf"(?: (?:of|among)(?: them| the \w+)?[ {MATHS}]*)?[ .,;\n]*\Z"
 )
 _LOCAL: tuple[Scope, ...] = ("sentence", "trial", "if")
 
@@ -85,8 +86,9 @@ class Context:
         self._unsigned = {name for question in questions for name in question.assumed_real}
         self._sequences = {s.name: s for statement in statements for s in statement.sequences}
         self.notation = Notation(list(self._variables), self._sequences)
-        self._sentence, self._case = 0, -1
-        self._is_normalising = False
+        # The present sentence, and the last that opened a case or a section.
+        self._sentence, self._case, self._heading = 0, -1, -1
+        self._is_normalising = self._dismissed = False
         # Letters that were given a meaning, even if it was not understood or has lapsed.
         self._tied: set[str] = set()
         if not questions:
@@ -97,6 +99,13 @@ class Context:
     def enter(self, sentence: Sentence) -> None:
         words, self._sentence = sentence.words, self._sentence + 1
         self._drop(lambda one: one.scope == "sentence")
+        supposes = [m.clause.role for m in sentence.moves if isinstance(m, Supposition)]
+        if self._dismissed:
+            self._drop(lambda one: one.scope == "if" and one.sentence == self._sentence - 1)
+            if not {"assume", "if", "let"} & set(supposes):
+                self.doubt("case")
+        self._dismissed = supposes[:1] == ["if"] and bool(cues.DISMISSED.search(words))
+        self._heading = self._sentence if cues.HEADING.match(words) else self._heading
         if not cues.CONTINUES.match(words) and re.search("[A-Za-z]{2}", words):
             self._lapse(lambda one: one.scope == "trial")
         if cues.HEADING.match(words) or words.lstrip(" ").startswith("\n\n"):
@@ -109,23 +118,24 @@ class Context:
         elif cues.CASES_OVER.search(words) and self._case >= 0:
             self._lapse(lambda one: one.sentence >= self._case)
         elif cues.THEOREM.search(words) or cues.IN_GENERAL.search(words):
-            self._leave_trial(cues.HEADING.match(words) is not None)
+            self._leave_trial()
         self._is_normalising = bool(re.search("(?i)homogen|normali|generality|wlog", words))
         if cues.RENAMING.search(words) and not re.search(r"(?i)similar|analog", words):
             self._lapse(lambda one: True)
             self.doubt("lasting")
         spoken = re.search(r"[^\W\d_]{2}|[^\x00-\u2000⇒⇔]", words) and sentence.moves
-        if cues.CHOICE.search(words) or (spoken and not cues.ENGLISH.search(words)):
+        chosen = cues.CHOICE.search(words) and not self._dismissed
+        if chosen or (cues.REDUCTION.search(words) and not supposes) or (spoken and not cues.ENGLISH.search(words)):
             self.doubt("lasting")
 
-    def _leave_trial(self, heading: bool) -> None:
+    def _leave_trial(self) -> None:
         """A theorem is about all values again, unless only some of them were fixed."""
         try:
             fixed = not any(v.name in self._variables for v in self.possible().variables)
         except Rejected:
             fixed = False
-        if fixed or heading:
-            self._drop(lambda one: one.scope == "trial" and one.sentence < self._sentence - 1)
+        since = self._sentence - 1 if fixed else self._heading
+        self._drop(lambda one: one.scope in _LOCAL and one.sentence < since)
 
     def _drop(self, ends: Callable[[Assumption], bool]) -> None:
         own = self._assumed[self._given :]
@@ -143,7 +153,7 @@ class Context:
     def suppose(self, supposition: Supposition) -> None:
         clause, scope = supposition.clause, supposition.scope
         if clause.role == "assume" and (extreme := _EXTREME.match(clause.words)):
-            return self._suppose_extreme(clause.formulas[0], bool(extreme["high"]))
+            return self._suppose_extreme(clause.formulas, bool(extreme["high"]))
         sign = cues.SIGN.search(clause.words)
         for formula in clause.formulas:
             try:
@@ -177,16 +187,17 @@ class Context:
             return True
         return first[0][0] in {name[0] for name in (*self.letters, *self._sequences)}
 
-    def _suppose_extreme(self, written: str, largest: bool) -> None:
-        letter = read_term(written)
-        if letter is None or letter.op != "var" or letter.name not in self._variables:
+    def _suppose_extreme(self, formulas: list[str], largest: bool) -> None:
+        letter, *among = (name.strip() for name in ",".join(formulas).split(","))
+        if not {letter, *among} <= set(self.letters):
             return self.doubt("lasting")
-        for other in self._variables.keys() - {letter.name}:
-            relation = compare(letter, ">=" if largest else "<=", var(other))
-            self._assumed.append(Assumption(relation, "lasting", len(self._variables) <= 4))
+        for other in among or self._variables:
+            relation = compare(var(letter), ">=" if largest else "<=", var(other))
+            sure = bool(among) or len(self._variables) <= 4
+            self._assumed.append(Assumption(relation, "lasting", sure, sentence=self._sentence))
 
     def _suppose_all(self, found: list[Comparison], supposition: Supposition) -> None:
-        role, known = supposition.clause.role, set(self.letters)
+        role, known = supposition.clause.role, {*self.letters, *self.constants}
         found = [one for one in found if not self.define(*one)]
         conditions = [self.comparison(*one) for one in found]
         about_known = [c for c in conditions if c.op == "=" and free_variables(c) & known]
@@ -194,6 +205,8 @@ class Context:
         if scope in ("lasting", "if") and role != "assume" and not self._is_normalising:
             if scope == "lasting" or all(c.op == "=" for c in conditions):
                 scope = "trial" if _specialises(about_known, known) else scope
+        if scope == "sentence" and about_known and not _specialises(about_known, known):
+            scope = "lasting"  # "where 3t + d = 4"
         touched = frozenset().union(*map(free_variables, conditions))
         self._make_room(scope, touched, about_known)
         for condition in conditions:
@@ -232,8 +245,6 @@ class Context:
             # In S = R + r, nothing says what R and r are.
             named = next(side.name for side in condition.args if side.name in new)
             new, sure = [named] * (len(new) == 1), True
-            if scope == "sentence" and supposition.clause.cue == "where":
-                scope = "lasting"
         elif supposition.clause.role == "with" and scope in _LOCAL and not new:
             sure &= bool(free_variables(condition) & self.constants) or condition.op != "="
         if condition.op != "=" or len(set(condition.args)) == 1:

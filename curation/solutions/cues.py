@@ -80,7 +80,7 @@ TEST = any_of(
 # What follows is stated as a fact, whatever was sought before.
 FACT = any_of(
     r"by|since|because|note|notice|observe|know|known|clearly|obvious\w*|recall|from|using|apply\w*"
-    r"|conclude|shown|proved|indeed|similarly|analogously"
+    r"|we have|conclude|shown|proved|indeed|similarly|analogously"
 )
 # A goal is then taken to be reached; a relation on test needs the first of these.
 AFFIRMED = re.compile(
@@ -105,8 +105,10 @@ NEGATED = re.compile(
     r"|rather|approx\w*|roughly|about|asymptotic\w*|modulo|mod|exists?|some|one of|at least one)\b",
     re.IGNORECASE,
 )
-# "a > 1 or b > 1" says neither, while a displayed "or" only restates.
-EITHER = re.compile(rf"{MATHS}[ ,]*or *{MATHS}")
+# "a > 1 or b > 1" says neither, while between long formulas "or" restates.
+EITHER = re.compile(
+    rf"(?<!{MATHS}){MATHS}{{1,24}}[ ,]*or *{MATHS}|{MATHS}[ ,]*or *{MATHS}{{1,24}}(?!{MATHS})"
+)
 PREMISE = re.compile(rf"[{MATHS}\s,]*(?:⇔|(?:is|are) equivalent|implies|would|⇒)")
 
 # A condition in words, which no formula spells out.
@@ -127,9 +129,15 @@ SIGN = re.compile(r"\b(?:(?P<weak>non-?negative)|positive)\b", re.IGNORECASE)
 CHOICE = any_of(
     r"pigeonhole|dirichlet|(?:one|two|three) of (?:the|them|these)|at (?:least|most) (?:one|two)"
     r"|(?:re)?order(?:ing)? (?:the|them)|(?:re)?arrange the (?:numbers|variables)|induct\w+"
-    r"|(?:smooth|mix)ing|(?:suffices|enough) to (?:consider|check|treat)|only (?:consider|check)"
+    r"|(?:smooth|mix)ing"
 )
-RENAMING = any_of(r"replac\w+|renam\w+|relabel\w*|rescal\w+|scal(?:e|ing)|swap\w*|interchang\w+")
+REDUCTION = any_of(
+    r"(?:suffices|sufficient|enough|remains|need) to (?:consider|treat)|only (?:to )?consider"
+)
+CONDITION = any_of(r"conditions?|constraints?|assumption|property|positive|non-?negative")
+# After "if a > 1 we are done", it goes without saying that a <= 1.
+DISMISSED = any_of(r"done|trivial\w*|obvious|is clear|nothing to prove|immediate\w*|clearly holds")
+RENAMING = any_of(r"replac\w+(?! (?:these|this|it|them|in)\b)|renam\w+|relabel\w*|rescal\w+|scal(?:e|ing)|swap\w*|interchang\w+")
 ENGLISH = any_of(
     r"the|we|is|are|and|of|to|by|for|that|this|it|in|with|let|if|then|so|thus|hence|since|from|or"
     r"|as|be|now|but|also|i|which|therefore|\w+ly|\w+ing|\w+ed|note|put|set|case|first|second|third"

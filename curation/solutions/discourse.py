@@ -24,6 +24,7 @@ _ASSIGNMENT = re.compile(
     rf"\A(?:[\s&]|\\begin\{{\w+\*?\}})*(?:{_NAME}(?:\([a-z, ]+\))?|\([a-z, ]+\))[\s&]*:?="
     rf"|=\s*\d?{_NAME}\s*(?:,|\Z)"
 )
+_BROKEN = re.compile(r"(?:[-+=<>]|\\[lg]eq?|\\in)\s*\Z")
 _LIMIT = re.compile(r"\\(?:to|rightarrow|mapsto|approx|ll|gg|sim)(?![a-z])|[→≈]")
 _LOOK_AHEAD = 3000  # characters, for the words that say that a goal is reached
 
@@ -122,6 +123,9 @@ def _clauses(prose: Prose, start: int, end: int) -> list[Clause]:
         position = mark.end()
         if mark.lastgroup is None:
             formula = prose.text[mark.start() : mark.end()]
+            if clause.formulas and not between.strip() and _BROKEN.search(clause.formulas[-1]):
+                clause.formulas[-1] += f" {formula}"  # as in $a + b +$ $c$
+                continue
             if clause.role != "then" and _leaves(clause, between, formula):
                 clauses.append(Clause("then", "", mark.start() - len(between)))
             clauses[-1].words += between + MATHS
@@ -150,6 +154,8 @@ def _leaves(clause: Clause, between: str, formula: str) -> bool:
         gives = _ASSIGNMENT.search(formula) and not _INEQUALITY.search(formula)
         if clause.role == "set":
             return not gives and (far or "\n" in between or "," in between)
+        if clause.cue == "with" and far and not cues.CONDITION.search(clause.words + between):
+            return not gives
         return clause.role != "let" and bool(clause.formulas) and "," in between
     if _ASSIGNMENT.search(formula) and not said:
         return False
@@ -174,7 +180,7 @@ def _supposition(
         if not unsaid and not declares and role != "assume":
             return None
     scope: Scope
-    if role == "assume":
+    if role == "assume" or cues.REDUCTION.search(sentence):
         scope = "lasting"
     elif role == "with" and before and not trailing:
         scope = before.scope

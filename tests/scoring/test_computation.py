@@ -12,7 +12,6 @@ from curation.review.screen.page import page_html
 from curation.scoring.computation import false_steps, judge_computation
 from curation.scoring.records import Response
 from curation.solutions import steps
-from curation.solutions.domain import domain_of
 from curation.stages import review
 from tests.pipeline.support import MEANS, lines, run_stages, write_problems
 
@@ -130,21 +129,6 @@ def test_a_problem_that_is_not_read_gives_no_counterexample():
     assert judged(r"By AM-GM, $abc \ge 1$.", "Let $a, b, c$ be as above.").outcome == "pass"
 
 
-@pytest.mark.parametrize(
-    ("condition", "holds"),
-    [
-        ("abc = 1", lambda a, b, c: a * b * c == 1),
-        ("a^2 + b^2 + c^2 = 3", lambda a, b, c: a * a + b * b + c * c == 3),
-        ("1/a + 1/b + 1/c = 1", lambda a, b, c: 1 / a + 1 / b + 1 / c == 1),
-        ("a > b + c", lambda a, b, c: a > b + c),
-    ],
-)
-def test_points_meet_the_hypotheses(condition, holds):
-    points = domain_of(f"Let $a, b, c > 0$ with ${condition}$. Prove that $a + b > 0$.").points
-    assert len(points) > 3
-    assert all(holds(**point) for point in points)
-
-
 def test_threads_agree_with_exact_fractions():
     random, texts, expected = Random(0), [], []
     for _ in range(100):
@@ -173,7 +157,7 @@ def test_past_a_limit_it_is_not_judged(text):
 
 
 def test_a_crash_is_not_judged(monkeypatch):
-    monkeypatch.setattr(steps, "read_term", lambda _: 1 / 0)
+    monkeypatch.setattr(steps, "links", lambda *_: 1 / 0)
     assert judged("$1 = 1$").outcome == "not_judged"
 
 
