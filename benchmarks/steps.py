@@ -51,7 +51,9 @@ def _texts(data: Path, name: str) -> Iterator[Text]:
             scored = score_answer(problem, row["type"], row["answer"], response)
             yield Text(key, problem, response, scored.status != "correct")
         elif given := row.get("solution"):
-            yield from (Text(key, problem, s) for s in ([given] if isinstance(given, str) else given))
+            yield from (
+                Text(key, problem, s) for s in ([given] if isinstance(given, str) else given)
+            )
 
 
 def turned(solution: str, choices: random.Random) -> tuple[str, int] | None:

@@ -14,7 +14,9 @@ from curation.statement.expr import BINDERS, Expr, compare, operator, walk
 from curation.verification.checker.errors import Rejected
 from curation.verification.checker.exact import constant_sign
 
-_NOT_LETTERS = re.compile(r"\\(?:alpha|beta|gamma|theta|lambda|mu|var\w+|epsilon|phi|delta)|(\\[A-Za-z]+|sqrt)")
+_NOT_LETTERS = re.compile(
+    r"\\(?:alpha|beta|gamma|theta|lambda|mu|var\w+|epsilon|phi|delta)|(\\[A-Za-z]+|sqrt)"
+)
 _DOT = re.compile(r"(?<=[1-9])\.(?=[1-9])|(?<=\d0)\.(?=[1-9])")
 _NUMBERS = Notation([], {})
 _SHORT = 120  # nodes, up to which a tie between irrational numbers is settled

@@ -33,7 +33,9 @@ from curation.statement.expr import (
 from curation.statement.model import Question, Statement, Variable
 from curation.verification.checker.errors import Rejected, require
 
-_FUNCTION = re.compile(r"\s*([A-Za-z]|\\[a-z]+)\s*(?:\\left)?\((?:[a-z][,\s]*)+(?:\\right)?\)\s*&?\s*")
+_FUNCTION = re.compile(
+    r"\s*([A-Za-z]|\\[a-z]+)\s*(?:\\left)?\((?:[a-z][,\s]*)+(?:\\right)?\)\s*&?\s*"
+)
 _LETTERS = re.compile(r"(?<![\\A-Za-z])[A-Za-z]+")
 _EXTREME = re.compile(
     rf"\A\s*(?:that )?{MATHS}\s*(?:is|be) the (?:(?P<high>largest|greatest|maximum|biggest)"
@@ -125,13 +127,17 @@ class Context:
             self.doubt("lasting")
         spoken = re.search(r"[^\W\d_]{2}|[^\x00-\u2000⇒⇔]", words) and sentence.moves
         chosen = cues.CHOICE.search(words) and not self._dismissed
-        if chosen or (cues.REDUCTION.search(words) and not supposes) or (spoken and not cues.ENGLISH.search(words)):
+        if (
+            chosen
+            or (cues.REDUCTION.search(words) and not supposes)
+            or (spoken and not cues.ENGLISH.search(words))
+        ):
             self.doubt("lasting")
 
     def _leave_trial(self) -> None:
         """A theorem is about all values again, unless only some of them were fixed."""
         try:
-            fixed = not any(v.name in self._variables for v in self.possible().variables)
+            fixed = not self.possible().variables
         except Rejected:
             fixed = False
         since = self._sentence - 1 if fixed else self._heading
@@ -153,7 +159,8 @@ class Context:
     def suppose(self, supposition: Supposition) -> None:
         clause, scope = supposition.clause, supposition.scope
         if clause.role == "assume" and (extreme := _EXTREME.match(clause.words)):
-            return self._suppose_extreme(clause.formulas, bool(extreme["high"]))
+            self._suppose_extreme(clause.formulas, bool(extreme["high"]))
+            return
         sign = cues.SIGN.search(clause.words)
         for formula in clause.formulas:
             try:
@@ -178,7 +185,9 @@ class Context:
 
     def _reach(self, scope: Scope, role: str) -> Scope:
         """Unless it is assumed outright, what is put for the problem's own letters is a trial."""
-        return "trial" if scope == "lasting" and role == "set" and not self._is_normalising else scope
+        return (
+            "trial" if scope == "lasting" and role == "set" and not self._is_normalising else scope
+        )
 
     def _restricts(self, formula: str, supposition: Supposition) -> bool:
         """Whether it may say something of the known letters, and not only name a new thing."""
@@ -190,7 +199,8 @@ class Context:
     def _suppose_extreme(self, formulas: list[str], largest: bool) -> None:
         letter, *among = (name.strip() for name in ",".join(formulas).split(","))
         if not {letter, *among} <= set(self.letters):
-            return self.doubt("lasting")
+            self.doubt("lasting")
+            return
         for other in among or self._variables:
             relation = compare(var(letter), ">=" if largest else "<=", var(other))
             sure = bool(among) or len(self._variables) <= 4
@@ -202,9 +212,10 @@ class Context:
         conditions = [self.comparison(*one) for one in found]
         about_known = [c for c in conditions if c.op == "=" and free_variables(c) & known]
         scope = supposition.scope
-        if scope in ("lasting", "if") and role != "assume" and not self._is_normalising:
-            if scope == "lasting" or all(c.op == "=" for c in conditions):
-                scope = "trial" if _specialises(about_known, known) else scope
+        fixes = scope == "lasting" or (scope == "if" and all(c.op == "=" for c in conditions))
+        outright = role == "assume" or self._is_normalising
+        if fixes and not outright and _specialises(about_known, known):
+            scope = "trial"
         if scope == "sentence" and about_known and not _specialises(about_known, known):
             scope = "lasting"  # "where 3t + d = 4"
         touched = frozenset().union(*map(free_variables, conditions))
@@ -224,12 +235,16 @@ class Context:
         if scope in ("if", "case"):
             self._lapse(lambda one: one.scope in _LOCAL and one.sentence < now)
             self._drop(
-                lambda one: one.scope in _LOCAL
-                and one.sentence < now
-                and one.condition is not None
-                and free_variables(one.condition) == letters
+                lambda one: (
+                    one.scope in _LOCAL
+                    and one.sentence < now
+                    and one.condition is not None
+                    and free_variables(one.condition) == letters
+                )
             )
-        if self._is_normalising and any(free_variables(e) <= set(self._variables) for e in equations):
+        if self._is_normalising and any(
+            free_variables(e) <= set(self._variables) for e in equations
+        ):
             # Once homogenised, a claim may be normalised anew.
             self._assumed[: self._given] = [
                 replace(one, sure=False) if _is_constraint(one.condition) else one

@@ -13,8 +13,8 @@ Role = Literal["assume", "let", "set", "if", "for", "with", "then"]
 _FORMULA = rf"\s*{MATHS}"
 # The first group that matches names the role of the clause that starts there.
 CLAUSE = re.compile(
-    r"\b(?:(?P<then>then|so(?! that)|thus|hence|therefore|consequently|since|because|by(?! sym)|which"
-    r"|we (?:\w+ly |also |now |can |will |then )?(?:have|get|obtain|find|see|know|deduce|conclude"
+    r"\b(?:(?P<then>then|so(?! that)|thus|hence|therefore|consequently|since|because|by(?! sym)"
+    r"|which|we (?:\w+ly |also |now |can |will |then )?(?:have|get|obtain|find|see|know|deduce|conclude"
     r"|arrive|need|want|must|use|apply)|gives?|yields?|leads?|implies|means|shows|follows|becomes?"
     r"|reduces|simplifies|reads|turns|transforms|results|suffices|enough|remains|equivalent"
     r"|i\.e|that is|note|notice|observe|clearly|obviously|states|holds|is true|into"
@@ -44,7 +44,9 @@ CASE = re.compile(
     re.IGNORECASE,
 )
 CASES_OVER = any_of(r"in (?:all|both|either|each|every|any) (?:\w+ )?cases?|combining .{0,12}cases")
-HEADING = re.compile(r"\A\s*(?:#+ |\**(?:Step \d|Conclusion|(?:Second|Another) (?:solution|proof)))")
+HEADING = re.compile(
+    r"\A\s*(?:#+ |\**(?:Step \d|Conclusion|(?:Second|Another) (?:solution|proof)))"
+)
 # The sentence goes on from the one before, under what was supposed there.
 CONTINUES = re.compile(
     r"\A[\s\-*]*(?:Then|There|Here|This|In this case|We (?:then )?(?:get|have|obtain|find))\b"
@@ -60,8 +62,8 @@ EQUALITY = any_of(
     r"equality|equalities|attained|achieved|occurs?|reached|sides are equal|proportional|tight"
 )
 SOLVING = any_of(
-    r"critical|solv\w+|lagrang\w+|(?<!the )equations?|roots of|zero|equating|equal|system|stationary"
-    r"|gradient|optimal|boundary"
+    r"critical|solv\w+|lagrang\w+|(?<!the )equations?|roots of|zero|equating|equal|system"
+    r"|stationary|gradient|optimal|boundary"
 )
 REWRITING = any_of(
     r"expand\w*|simplif\w+|rewrit\w+|factor\w*|identity|identities|note|notice|observe|express"
@@ -85,7 +87,8 @@ FACT = any_of(
 # A goal is then taken to be reached; a relation on test needs the first of these.
 AFFIRMED = re.compile(
     r"\b(?:(?:is|are) (?:\w+ly |always |indeed |also )?(?:true|obvious|clear|evident|valid|trivial"
-    r"|satisfied|correct)|(?:which|this|it|inequality) (?:\w+ly |always |indeed )?(?:holds|follows))\b",
+    r"|satisfied|correct)"
+    r"|(?:which|this|it|inequality) (?:\w+ly |always |indeed )?(?:holds|follows))\b",
     re.IGNORECASE,
 )
 REACHED = re.compile(
@@ -137,7 +140,10 @@ REDUCTION = any_of(
 CONDITION = any_of(r"conditions?|constraints?|assumption|property|positive|non-?negative")
 # After "if a > 1 we are done", it goes without saying that a <= 1.
 DISMISSED = any_of(r"done|trivial\w*|obvious|is clear|nothing to prove|immediate\w*|clearly holds")
-RENAMING = any_of(r"replac\w+(?! (?:these|this|it|them|in)\b)|renam\w+|relabel\w*|rescal\w+|scal(?:e|ing)|swap\w*|interchang\w+")
+RENAMING = any_of(
+    r"replac\w+(?! (?:these|this|it|them|in)\b)|renam\w+"
+    r"|relabel\w*|rescal\w+|scal(?:e|ing)|swap\w*|interchang\w+"
+)
 ENGLISH = any_of(
     r"the|we|is|are|and|of|to|by|for|that|this|it|in|with|let|if|then|so|thus|hence|since|from|or"
     r"|as|be|now|but|also|i|which|therefore|\w+ly|\w+ing|\w+ed|note|put|set|case|first|second|third"

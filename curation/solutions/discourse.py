@@ -114,7 +114,10 @@ def _chains(links: list[Link]) -> dict[Link, tuple[Link, ...]]:
 
 def _clauses(prose: Prose, start: int, end: int) -> list[Clause]:
     marks = sorted(
-        [*cues.CLAUSE.finditer(prose.words, start, end), *_STRETCH.finditer(prose.words, start, end)],
+        [
+            *cues.CLAUSE.finditer(prose.words, start, end),
+            *_STRETCH.finditer(prose.words, start, end),
+        ],
         key=lambda mark: mark.start(),
     )
     clauses, position = [Clause("then", "", start)], start
@@ -210,7 +213,9 @@ def _mode(words: str, inherited: _Mode, earlier: str) -> _Mode:
 def _is_asserted(prose: Prose, link: Link, mode: _Mode, start: int, end: int) -> bool:
     words, k = prose.words, bisect_left(prose.starts, end)
     sentence = words[start:end]
-    following = (words[a:b] for a, b in zip(prose.starts[k : k + 3], prose.starts[k + 1 :], strict=False))
+    following = (
+        words[a:b] for a, b in zip(prose.starts[k : k + 3], prose.starts[k + 1 :], strict=False)
+    )
     after = next((one for one in following if re.search("[A-Za-z]{2}", one)), "")
     if cues.NEGATED.search(sentence) or cues.RETRACTED.search(f"{sentence} {after}"):
         return False
@@ -219,7 +224,7 @@ def _is_asserted(prose: Prose, link: Link, mode: _Mode, start: int, end: int) ->
         return False
     if mode == "fact" and not cues.PREMISE.match(words, link.end, end):
         return True
-    # What is only sought is relied on once the text says that it holds, unless it is given up first.
+    # What is sought is relied on once the text says that it holds, unless it is given up.
     later = words[link.end : link.end + _LOOK_AHEAD]
     if mode == "test":
         return bool(cues.AFFIRMED.search(f"{words[link.end : end]} {after}"))

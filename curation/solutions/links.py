@@ -18,7 +18,9 @@ _PLAIN = re.compile(
     r"(?:[\d \t+\-−*/^_=<>≤≥≠≈≡×·÷√π²³°%|(){}\[\]]|[.,](?=\d)|!=|\\[A-Za-z]+|\bsqrt\b"
     r"|(?<![A-Za-z'])[A-Za-z](?![A-Za-z']))+"
 )
-ARROW = r"\\(?:implies|iff|Leftrightarrow|Longleftrightarrow|Longrightarrow|Rightarrow)\b|<?==?>|[⇒⟹⇔⟺]"
+ARROW = (
+    r"\\(?:implies|iff|Leftrightarrow|Longleftrightarrow|Longrightarrow|Rightarrow)\b|<?==?>|[⇒⟹⇔⟺]"
+)
 # Prose inside a formula. Other text there, such as "Area", is a term.
 WORDS = (
     r"\\(?:text\w*|mbox)\s?\{(?=[\s.,;]*(?:[.,;]|\([a-zA-Z]{2}|(?i:and|or|so|thus|hence|then|since|as"

@@ -9,7 +9,7 @@ from itertools import pairwise
 from curation.solutions.links import ARROW, WORDS, Formula, formulas
 from curation.support.delimiters import DELIMITER
 
-# Stands for each character of a formula, so that offsets stay and nothing in it is taken for a word.
+# Stands for each character of a formula, so that offsets stay and none is taken for a word.
 MATHS = "\x01"
 _MARKUP = re.compile(rf"{DELIMITER}|\\(?:begin|end)\{{[A-Za-z]+\*?\}}|\\(?!item)[A-Za-z]+|[{{}}~]")
 _SPOKEN = re.compile(rf"(?P<arrow>{ARROW})|(?P<words>{WORDS})|(?P<all>\\forall\b)")

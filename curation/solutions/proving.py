@@ -13,7 +13,16 @@ import numpy as np
 from curation.records.verdicts import Budget
 from curation.solutions.points import Cloud, clouds
 from curation.solutions.setting import Setting
-from curation.statement.expr import BINDERS, ZERO, Expr, compare, free_variables, number, total, walk
+from curation.statement.expr import (
+    BINDERS,
+    ZERO,
+    Expr,
+    compare,
+    free_variables,
+    number,
+    total,
+    walk,
+)
 from curation.statement.model import Statement
 from curation.verification.checker.errors import Rejected
 from curation.verification.checker.goal import Goal
@@ -46,7 +55,9 @@ class Obligation:
         return is_general(self.statement) or bool(self.statement.sequences)
 
     def goal(self, relation: str) -> Goal:
-        nodes = (n for f in (*self.statement.hypotheses, gap(self.statement, ">=")) for n in walk(f))
+        nodes = (
+            n for f in (*self.statement.hypotheses, gap(self.statement, ">=")) for n in walk(f)
+        )
         if any(node.op in BINDERS or node.op == "entry" for node in nodes):
             return general_goal(self.statement, relation)
         return Goal(self.statement.hypotheses, gap(self.statement, relation), "=" not in relation)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from curation.statement.expr import ZERO, Expr, free_variables, rational_value, walk
+from curation.statement.expr import ZERO, Expr, compare, free_variables, rational_value, walk
 from curation.statement.model import Sequence, Statement, Variable
 from curation.verification.checker.errors import require
 from curation.verification.checker.general.scope import put
@@ -71,6 +71,6 @@ def _without_extremes(condition: Expr) -> list[Expr]:
     if condition.op == "=":
         for letter, extreme in (condition.args, condition.args[::-1]):
             if extreme.op in ("min", "max") and letter in extreme.args:
-                relation = ">=" if extreme.op == "max" else "<="
-                return [Expr(relation, (letter, x)) for x in extreme.args if x != letter]
+                others = (x for x in extreme.args if x != letter)
+                return [compare(letter, ">=" if extreme.op == "max" else "<=", x) for x in others]
     return [condition]

@@ -1,4 +1,4 @@
-"""Whether a text asserts a link between numbers, or only tests or refutes it. In doubt, it does not."""
+"""Whether a text asserts a link between numbers, or only tests it. In doubt, it does not."""
 
 from __future__ import annotations
 

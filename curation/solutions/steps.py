@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -193,4 +192,6 @@ def _has_letters(side: Expr) -> bool:
 
 def _states_the_constant(claim: Expr, context: Context) -> bool:
     """ "C = 2" is an answer, which is scored apart."""
-    return claim.op == "=" and any(s.op == "var" and s.name in context.constants for s in claim.args)
+    return claim.op == "=" and any(
+        s.op == "var" and s.name in context.constants for s in claim.args
+    )

@@ -1,4 +1,4 @@
-"""One side of a link -> a formula in the solution's letters. What has two readings is left unread."""
+"""One side of a link -> a formula in the solution's letters. What has two readings is refused."""
 
 from __future__ import annotations
 

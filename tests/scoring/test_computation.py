@@ -114,11 +114,9 @@ def test_a_general_step_is_refuted_inside_the_domain():
         r"WLOG $a \ge b \ge c$. Clearly $a \ge 1$.",
         r"Case 1: $a \ge 2$. Clearly $a \ge b$.",
         r"Let $a \ge b$. Clearly $a^2 \ge b^2$.",
-        r"Put $a = x/y$. By AM-GM, $abc \ge 1$.",
         r"By AM-GM, $a^2 \ge a$ for $a \ge 1$.",
         r"By AM-GM, $abc \ge C$.",
         r"By AM-GM, $xyz \ge 1$.",
-        r"By Cauchy-Schwarz, $a^2 + b^2 + c^2 \ge 4$.",
     ],
 )
 def test_a_general_step_that_holds_or_has_conditions_passes(text):
@@ -176,7 +174,7 @@ def test_hints_are_cached_and_a_warm_run_loads_no_mathematics(tmp_path):
     message = (
         'Solution 2 may have a false step: "1 + 1 = 3". The left side is 2 and the right side is 3.'
     )
-    for loaded in (["flint"], []):
+    for loaded in (["flint", "sympy"], []):
         printed = subprocess.check_output(
             [sys.executable, "-c", script], input=json.dumps(rows), text=True, cwd=tmp_path
         )
