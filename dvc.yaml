@@ -34,10 +34,12 @@ stages:
     - pipelines/version.yaml: [package, libraries, code.verify]
     outs: [processed/stages/verify]
   items:
-    desc: Word the bound and relation items and their solutions, and merge duplicates
+    desc: Check the solutions' steps, word the bound and relation items, and merge duplicates
     cmd: PATH=".venv/bin:$PATH" python -m curation.stages items
-    deps: [processed/stages/verify, raw/releases]
+    deps: [processed/stages/read, processed/stages/verify, raw/problems, raw/releases]
     params:
+    - verify.seconds
+    - verify.memory_mb
     - pipelines/version.yaml: [package, libraries, code.items]
     outs: [processed/stages/items]
   tag:
@@ -48,13 +50,22 @@ stages:
     - pipelines/version.yaml: [package, libraries, code.tag]
     outs: [processed/stages/tag]
   split:
-    desc: Group items into families, give each family a split, and choose among variants
+    desc: Give each family of items a split, choose among variants, and write their proofs
     cmd: PATH=".venv/bin:$PATH" python -m curation.stages split
-    deps: [processed/stages/tag, raw/reviews, raw/releases, raw/overlap]
+    deps:
+    - processed/stages/verify
+    - processed/stages/tag
+    - raw/reviews
+    - raw/releases
+    - raw/overlap
+    - raw/theorems
     params:
     - split
     - review.approvals
     - review.people
+    - verify.effort
+    - verify.seconds
+    - verify.memory_mb
     - pipelines/version.yaml: [package, libraries, code.split]
     outs: [processed/stages/split]
   review:
@@ -73,6 +84,8 @@ stages:
     params:
     - review.approvals
     - review.people
+    - verify.seconds
+    - verify.memory_mb
     - pipelines/version.yaml: [package, libraries, code.review]
     outs: [processed/stages/review]
   release:

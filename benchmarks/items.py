@@ -1,6 +1,6 @@
 """How many problems give both items, and how far the items can be guessed.
 
-    python benchmarks/items.py DATA [--keep FOLDER [--no-build]] [--page FILE]
+    python benchmarks/items.py DATA [--every N] [--keep FOLDER [--no-build]] [--page FILE]
 
 It runs the real `dvc repro` on DATA/proofs/*.jsonl and DATA/ineqmath/train.json. If scikit-learn
 is installed, a random forest also tries the relation items, with each side's tokens as further
@@ -8,6 +8,7 @@ features, which the balancing never saw.
 """
 
 import argparse
+import json
 import re
 import tempfile
 from collections import Counter, defaultdict
@@ -30,6 +31,7 @@ from curation.runtime.store import folder_of, load, loss_rows
 from curation.support.jsonl import read_lines
 from curation.support.typesetting import typesetting_fault
 from curation.tagging.catalogue import load_catalogue
+from curation.verification.checker.lengths import classical_length
 
 TRAIN = "train.json"
 SHOWN = 40
@@ -91,6 +93,33 @@ def forest(items: Sequence[Item]) -> str:
     return f"{sum(guesses == answers) / len(items):.0%}"
 
 
+def solutions(items: Sequence[Item]) -> None:
+    """Of the proved items that are released, or are held back as twins."""
+    proved = [item for item in items if item.is_proved]
+    kinds = {
+        "proved items": proved,
+        "those released": [item for item in proved if not item.held_back],
+        "those not (F)": [item for item in proved if item.option != "F"],
+    }
+    for name, members in kinds.items():
+        writers = [{s.writer for s in i.solutions if s.status == "complete"} for i in members]
+        some, counts = sum(map(bool, writers)), Counter(w for found in writers for w in found)
+        print(
+            f"{name} with a complete solution: {some} of {len(members)}, "
+            f"{some / max(len(members), 1):.1%}; by writer: {dict(sorted(counts.items()))}"
+        )
+    classical = [
+        item
+        for item in proved
+        for key in ("classical", "holds")
+        if any(map(classical_length, (item.certificate or {}).get(key, ())))
+    ]
+    tagged = {item.id: bool(item.tags) for item in classical}
+    print(f"items with a classical proof that have a tag: {sum(tagged.values())} of {len(tagged)}")
+    notes = loss_rows(("items", "split"), "notes")
+    print("notes:", dict(Counter(n["reason"] for n in notes if n["reason"].endswith("solution"))))
+
+
 def report() -> list[Item]:
     items = list(load("review", Item))
     files = {problem.id: problem.place.file for problem in load("ingest", Problem)}
@@ -123,7 +152,8 @@ def report() -> list[Item]:
     print("lost:", dict(Counter(n["reason"] for n in notes if "variant" in n["message"][:12])))
     print("evidence:", dict(Counter(item.evidence for item in released)))
     print("solution status:", dict(Counter(item.solution_status for item in released)))
-    texts = {solution.text for item in released for solution in item.solutions if solution.text}
+    solutions(items)
+    texts = {s.text for item in released for s in item.solutions if s.text and s.problem_id}
     faulty = sum(typesetting_fault(text) is not None for text in texts)
     print(f"authors' solutions with a formula that does not typeset: {faulty} of {len(texts)}")
     return released
@@ -158,6 +188,13 @@ def page(items: Sequence[Item]) -> str:
     return "\n".join(sections)
 
 
+def thin_out(folder: Path, every: int) -> None:
+    for path in folder.glob("*.jsonl"):
+        path.write_bytes(b"".join(path.read_bytes().splitlines(keepends=True)[::every]))
+    rows = json.loads((folder / TRAIN).read_bytes())
+    (folder / TRAIN).write_text(json.dumps(rows[::every], indent=1))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -166,6 +203,7 @@ def main() -> None:
         "--no-build", action="store_true", help="report on the kept folder as it is"
     )
     parser.add_argument("--page", type=Path, help=f"write {SHOWN} typeset items to this HTML file")
+    parser.add_argument("--every", type=int, default=1, help="take only every Nth row of a file")
     arguments = parser.parse_args()
     if arguments.no_build and not arguments.keep:
         parser.error("--no-build needs --keep")
@@ -174,6 +212,7 @@ def main() -> None:
         if not arguments.no_build:
             proofs = sorted((arguments.data / "proofs").glob("*.jsonl"))
             prepare(workspace, [*proofs, arguments.data / "ineqmath" / TRAIN])
+            thin_out(workspace / "raw/problems", arguments.every)
             print(f"Built in {repro(workspace):.0f} s")
         with chdir(workspace):
             text = page(report())

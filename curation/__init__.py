@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .api import (
         Checked,
+        CheckedSolution,
+        CheckedStep,
         MadeItem,
         NotConfirmed,
         Scored,
@@ -30,6 +32,8 @@ else:
 
 __all__ = [
     "Checked",
+    "CheckedSolution",
+    "CheckedStep",
     "MadeItem",
     "NotConfirmed",
     "Scored",

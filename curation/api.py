@@ -5,7 +5,7 @@ May import `workspace` and the layers below it.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, fields
 from typing import Any, Literal, TypeVar, get_args
@@ -23,6 +23,8 @@ from curation.statement.prose import question_text
 
 __all__ = [
     "Checked",
+    "CheckedSolution",
+    "CheckedStep",
     "MadeItem",
     "NotConfirmed",
     "Scored",
@@ -35,7 +37,7 @@ __all__ = [
     "verify",
     "verify_many",
 ]
-_Record = TypeVar("_Record", "Checked", "MadeItem")
+_Record = TypeVar("_Record", "Checked", "CheckedSolution", "CheckedStep", "MadeItem")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +48,26 @@ class MadeItem:
     value: float | None
     evidence: Literal["certificate", "solver", "numeric"]
     variant: str
+    derived_solution: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class CheckedStep:
+    text: str
+    status: Literal["proved", "refuted", "unchecked"]
+    witness: dict[str, str] | None
+    reason: str
+    # Which solution, from 1, and where in its `text`.
+    solution: int
+    start: int
+
+
+@dataclass(frozen=True, slots=True)
+class CheckedSolution:
+    status: Literal["complete", "partial", "flawed"]
+    note: str | None
+    language: str
+    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +84,10 @@ class Checked:
     witness: dict[str, str] | None
     assumptions: tuple[str, ...]
     items: tuple[MadeItem, ...]
+    # These are filled in only where solutions were asked for.
+    steps: tuple[CheckedStep, ...] = ()
+    solutions: tuple[CheckedSolution, ...] = ()
+    derived_solution: str | None = None
 
 
 class NotConfirmed(Exception):
@@ -79,13 +105,16 @@ def read(text: str, *, default_domain: Domain | None = None) -> tuple[Question, 
     return read_questions(problem.text, default_domain=default_domain)
 
 
-def verify(text: str, answer: str | None = None, **settings: Any) -> Checked:
-    """Judge a problem, and its answer if one is given. The settings are those of `verify_many`."""
-    return verify_many([(text, answer)], **settings)[0]
+def verify(
+    text: str, answer: str | None = None, *, solutions: Sequence[str] | None = None, **settings: Any
+) -> Checked:
+    """Judge a problem, and its answer and solutions if given. The settings are `verify_many`'s."""
+    entry = (text, answer) if solutions is None else (text, answer, solutions)
+    return verify_many([entry], **settings)[0]
 
 
 def verify_many(
-    problems: Iterable[str | tuple[str, str | None]],
+    problems: Iterable[str | tuple[str, str | None] | tuple[str, str | None, Sequence[str]]],
     *,
     default_domain: Domain | None = None,
     effort: float = 1.0,
@@ -93,14 +122,18 @@ def verify_many(
     memory_mb: int = 2048,
     jobs: int = 0,
 ) -> list[Checked]:
-    """Judge texts, or pairs of a text and its answer, in worker processes under hard limits."""
+    """Judge texts, or pairs of a text and its answer, in worker processes under hard limits.
+
+    If any entry has a list of solutions as a third member, this is `curate check --solutions`.
+    """
     if isinstance(problems, str):
         raise TypeError("`verify_many` takes a list of problems. Use `verify` for one.")
     if not (effort > 0 and seconds > 0 and memory_mb > 0 and jobs >= 0):
         raise ValueError("effort, seconds and memory_mb must be above 0, and jobs not below it.")
-    pairs = (entry if isinstance(entry, tuple | list) else (entry, None) for entry in problems)
-    given = (_problem(text, answer, default_domain) for text, answer in pairs)
-    with closing(check(given, Budget(effort), Limits(seconds, memory_mb), jobs)) as results:
+    entries: list[Any] = [e if isinstance(e, tuple | list) else (e, None) for e in problems]
+    given = (_problem(text, answer, default_domain, *more) for text, answer, *more in entries)
+    limits, with_solutions = Limits(seconds, memory_mb), any(entry[2:] for entry in entries)
+    with closing(check(given, Budget(effort), limits, jobs, with_solutions)) as results:
         return [_checked(result) for result in results]
 
 
@@ -119,18 +152,28 @@ def score(
     return score_answer(problem, type, answer, response)
 
 
-def _problem(text: str, answer: str | None, domain: Domain | None) -> Problem:
+def _problem(
+    text: str, answer: str | None, domain: Domain | None, solutions: Sequence[str] = ()
+) -> Problem:
     if not isinstance(text, str) or not isinstance(answer, str | None):
         raise TypeError("A problem and its answer must be strings.")
+    if not isinstance(solutions, list | tuple) or not all(isinstance(s, str) for s in solutions):
+        raise TypeError("`solutions` must be a list of strings.")
     if domain not in (None, *get_args(Domain)):
         raise ValueError(f"default_domain must be one of: {', '.join(get_args(Domain))}.")
-    return Problem("1", Place("argument", 1), text, answer=answer, default_domain=domain)
+    return Problem("1", Place("argument", 1), text, tuple(solutions), answer, default_domain=domain)
 
 
 def _checked(result: Result) -> Checked:
-    items = tuple(_record(MadeItem, item) for item in result["items"])
-    return _record(Checked, result | {"items": items, "assumptions": tuple(result["assumptions"])})
+    nested = {
+        "items": tuple(_record(MadeItem, item) for item in result["items"]),
+        "steps": tuple(_record(CheckedStep, step) for step in result.get("steps", ())),
+        "solutions": tuple(_record(CheckedSolution, s) for s in result.get("solutions", ())),
+    }
+    return _record(Checked, result | nested | {"assumptions": tuple(result["assumptions"])})
 
 
 def _record(kind: type[_Record], values: Result) -> _Record:
-    return kind(**{field.name: values[field.name] for field in fields(kind)})
+    return kind(
+        **{field.name: values[field.name] for field in fields(kind) if field.name in values}
+    )

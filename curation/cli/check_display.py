@@ -18,6 +18,7 @@ _COLOURS = {
     "undecided": "yellow",
     "unreadable": "yellow",
 }
+_SOLUTIONS = {"complete": "green", "partial": "yellow", "flawed": "red"}
 _EVIDENCE = {
     "certificate": "proved, with a certificate",
     "solver": "proved, by a solver",
@@ -36,6 +37,7 @@ class Display:
         self.ids: dict[str, list[str]] = {verdict: [] for verdict in _COLOURS}
         self.evidence: Counter[str] = Counter()
         self.spaced = True
+        self.solutions: Counter[str] = Counter()
 
     def show(self, result: Result) -> None:
         verdict = result["verdict"]
@@ -57,7 +59,9 @@ class Display:
         )
         for note in result["notes"]:
             self._line("Note", note, "yellow")
+        self.solutions.update(solution["status"] for solution in result.get("solutions", ()))
         if one_line:
+            self._solutions(result, faults_only=True)
             return
         if verdict == "unreadable":
             self._refusal(result)
@@ -67,6 +71,11 @@ class Display:
                 self._part(part)
         else:
             self._part(result)
+        self._solutions(result, faults_only=False)
+        if "derived_solution" in result and verdict == "confirmed":
+            proof = result["derived_solution"] or "None that is short enough to follow."
+            for number, paragraph in enumerate(proof.split("\n\n")):
+                self._line("" if number else "Our proof", paragraph)
         self.console.print()
 
     def summary(self) -> None:
@@ -81,6 +90,26 @@ class Display:
             if verdict == "confirmed":
                 detail = ", ".join(f"{self.evidence[e]:,} {e}" for e in STRONGEST_FIRST)
             self._line(verdict, f"{len(ids):,}: {detail}" if ids else "0")
+        if self.solutions:
+            self._line("solutions", ", ".join(f"{self.solutions[s]:,} {s}" for s in _SOLUTIONS))
+
+    def _solutions(self, result: Result, faults_only: bool) -> None:
+        for number, solution in enumerate(result.get("solutions", ()), 1):
+            status = solution["status"]
+            if faults_only and not solution["note"]:
+                continue
+            counts = ", ".join(f"{solution[s]:,} {s}" for s in ("proved", "refuted", "unchecked"))
+            self._line(f"Solution {number}", f"{status} (steps: {counts})", _SOLUTIONS[status])
+            if status != "flawed":
+                self._line("", solution["note"])
+            for step in result["steps"]:
+                if step["solution"] == number and step["status"] == "refuted":
+                    self._line("False step", f"{step['text']}  ({step['place']})", "red")
+                    self._line("Why", step["reason"])
+                    self._witness(step["witness"])
+
+    def _witness(self, point: dict[str, str] | None) -> None:
+        self._line("Witness", ", ".join(f"{name} = {v}" for name, v in (point or {}).items()))
 
     def _part(self, part: Result) -> None:
         self._line("Read as", _without_options(part["read_as"]))
@@ -92,8 +121,7 @@ class Display:
         else:
             self._line("Answer" if part["verdict"] == "confirmed" else "Right", part["answer"])
         self._line("Why", part["message"])
-        if witness := part["witness"]:
-            self._line("Witness", ", ".join(f"{name} = {value}" for name, value in witness.items()))
+        self._witness(part["witness"])
         if part["verdict"] == "confirmed":
             self._line("Evidence", _EVIDENCE.get(part["evidence"]))
         for item in part["items"]:

@@ -27,6 +27,9 @@ def check(
     jobs: Annotated[int, typer.Option(min=0, help="Worker processes; 0 is one a core.")] = 0,
     effort: Annotated[float, typer.Option(min=0.01, max=1000, help="Scales the search.")] = 1.0,
     seconds: Annotated[float, typer.Option(min=0.01, help="Hard limit for a question.")] = 60.0,
+    solutions: Annotated[
+        bool, typer.Option("--solutions", help="Check the solutions' steps, and write our own.")
+    ] = False,
 ) -> None:
     """Read and verify proofs, extremum problems or finished items.
 
@@ -44,7 +47,7 @@ def check(
         raise CannotRun("There is nothing to check: the folder is empty.")
     screen = display.Display(brief=len(head) > display.MOST_IN_FULL)
     all_confirmed = True
-    checked = checking.check(chain(head, found), Budget(effort), Limits(seconds), jobs)
+    checked = checking.check(chain(head, found), Budget(effort), Limits(seconds), jobs, solutions)
     with closing(checked):
         for result in checked:
             all_confirmed &= result["verdict"] == "confirmed"

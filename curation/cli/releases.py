@@ -62,11 +62,21 @@ def export(
     proved_only: Annotated[
         bool, typer.Option("--proved-only", help="Leave out items whose answer is not proved.")
     ] = False,
+    writer: Annotated[
+        Literal["author", "program"] | None, typer.Option(help="For sft: whose solutions to take.")
+    ] = None,
+    language: Annotated[
+        str | None,
+        typer.Option(help="For sft: the solutions' language, as zh, or any. By default en."),
+    ] = None,
 ) -> None:
     """Write a release's train split in a trainer's layout."""
+    from curation.scoring.training.choosing import Wanted
     from curation.scoring.training.exporting import export_train
+    from curation.solutions.language import ENGLISH
 
-    for line in export_train(release, layout, out, proved_only).lines():
+    wanted = Wanted(writer, (language or ENGLISH).lower()) if writer or language else None
+    for line in export_train(release, layout, out, proved_only, wanted).lines():
         print(printable(line))
 
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from curation.records.items import Credit, Item, Solution
+from curation.records.items import Credit, Item, best_first
 
 
 def merge_duplicates(items: Iterable[Item]) -> list[Item]:
@@ -43,15 +43,9 @@ def merged(duplicates: list[Item], more_credits: Iterable[Credit] = ()) -> Item:
     credits = [*(credit for item in duplicates for credit in item.credits), *more_credits]
     # An unverified duplicate may argue for another answer.
     agreeing = [item for item in duplicates if not item.doubt or item.answer == best.answer]
-    by_text: dict[str | None, Solution] = {}
-    for solution in sorted(
-        (solution for item in agreeing for solution in item.solutions),
-        key=lambda solution: solution.status != "complete",
-    ):
-        by_text.setdefault(solution.text, solution)
     return replace(
         best,
         credits=tuple(dict.fromkeys(credits)),
         family_keys=tuple(sorted({key for item in duplicates for key in item.family_keys})),
-        solutions=tuple(by_text.values()),
+        solutions=best_first(solution for item in agreeing for solution in item.solutions),
     )

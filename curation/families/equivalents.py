@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from curation.deriving.placement import with_constant
 from curation.families.keys import equivalence, family_keys
 from curation.reading import read_answer
-from curation.records.items import Item, Solution
+from curation.records.items import Item, Solution, best_first
 from curation.solutions.endings import names_an_option
 from curation.statement.codec import from_json
 from curation.statement.expr import MIRRORED, WEAK, Expr
@@ -138,7 +138,7 @@ def _joined(item: Item, other: Item) -> Item:
         item,
         credits=tuple(dict.fromkeys((*item.credits, *other.credits))),
         family_keys=tuple(sorted({*item.family_keys, *other.family_keys})),
-        solutions=tuple(solutions),
+        solutions=best_first(solutions),
     )
 
 

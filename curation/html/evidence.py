@@ -62,7 +62,7 @@ def _meaning(item: Item, found: Witnesses) -> str:
         how = "A step rests on z3, an exact decision procedure, and none on sampling."
     else:
         how = "A stored proof of this was rechecked step by step in exact arithmetic."
-    return f"{claim}. {how} The author's solution was not checked."
+    return f"{claim}. {how} It does not rest on the author's solution."
 
 
 def _searched(item: Item, found: Witnesses) -> str:

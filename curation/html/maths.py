@@ -10,8 +10,8 @@ from importlib.resources import files
 
 from math_core import LatexError
 
-from curation.html.respelling import respelled
 from curation.support.delimiters import formulas_in, replace_formulas
+from curation.support.respelling import respelled
 from curation.support.typesetting import mathml
 
 # Beyond these a formula is shown as source: no author needs more, and browsers stall.

@@ -4,45 +4,92 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from curation.deriving.study import Studies, salvage, study, worst_first
+from curation.items.reporting import solution_fields
 from curation.reading.problems import Refusal, understand
 from curation.records.items import Gap, Item, Part, Reading, Study
 from curation.records.problems import Problem, SetAside
+from curation.records.solutions import Authored
 from curation.records.verdicts import Budget
-from curation.runtime.pool import map_limited
-from curation.runtime.workers import Limits, Stopped
+from curation.runtime.pool import LocalPool, schedule
+from curation.runtime.workers import Limits, Runner, Stopped
+from curation.solutions.checking import checked, unchecked
 from curation.statement.codec import to_json
+from curation.statement.model import Question
 from curation.statement.prose import question_text
 
 Result = dict[str, Any]
 _Job = Reading | Refusal | SetAside
 # From a worker: the studies so far with their seconds, and in the end the result.
-_Message = tuple[Studies, float] | Result | None
+_Message = tuple[Studies, float] | Result | Authored | None
+_Outcome = _Message | Stopped[_Message]
+_Derive = Callable[[Item, Part], tuple[str, ...]]
 _NOTHING = (None, 0.0)
 
 
+@dataclass(frozen=True, slots=True)
+class _Order:
+    job: _Job
+    budget: Budget
+    # The checked solutions, if they were asked for.
+    solutions: tuple[Authored, ...] | None
+
+
 def check(
-    problems: Iterable[Problem | SetAside], budget: Budget, limits: Limits, processes: int
+    problems: Iterable[Problem | SetAside],
+    budget: Budget,
+    limits: Limits,
+    processes: int,
+    with_solutions: bool = False,
 ) -> Generator[Result, None, None]:
+    def task(job: _Job, run: Runner) -> tuple[tuple[Authored, ...] | None, _Outcome]:
+        solutions = _solutions(job, run, limits) if with_solutions else None
+        return solutions, run(_work, _Order(job, budget, solutions), limits)
+
     jobs = (understand(p) if isinstance(p, Problem) else p for p in problems)
-    with closing(map_limited(partial(_work, budget=budget), jobs, limits, processes)) as outcomes:
-        for job, outcome in outcomes:
-            if not isinstance(job, Reading):
-                yield _unreadable(job)
-            elif isinstance(outcome, Stopped):
-                so_far, seconds = (
-                    outcome.partial if isinstance(outcome.partial, tuple) else _NOTHING
-                )
-                (studied,) = salvage([job], Stopped(outcome.reason, outcome.message, so_far))
-                seconds += limits.seconds * (outcome.reason == "time_limit")
-                yield _result(studied, seconds) | _account(job)
-            elif isinstance(outcome, dict):
-                yield outcome | _account(job)
+    with closing(schedule(task, jobs, partial(LocalPool, processes))) as outcomes:
+        for job, done in outcomes:
+            solutions, outcome = (None, done) if isinstance(done, Stopped) else done
+            result = _finished(job, outcome, solutions, limits)
+            if with_solutions:
+                place = job.place if isinstance(job, SetAside) else job.problem.place
+                result.setdefault("derived_solution", None)
+                result |= solution_fields(solutions or (), place)
+            yield result
+
+
+def _solutions(job: _Job, run: Runner, limits: Limits) -> tuple[Authored, ...]:
+    """Each under the limits by itself. An unread problem's can still have false arithmetic."""
+    questions = job.questions if isinstance(job, Reading) else ()
+    return tuple(
+        unchecked(text, found.message)
+        if isinstance(found := run(_work, (text, questions), limits), Stopped)
+        else cast(Authored, found)
+        for text in (() if isinstance(job, SetAside) else job.problem.solutions)
+    )
+
+
+def _finished(
+    job: _Job, outcome: _Outcome, solutions: tuple[Authored, ...] | None, limits: Limits
+) -> Result:
+    if not isinstance(job, Reading):
+        return _unreadable(job)
+    if isinstance(outcome, Stopped) and isinstance(outcome.partial, dict):
+        note = f"Not every solution was written. {outcome.message}"
+        outcome = outcome.partial | {"notes": [*outcome.partial["notes"], note]}
+    if isinstance(outcome, Stopped):
+        so_far, seconds = outcome.partial if isinstance(outcome.partial, tuple) else _NOTHING
+        (studied,) = salvage([job], Stopped(outcome.reason, outcome.message, so_far))
+        seconds += limits.seconds * (outcome.reason == "time_limit")
+        outcome = _result(studied, seconds, solutions)
+    assert isinstance(outcome, dict)
+    return outcome | _account(job)
 
 
 def _account(reading: Reading) -> Result:
@@ -51,9 +98,14 @@ def _account(reading: Reading) -> Result:
     return {"account": entries, "text": text}
 
 
-def _work(job: _Job, checkpoint: Callable[[_Message], None], budget: Budget) -> _Message:
-    """What was refused passes through here too, only to keep its place in the order."""
-    if not isinstance(job, Reading):
+def _work(
+    order: _Order | tuple[str, tuple[Question, ...]], checkpoint: Callable[[_Message], None]
+) -> _Message:
+    """A solution to check, or a problem. A worker serves one function, and so takes both."""
+    if isinstance(order, tuple):
+        return checked(*order)
+    job, budget = order.job, order.budget
+    if not isinstance(job, Reading):  # It passes through only to keep its place in the order.
         return None
     start = time.monotonic()
     # An audit of finished items has no use for variants.
@@ -61,12 +113,27 @@ def _work(job: _Job, checkpoint: Callable[[_Message], None], budget: Budget) -> 
     studies = study(
         [job], lambda so_far: checkpoint((so_far, time.monotonic() - start)), budget, proof
     )
-    return _result(studies[0], time.monotonic() - start)
+    result = _result(studies[0], time.monotonic() - start, order.solutions)
+    if order.solutions is None or result["verdict"] != "confirmed":
+        return result
+
+    def derive(item: Item, part: Part) -> tuple[str, ...]:
+        from curation.items.written import derived_solution, finding_of
+
+        checkpoint(result)  # Whatever becomes of the writing, the verdict stands.
+        return derived_solution(item, finding_of(item, part), budget)
+
+    return _result(studies[0], result["seconds"], order.solutions, derive)
 
 
-def _result(studied: Study, seconds: float) -> Result:
+def _result(
+    studied: Study,
+    seconds: float,
+    solutions: Sequence[Authored] | None,
+    derive: _Derive | None = None,
+) -> Result:
     problem = studied.problem
-    parts = [_part(problem, part) for part in studied.parts]
+    parts = [_part(problem, part, solutions, derive) for part in studied.parts]
     worst = parts[worst_first(studied)[0][0] - 1]
     result = {"id": problem.id, **worst, "given": problem.answer, "place": str(problem.place)}
     if len(parts) > 1:
@@ -75,18 +142,25 @@ def _result(studied: Study, seconds: float) -> Result:
         result["items"] = sorted(items, key=lambda item: item["variant"] != "faithful")
         result["assumptions"] = list({a: 0 for part in parts for a in part["assumptions"]})
         result["parts"] = parts
+        if derive:
+            proofs = [part["derived_solution"] for part in parts]
+            joined = "\n\n".join(f"Part {k}. {proof}" for k, proof in enumerate(proofs, 1))
+            result["derived_solution"] = joined if all(proofs) else None
     return result | {"notes": list(problem.notes), "seconds": round(seconds, 3)}
 
 
-def _part(problem: Problem, part: Part) -> Result:
+def _part(
+    problem: Problem, part: Part, solutions: Sequence[Authored] | None, derive: _Derive | None
+) -> Result:
     # These load SymPy, which a worker has already, and the parent needs only after a stop.
     from curation.items.wording import answer_text, items_of
     from curation.verification.messages import point_text
 
     question, verdict = part.claim.question, part.claim.verdict
-    made = list(items_of(problem, part)) if verdict.verdict == "confirmed" else []
+    made = list(items_of(problem, part, solutions)) if verdict.verdict == "confirmed" else []
     answer = verdict.constant if question.constant else verdict.relation
-    return {
+    items = [item for item in made if isinstance(item, Item)]
+    result: Result = {
         "kind": "bound" if question.constant else question.kind,
         "verdict": verdict.verdict,
         "evidence": verdict.evidence,
@@ -96,7 +170,7 @@ def _part(problem: Problem, part: Part) -> Result:
         "message": verdict.message,
         "witness": None if verdict.witness is None else point_text(verdict.witness),
         "assumptions": list(verdict.assumptions or question.assumptions),
-        "items": [_item(item) for item in made if isinstance(item, Item)],
+        "items": list(map(_item, items)),
         "skipped": [
             {"type": gap.type, "reason": gap.reason, "message": gap.message}
             for gap in made
@@ -106,6 +180,20 @@ def _part(problem: Problem, part: Part) -> Result:
         "question": to_json(question),
         "certificate": verdict.certificate,
     }
+    if derive:
+        result["derived_solution"] = None
+        for item, shown in zip(items, result["items"], strict=True):
+            shown["derived_solution"] = _joined(steps := derive(item, part))
+            if not item.distance and (item.type == "bound") == bool(question.constant):
+                # A proof problem asks for no answer, so the last sentence goes.
+                result["derived_solution"] = _joined(
+                    steps[:-1] if question.kind == "proof" else steps
+                )
+    return result
+
+
+def _joined(steps: Sequence[str]) -> str | None:
+    return "\n\n".join(filter(None, (*steps[:1], " ".join(steps[1:])))) or None
 
 
 def _item(item: Item) -> Result:

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from curation.deriving.placement import with_constant
 from curation.items.endings import bound_ending, relation_ending
-from curation.records.items import Part, Solution, Variant
-from curation.records.problems import Problem
-from curation.solutions.endings import loose_end, names_an_option
-from curation.statement.expr import MIRRORED, Expr, free_variables, relation_of, walk
+from curation.records.items import Finding, Part, Solution, SolutionStatus, Variant, best_first
+from curation.records.solutions import Authored
+from curation.solutions.endings import may_be_strict, names_an_option, needs_positive_numbers
+from curation.statement.expr import MIRRORED, Expr, RelationOp, free_variables, relation_of, walk
 from curation.statement.latex import latex, name_latex
-from curation.statement.model import OPTION_RELATIONS
+from curation.statement.model import OPTION_RELATIONS, Question, Statement
+
+_NOT_STRICT = "That the sides are never equal is not shown."
+_ALL_FLAWED = "Its source's solution has a false step, and is left out."
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,24 +27,39 @@ class Solved:
     unsolved: str | None = None
 
 
-def solve_bound(problem: Problem, part: Part) -> Solved:
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A problem's id, its solutions, and the question that they answer."""
+
+    id: str
+    solutions: Sequence[Authored]
+    question: Question
+
+
+def solve_bound(source: Source, part: Part) -> Solved:
     assert part.bound
     ending, lack = bound_ending(part.bound)
     if part.loose_constant:
         letter = name_latex(str(part.bound.question.constant))
         return Solved(ending, unsolved=_out_of_reach(f"{letter} = {latex(part.loose_constant)}"))
     # An author who asks for the best constant also shows that it is the best.
-    lack = None if part.claim.question.constant else lack
-    return Solved(ending, _authors(problem, lack, (), same_letter=False))
+    if part.claim.question.constant:
+        return _by_authors(source, ending, None, same_letter=False)
+    question, best = part.bound.question, part.bound.verdict.constant
+    assert question.constant and question.relation and best
+    reached = _shown(with_constant(question, best), question.relation)
+    link = f"So the inequality holds for ${name_latex(question.constant)} = {latex(best)}$"
+    link += "." if reached == _claimed(part.claim) else f":\n$$\n{reached}.\n$$"
+    return _by_authors(source, ending, lack, (link,), _opening(part.claim), same_letter=False)
 
 
-def solve_relation(problem: Problem, part: Part, variant: Variant) -> Solved:
+def solve_relation(source: Source, part: Part, variant: Variant) -> Solved:
     option, claim = variant.finding.verdict.relation, part.claim
     ending, faithful = relation_ending(variant.finding), variant.change == "faithful"
     same_letter = faithful and not variant.swapped
     if option == "F":
-        authors = _authors(problem, None, (), same_letter) if faithful else ()
-        return Solved(ending, (Solution(None, None, "complete"), *authors))
+        authors = _by_authors(source, ending, None, same_letter=same_letter).solutions
+        return Solved(ending, best_first([*authors * faithful, Solution(None, None, "complete")]))
     if variant.change == "sharpened":
         assert variant.old
         return Solved(ending, unsolved=_out_of_reach(latex(variant.old)))
@@ -58,8 +78,8 @@ def solve_relation(problem: Problem, part: Part, variant: Variant) -> Solved:
         # Its constant was placed in the source's terms, which may have changed sides.
         proved = relation_of(bridge.step)
     proved = MIRRORED[proved] if variant.swapped else proved
-    if bridge or variant.swapped:
-        shown = latex(Expr(proved, (statement.left, statement.right)))
+    if bridge or variant.swapped or claim.question.constant:
+        shown = _shown(statement, proved)
         link.append(f"{'Hence' if bridge else 'So we have'}\n$$\n{shown}.\n$$")
     lack = None
     if proved != wanted:
@@ -67,12 +87,17 @@ def solve_relation(problem: Problem, part: Part, variant: Variant) -> Solved:
         lack = f"That the sides are {missing} is not shown."
         if proved == "!=":
             lack = "Which side is the larger is not shown."
-    return Solved(ending, _authors(problem, lack, tuple(link), same_letter))
+    # The source of a relation item may have asked this very question.
+    opening = None if same_letter and claim.question.kind == "relation" else _opening(claim)
+    strict = not lack and not bridge and option in ("D", "E")
+    return _by_authors(
+        source, ending, lack, tuple(link), opening, same_letter=same_letter, strict=strict
+    )
 
 
-def solve_unverified(problem: Problem) -> Solved:
+def solve_unverified(source: Source) -> Solved:
     lack = "The verifier could not confirm the answer."
-    return Solved([], _authors(problem, lack, (), same_letter=True))
+    return _by_authors(source, [], lack, same_letter=True)
 
 
 def _is_numerical(condition: Expr) -> bool:
@@ -83,16 +108,61 @@ def _out_of_reach(constant: str) -> str:
     return f"The source has ${constant}$, which is not the best constant. Its proof falls short."
 
 
-def _authors(
-    problem: Problem, lack: str | None, link: tuple[str, ...], same_letter: bool
-) -> tuple[Solution, ...]:
+def _shown(statement: Statement, relation: RelationOp) -> str:
+    return latex(Expr(relation, (statement.left, statement.right)))
+
+
+def _claimed(claim: Finding) -> str | None:
+    """What the source's solution is to prove. An (F) has nothing."""
+    question, option = claim.question, claim.verdict.relation
+    relation = question.relation or (option and OPTION_RELATIONS.get(option))
+    return _shown(question.statement, relation) if relation else None
+
+
+def _opening(claim: Finding) -> str | None:
+    """An author writes of "the given inequality", which the item does not give."""
+    question, shown = claim.question, _claimed(claim)
+    if question.kind == "extremum":
+        extreme = "least" if question.sense == "largest" else "greatest"
+        return f"We first find the {extreme} value of\n$$\n{latex(question.statement.left)}.\n$$"
+    if question.constant:
+        sought = f"the {question.sense} constant ${name_latex(question.constant)}$"
+        return f"We first find {sought} for which we always have\n$$\n{shown}.\n$$"
+    return shown and f"We first prove that\n$$\n{shown}.\n$$"
+
+
+def _narrower_domain(question: Question, authored: Authored) -> str | None:
+    """A handout often says once that all its letters are positive, and its proofs rely on that."""
+    bounds = (h for h in question.statement.hypotheses if h.op not in ("=", "!="))
+    bounded = {node.name for bound in bounds for node in walk(bound)}
+    if set(question.assumed_real) <= bounded or not needs_positive_numbers(authored.text):
+        return None
+    return "It argues as for positive numbers, but its source gives no domain, so all are real."
+
+
+def _by_authors(
+    source: Source,
+    ending: list[str],
+    lack: str | None,
+    link: tuple[str, ...] = (),
+    opening: str | None = None,
+    *,
+    same_letter: bool,
+    strict: bool = False,
+) -> Solved:
+    """With `strict`, the item needs the author's text to show that the sides are never equal."""
+    sound = [authored for authored in source.solutions if authored.status != "flawed"]
     solutions = []
-    for text in problem.solutions:
-        if same_letter or not names_an_option(text):
-            end = loose_end(text)
-            elsewhere = end and f"It relies on something that it does not contain: `{end}`."
-            note = " ".join(filter(None, (elsewhere, lack))) or None
+    for authored in sound:
+        if authored.text and (same_letter or not names_an_option(authored.text)):
+            weak = _NOT_STRICT if strict and not may_be_strict(authored.text) else None
+            lacks = (*authored.faults, lack, weak, _narrower_domain(source.question, authored))
+            note = " ".join(filter(None, lacks)) or None
+            status: SolutionStatus = "partial" if note else "complete"
             solutions.append(
-                Solution(problem.id, text, "partial" if note else "complete", note, link)
+                Solution(source.id, authored.text, status, note, link, opening, authored.language)
             )
-    return tuple(sorted(solutions, key=lambda solution: solution.status != "complete"))
+    unsolved = _ALL_FLAWED if source.solutions and not sound else None
+    if not solutions and any(not authored.text for authored in sound):
+        unsolved = "Its source's solution has no text that can be published."
+    return Solved(ending, best_first(solutions), unsolved)

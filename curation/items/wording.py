@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 from curation.deriving.placement import with_constant
 from curation.families.keys import family_keys
 from curation.items.assumed import spelled_out
 from curation.items.equal_variables import found_with_equal_variables
 from curation.items.read_back import misreading
-from curation.items.solutions import solve_bound, solve_relation, solve_unverified
+from curation.items.solutions import Source, solve_bound, solve_relation, solve_unverified
 from curation.records.items import Credit, Gap, Item, ItemType, Part, Variant
 from curation.records.problems import Problem
+from curation.records.solutions import Authored
+from curation.solutions.authored import proofread
 from curation.statement.codec import to_json
 from curation.statement.expr import ZERO, Expr
 from curation.statement.fingerprint import digest, statement_key
@@ -31,11 +33,20 @@ def answer_text(question: Question, answer: Answer) -> str:
     return OPTION_SPELLINGS[answer]
 
 
-def items_of(problem: Problem, part: Part, *, read_variants: bool = True) -> list[Item | Gap]:
+def items_of(
+    problem: Problem,
+    part: Part,
+    solutions: Sequence[Authored] | None = None,
+    *,
+    read_variants: bool = True,
+) -> list[Item | Gap]:
     """A part's bound item, faithful relation item and variants, or why one is missing.
 
     Without `read_variants`, the caller must read back any variant that it publishes.
+    Without the problem's checked `solutions`, only their text is judged.
     """
+    solutions = list(map(proofread, problem.solutions)) if solutions is None else solutions
+    source, credit = Source(problem.id, solutions, part.claim.question), _credit(problem, solutions)
     wanted: list[tuple[ItemType, Variant]] = []
     wanted += [("bound", Variant(part.bound))] if part.bound else []
     wanted += [("relation", Variant(part.relation))] if part.relation else []
@@ -46,7 +57,9 @@ def items_of(problem: Problem, part: Part, *, read_variants: bool = True) -> lis
         varied = variant.swapped or variant.change != "faithful"
         try:
             keys = keys or _source_keys(part)
-            result = _item(problem, part, kind, variant, *keys, read=read_variants or not varied)
+            result = _item(
+                source, credit, part, kind, variant, *keys, read=read_variants or not varied
+            )
         except Exception as error:
             result = Gap(kind, "internal_error", our_fault(error))
         if isinstance(result, Gap) and varied:
@@ -70,7 +83,8 @@ def _source_keys(part: Part) -> tuple[str, tuple[str, ...]]:
 
 
 def _item(
-    problem: Problem,
+    source: Source,
+    credit: Credit,
     part: Part,
     kind: ItemType,
     variant: Variant,
@@ -87,13 +101,15 @@ def _item(
     if read and (fault := misreading(text, spelled, question, answer)):
         return Gap(kind, "does_not_read_back", fault)
     if verdict.evidence is None:
-        solved = solve_unverified(problem)
+        solved = solve_unverified(source)
     elif kind == "bound":
-        solved = solve_bound(problem, part)
+        solved = solve_bound(source, part)
     else:
-        solved = solve_relation(problem, part, variant)
+        solved = solve_relation(source, part, variant)
     ending = (*solved.ending, f"The answer is {spelled}.")
-    links = (step for solution in solved.solutions for step in solution.link)
+    links = (
+        step for solution in solved.solutions for step in (solution.opening or "", *solution.link)
+    )
     if fault := typesetting_fault(" ".join((text, *links, *ending))):
         return Gap(kind, "does_not_typeset", fault)
     item = Item(
@@ -105,7 +121,7 @@ def _item(
         evidence=verdict.evidence or "unverified",
         assumptions=verdict.assumptions,
         placement=part.placement if kind == "bound" else None,
-        credits=(_credit(problem),),
+        credits=(credit,),
         key=digest(
             kind, question.sense or _left_key(question.statement), statement_key(question.statement)
         ),
@@ -145,8 +161,7 @@ def _how_made(variant: Variant) -> str | None:
     return " ".join(sentences + ["The sides are swapped."] * variant.swapped) or None
 
 
-@lru_cache(maxsize=1)
-def _credit(problem: Problem) -> Credit:
+def _credit(problem: Problem, solutions: Sequence[Authored]) -> Credit:
     return Credit(
         problem_id=problem.id,
         place=problem.place,
@@ -154,7 +169,7 @@ def _credit(problem: Problem) -> Credit:
         author=problem.author,
         source=problem.source,
         license=problem.license,
-        solutions=problem.solutions,
+        solutions=tuple("" if s.status == "flawed" else s.text for s in solutions),
         theorems=problem.theorems,
         split=problem.split,
         written=problem.written_hash,

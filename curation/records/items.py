@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args
 
@@ -19,6 +20,8 @@ Placement = Literal[
 # What was done to the source's constant.
 Change = Literal["faithful", "sharpened", "loosened", "pushed"]
 SolutionStatus = Literal["complete", "partial"]
+Writer = Literal["author", "program"]
+MOST_SOLUTIONS = 4
 ReviewStatus = Literal["awaiting_review", "approved", "approved_unverified", "not_required"]
 # An `unverified` item has its author's answer, which the verifier could not decide.
 ItemEvidence = Literal[Evidence, "unverified"]
@@ -118,6 +121,7 @@ class Credit:
     author: str | None = None
     source: str | None = None
     license: str | None = None
+    # Cleaned. A flawed one is empty, so that the others keep their numbers.
     solutions: tuple[str, ...] = ()
     theorems: tuple[str, ...] = ()
     split: Split | None = None
@@ -129,7 +133,7 @@ class Credit:
 class Solution:
     """One solution of an item. The item's ending follows it."""
 
-    # The author's text, whole. Both are None where the ending alone solves the item.
+    # The program's has no problem, and no text either where the ending alone solves the item.
     problem_id: str | None
     text: str | None
     status: SolutionStatus
@@ -137,6 +141,23 @@ class Solution:
     note: str | None = None
     # Generated steps from what the author proved to what the item asks.
     link: tuple[str, ...] = ()
+    # A generated step before the text, which says what the author sets out to prove.
+    opening: str | None = None
+    language: str = "en"
+
+    @property
+    def writer(self) -> Writer:
+        return "program" if self.problem_id is None else "author"
+
+
+def best_first(solutions: Iterable[Solution]) -> tuple[Solution, ...]:
+    """Complete before partial, then authors first, then English. Each text stands once."""
+    by_text: dict[str, Solution] = {}
+    for solution in sorted(
+        solutions, key=lambda s: (s.status != "complete", s.writer != "author", s.language != "en")
+    ):
+        by_text.setdefault("".join((solution.text or "").split()), solution)
+    return tuple(by_text.values())
 
 
 @dataclass(frozen=True, slots=True)

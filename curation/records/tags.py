@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-# Who gave a tag, or else how it was found: by its name, or from the mathematics of a step.
-Basis = Literal["reviewer", "author", "name", "step"]
+# Who gave a tag, or else how it was found: in an author's solution by its name or from the
+# mathematics of a step, or in the program's own proof.
+Basis = Literal["reviewer", "author", "name", "step", "proof"]
 Shape = Literal["polynomial", "rational", "radical", "trigonometric", "transcendental", "piecewise"]
 Symmetry = Literal["symmetric", "cyclic", "none"]
 Constraint = Literal[
@@ -26,7 +27,7 @@ class Tag:
     category: str = ""
     basis: Basis = "name"
     # Where the quote stands: which of the problem's solutions (from 0), and its offsets there.
-    # A quote with no solution is from the problem's own text.
+    # A quote with no solution is from the problem's own text, or from the program's proof.
     problem_id: str | None = None
     solution: int | None = None
     span: tuple[int, int] | None = None

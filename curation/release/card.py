@@ -78,6 +78,7 @@ def card(
         relation_prompt=indent(standard_prompt("PROBLEM", "relation"), "    "),
         other_letter=OTHER_LETTER.format(letter="k"),
         guessing=_guessing(scores),
+        solutions=_solutions(in_the_open),
         credits=_credits(items),
         changes=_changes(*since) if since else "This is the first version.",
         errata=_errata(in_the_open),
@@ -124,6 +125,15 @@ def _guessing(scores: dict[str, Any]) -> str:
         if (share := scores[kind][name]) is not None
     ]
     return _table(("type", "shortcut", "items", "score"), rows) if rows else "There are no items."
+
+
+def _solutions(items: Sequence[Item]) -> str:
+    every = Counter((s.writer, s.language, s.status) for item in items for s in item.solutions)
+    first = Counter((s.writer, s.language, s.status) for item in items for s in item.solutions[:1])
+    rows = [(*kind, count, first[kind]) for kind, count in sorted(every.items())]
+    table = _table(("writer", "language", "status", "solutions", "as an item's first"), rows)
+    unsolved = counted(len(items) - first.total(), "item")
+    return f"{table}\n\nWithout a solution: {unsolved}."
 
 
 def _credits(items: Sequence[Item]) -> str:

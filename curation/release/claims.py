@@ -12,7 +12,7 @@ from curation.items.assumed import spelled_out
 from curation.items.read_back import misreading
 from curation.reading import Unreadable, read, read_answer
 from curation.release.evidence import Fault, expect, rerun_solver, sides_are_defined
-from curation.release.rows import Row, joined
+from curation.release.rows import ABOUT_A_SOLUTION, Row, joined, whole_text
 from curation.statement.codec import from_json
 from curation.statement.expr import Expr, free_variables
 from curation.statement.fingerprint import digest
@@ -156,15 +156,22 @@ def _check_repeats(row: Row) -> None:
     best = solutions[0] if solutions else {"status": "none", "note": row["solution_note"]}
     credits, tags = row["credits"] or [], row["tags"] or []
     repeats = {
-        "solution": "\n\n".join(filter(None, (best.get("text"), *generated[:1]))),
+        "solution": whole_text(best) if solutions else "",
         "solution_status": best["status"],
         "solution_note": best["note"],
         "source": joined(credit["source"] for credit in credits),
         "license": joined(credit["license"] for credit in credits),
         "categories": list(dict.fromkeys(tag["category"] for tag in tags)),
     }
+    repeats |= {f"solution_{name}": best.get(name) for name in ABOUT_A_SOLUTION}
+    approved = row["review_status"] in ("approved", "approved_unverified")
+    for solution in (solution for solution in solutions if "writer" in solution):
+        by_author = solution["problem_id"] is not None
+        expect((solution["writer"] == "author") == by_author, "A solution has the wrong `writer`.")
+        reviewed = solution.get("reviewed") == (by_author and approved)
+        expect(reviewed, "A solution's `reviewed` does not fit its writer and `review_status`.")
     for column, value in repeats.items():
-        expect(row[column] == value, f"Its `{column}` does not agree with its other columns.")
+        expect(row.get(column) == value, f"Its `{column}` does not agree with its other columns.")
     try:
         listed = set(json.loads(row["theorems"]))
     except (TypeError, ValueError):

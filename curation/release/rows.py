@@ -26,7 +26,8 @@ _TEXT, _TEXTS = pa.string(), pa.list_(pa.string())
 _CREDIT_FIELDS = ("problem_id", "title", "author", "source", "license")
 _STEPS = pa.list_(pa.struct({"text": _TEXT, "origin": _TEXT}))
 _SOLUTION = pa.struct(
-    dict.fromkeys(("text", "problem_id", "status", "note"), _TEXT) | {"steps": _STEPS}
+    dict.fromkeys(("text", "problem_id", "status", "note"), _TEXT)
+    | {"steps": _STEPS, "writer": _TEXT, "language": _TEXT, "reviewed": pa.bool_()}
 )
 # One schema for every split: a withheld value is a typed null.
 COLUMNS = pa.schema(
@@ -66,21 +67,28 @@ COLUMNS = pa.schema(
         "difficulty": _TEXT,
         "supersedes": _TEXT,
         "erratum": _TEXT,
+        "solution_writer": _TEXT,
+        "solution_language": _TEXT,
+        "solution_reviewed": pa.bool_(),
     }
 )
 # A new column is withheld from test until somebody adds it here. Even `supersedes` is: two
 # forms of one problem, known to differ in their answers, give each other away.
 PUBLIC_IN_TEST = ("data_id", "problem", "type", "data_split", "choices", "license", "review_status")
+# Each solution has these, and the first one's are also columns. Earlier releases have neither.
+ABOUT_A_SOLUTION = ("writer", "language", "reviewed")
 
 
 def full_row(item: Item, book: Catalogue) -> Row:
+    solutions = [_solution(item, solution) for solution in item.solutions]
+    first = solutions[0] if solutions else {}
     row = tag_columns(item.tags, item.profile, book) | {
         "data_id": item.id,
         "problem": item.problem,
         "type": item.type,
         "data_split": item.split,
         "answer": item.answer,
-        "solution": _whole(item, item.solutions[0]) if item.solutions else "",
+        "solution": whole_text(first) if first else "",
         "choices": list(OPTION_SPELLINGS.values()) if item.type == "relation" else None,
         "value": item.value,
         "evidence": item.evidence,
@@ -92,12 +100,13 @@ def full_row(item: Item, book: Catalogue) -> Row:
         "solution_status": item.solution_status,
         "solution_note": item.solution_note,
         "solution_ending": " ".join(item.ending),
-        "solutions": [_solution(item, solution) for solution in item.solutions],
+        "solutions": solutions,
         "credits": [{name: getattr(c, name) for name in _CREDIT_FIELDS} for c in item.credits],
         "variant": item.variant,
         "variant_note": item.variant_note,
         "supersedes": item.supersedes,
         "erratum": item.erratum,
+        **{f"solution_{name}": first.get(name) for name in ABOUT_A_SOLUTION},
     }
     return {name: row[name] for name in COLUMNS.names}
 
@@ -148,23 +157,33 @@ def rows_hash(rows: Iterable[Row]) -> str:
     return hashed.hexdigest()
 
 
-def _generated(item: Item, solution: Solution) -> list[str]:
-    return [*solution.link, *item.ending]
-
-
-def _whole(item: Item, solution: Solution) -> str:
-    return "\n\n".join(filter(None, (solution.text, " ".join(_generated(item, solution)))))
+def whole_text(solution: Row) -> str:
+    """One of a row's `solutions`: its text, between the steps that were generated around it."""
+    steps, text = [step["text"] for step in solution["steps"]], solution["text"]
+    origins = [step["origin"] for step in solution["steps"]]
+    if "author" in origins:
+        start = origins.index("author")
+        end = start + origins.count("author")
+    else:
+        start, end = 0, len(steps_of(text or ""))
+    return "\n\n".join(filter(None, (*steps[:start], text, " ".join(steps[end:]))))
 
 
 def _solution(item: Item, solution: Solution) -> Row:
-    steps = [{"text": text, "origin": "author"} for text in steps_of(solution.text or "")]
-    steps += [{"text": text, "origin": "generated"} for text in _generated(item, solution)]
+    by_author = solution.writer == "author"
+    steps = [(solution.opening, "generated")] if solution.opening else []
+    steps += [(s, "author" if by_author else "generated") for s in steps_of(solution.text or "")]
+    steps += [(step, "generated") for step in (*solution.link, *item.ending)]
     return {
         "text": solution.text,
         "problem_id": solution.problem_id,
         "status": solution.status,
         "note": solution.note,
-        "steps": steps,
+        "steps": [{"text": text, "origin": origin} for text, origin in steps],
+        "writer": solution.writer,
+        "language": solution.language,
+        # An approval is tied to the authors' texts, and to nothing that the program writes.
+        "reviewed": by_author and item.review_status in ("approved", "approved_unverified"),
     }
 
 

@@ -10,6 +10,7 @@ from curation.ledger.fixes import came_out_as_typed
 from curation.ledger.policy import Source
 from curation.records.items import Reading, Study
 from curation.records.problems import Problem, SetAside
+from curation.records.solutions import CHECKED
 from curation.records.stages import STAGES
 from curation.runtime.cache import Cache
 from curation.runtime.code_version import code_version
@@ -53,12 +54,14 @@ class Sources:
         as_typed = studied is not None and whole and came_out_as_typed(studied)
         return Source(problem, in_force, texts, as_typed)
 
-    def solved(self) -> Iterator[Row]:
-        """The row of each problem that has a solution, with any fix that is in force."""
+    def unworded(self) -> Iterator[tuple[Row, list[Row]]]:
+        """Each problem with a solution that ended before the stage `items`, and its questions."""
+        with indexed(folder_of("items") / CHECKED, lambda row: row["id"]) as checked:
+            done = set(checked)
         for row in load_rows("ingest"):
-            if row["solutions"]:
-                studies = self._fixed.rows(row["id"])
-                yield studies[-1]["problem"] if studies else row
+            if row["solutions"] and row["id"] not in done:
+                readings = self._readings.rows((row["id"], None))
+                yield row, readings[-1]["questions"] if readings else []
 
     def untaken(self) -> Iterator[str]:
         return (str(name) for name in self._problems if name not in self._taken)

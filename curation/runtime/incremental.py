@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import TypeVar
 
 from curation.runtime.cache import Cache
@@ -37,6 +37,8 @@ class Computed:
     value: bytes
     # False after an internal error, whose cause may be this run's: too little memory, say.
     lasting: bool = True
+    # Such a value stands only until the limits change.
+    stopped_under: Limits | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +50,10 @@ class Step:
     module: str
     schema: str
     settings: str = ""
+    # For work that may not end by itself. Then each input runs in a worker, even with one core,
+    # and `if_stopped` gives the value of one that a limit stopped.
+    limits: Limits | None = None
+    if_stopped: Callable[[bytes, Stopped[None]], bytes] | None = None
 
     def version(self) -> str:
         code = code_version([self.module], [SCHEMAS / f"{self.schema}.schema.json"])
@@ -60,7 +66,10 @@ def results(step: Step, inputs: Iterable[tuple[T, bytes]], jobs: int) -> Iterato
     alone = (jobs or available_cores()) == 1
     with Cache(step.name, step.version()) as cache:
         for label, given in waiting:
-            if (value := _recalled(cache, given)) is None:
+            if (value := _recalled(step, cache, given)) is None:
+                if step.limits:
+                    waiting = chain([(label, given)], waiting)
+                    break
                 start = time.monotonic()
                 value = _remembered(cache, given, step.compute(given))
                 spent = time.monotonic() - start + spent if started else 0.0
@@ -79,9 +88,11 @@ def _from_workers(
     # Hits wait in their batch, so that they keep their place without piling up.
     def task(batch: _Batch[T], run: Runner) -> list[Computed] | Stopped[None]:
         misses = [given for _, given, value in batch if value is None]
+        if step.limits:
+            return [_or_stopped(step, given, run(work, [given], step.limits)) for given in misses]
         return run(work, misses, _UNLIMITED) if misses else []
 
-    looked_up = ((label, given, _recalled(cache, given)) for label, given in waiting)
+    looked_up = ((label, given, _recalled(step, cache, given)) for label, given in waiting)
     batches = iter(lambda: list(islice(looked_up, _BATCH)), [])
     with closing(schedule(task, batches, partial(LocalPool, jobs))) as outcomes:
         for batch, outcome in outcomes:
@@ -99,12 +110,26 @@ def _compute_batch(
     return [compute(given) for given in inputs]
 
 
-def _recalled(cache: Cache, given: bytes) -> bytes | None:
+def _or_stopped(step: Step, given: bytes, outcome: list[Computed] | Stopped[None]) -> Computed:
+    if not isinstance(outcome, Stopped):
+        return outcome[0]
+    assert step.if_stopped
+    at_a_limit = outcome.reason in ("time_limit", "memory_limit")
+    return Computed(step.if_stopped(given, outcome), at_a_limit, step.limits)
+
+
+def _key(given: bytes, stopped_under: Limits | None) -> bytes:
+    return f"{stopped_under} ".encode() + given if stopped_under else given
+
+
+def _recalled(step: Step, cache: Cache, given: bytes) -> bytes | None:
     packed = cache.get(given)
+    if packed is None and step.limits:
+        packed = cache.get(_key(given, step.limits))
     return None if packed is None else zlib.decompress(packed)
 
 
 def _remembered(cache: Cache, given: bytes, computed: Computed) -> bytes:
     if computed.lasting:
-        cache.put(given, zlib.compress(computed.value, 1))
+        cache.put(_key(given, computed.stopped_under), zlib.compress(computed.value, 1))
     return computed.value

@@ -21,7 +21,7 @@ _CREDITED = ("problem_id", "title", "author", "source", "license", "split", "wri
 
 
 def outline(row: Row, **more: Any) -> Item:
-    """With `more` fields as given. Of its solutions it has a status, and of its tags categories."""
+    """With `more` fields as given. Its solutions have no text, and its tags only categories."""
     fields: Row = {name: row[name] for name in _OWN}
     fields.update(
         {name: intern(row[name]) for name in _SHARED},
@@ -31,7 +31,9 @@ def outline(row: Row, **more: Any) -> Item:
             _credit(c["place"]["file"], c["place"]["line"], *map(c.get, _CREDITED))
             for c in row["credits"]
         ),
-        solutions=_solutions(row["solutions"][0]["status"]) if row["solutions"] else (),
+        solutions=tuple(
+            _solution(s["status"], s["problem_id"] is None, s["language"]) for s in row["solutions"]
+        ),
         tags=tuple(_tag(tag["category"]) for tag in row["tags"]),
         question={},
         certificate=None,
@@ -45,8 +47,8 @@ def _credit(file: str, line: int, *values: Any) -> Credit:
 
 
 @cache
-def _solutions(status: SolutionStatus) -> tuple[Solution, ...]:
-    return (Solution(None, None, status),)
+def _solution(status: SolutionStatus, by_program: bool, language: str) -> Solution:
+    return Solution(None if by_program else "", None, status, language=language)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Verdicts -> worded items, with duplicates and equivalent statements merged."""
+"""Verdicts -> worded items with their authors' checked solutions, and duplicates merged."""
 
 from __future__ import annotations
 
@@ -10,23 +10,28 @@ from tempfile import TemporaryFile
 from curation.families.duplicates import merge_duplicates, merged
 from curation.families.grouping import linked
 from curation.records.items import Gap, Item, Study
-from curation.records.params import Params
-from curation.records.problems import SetAside
+from curation.records.params import PROBLEMS, Params
+from curation.records.problems import Place, SetAside
 from curation.records.releases import read_records
+from curation.records.solutions import CHECKED, Authored
 from curation.runtime.anonymous import Aliases
 from curation.runtime.incremental import Computed, Step, results
-from curation.runtime.index import LineIndex
+from curation.runtime.index import LineIndex, indexed
 from curation.runtime.store import (
     Encoded,
     checked,
     encoded,
     folder_of,
+    kept_file,
     load_counts,
     load_rows,
     store,
 )
+from curation.runtime.workers import Limits
+from curation.solutions.checking import check_each
+from curation.solutions.flaws import flaw_notes
 from curation.statement.codec import from_json
-from curation.support.jsonl import dumps, loads
+from curation.support.jsonl import Row, dumps, loads, replacing
 from curation.support.terminal import progress
 
 
@@ -43,14 +48,42 @@ class _Worded:
 
 def run(params: Params) -> None:
     count = load_counts("verify")["kept"]
+    limits = Limits(params.verify.seconds, params.verify.memory_mb)
     # It has no name, so a killed run leaves nothing. The system's temporary folder may be memory.
     with TemporaryFile(dir=folder_of("items").parent) as file:
-        store("items", Item, _items(LineIndex(file), count, params.verify.jobs))
+        store("items", Item, _with_flaws(LineIndex(file), count, limits, params.verify.jobs))
 
 
-def _items(waiting: LineIndex, count: int, jobs: int) -> Iterator[Encoded | SetAside]:
+def _with_flaws(
+    waiting: LineIndex, count: int, limits: Limits, jobs: int
+) -> Iterator[Encoded | SetAside]:
+    path, notes = folder_of("items") / CHECKED, list[SetAside]()
+    with replacing(path) as file:
+        for (name, place), rows in check_each(_solved(count), limits, jobs):
+            file.write(dumps({"id": name, "solutions": rows}) + b"\n")
+            solutions = [from_json(Authored, row) for row in rows]
+            notes += flaw_notes(name, Place(**place), "items", solutions, PROBLEMS)
+    with indexed(path, lambda row: row["id"]) as solved:
+        yield from _items(_studies(solved), waiting, count, jobs)
+    # Last, since a problem's first loss is taken for the reason that it was set aside.
+    yield from notes
+
+
+def _solved(count: int) -> Iterator[tuple[tuple[str, Row], list[str], list[Row]]]:
+    """A study lacks the parts that were not confirmed, so the questions are the reading's."""
+    with indexed(kept_file("read"), lambda row: row["problem"]["id"]) as readings:
+        for study in progress(load_rows("verify"), count, "solutions"):
+            if (problem := study["problem"])["solutions"]:
+                versions = readings.rows(problem["id"])
+                reading = next(r for r in versions if r["problem"]["fix"] == problem["fix"])
+                yield (problem["id"], problem["place"]), problem["solutions"], reading["questions"]
+
+
+def _items(
+    studies: Iterator[tuple[Aliases, bytes]], waiting: LineIndex, count: int, jobs: int
+) -> Iterator[Encoded | SetAside]:
     problems = []
-    found = results(Step("items", _word, __name__, "item"), _studies(), jobs)
+    found = results(Step("items", _word, __name__, "item"), studies, jobs)
     for aliases, value in progress(found, count, "items"):
         (rows, losses, keys, repeats), (name, place) = loads(value), aliases.original()
         for row in rows:
@@ -73,24 +106,24 @@ def _items(waiting: LineIndex, count: int, jobs: int) -> Iterator[Encoded | SetA
     next(merges, None)  # To its end, where it saves its cache.
 
 
-def _studies() -> Iterator[tuple[Aliases, bytes]]:
+def _studies(solved: LineIndex) -> Iterator[tuple[Aliases, bytes]]:
     for study in load_rows("verify"):
-        aliases = Aliases()
+        aliases, found = Aliases(), solved.rows(study["problem"]["id"])
         aliases.hide_problem(study["problem"])
-        yield aliases, dumps(study)
+        yield aliases, dumps([study, found[0]["solutions"] if found else []])
 
 
-def _word(study: bytes) -> Computed:
+def _word(given: bytes) -> Computed:
     """The items, the losses, and the fields of `_Worded` after the id."""
     # A run that finds everything in the cache needs no mathematics.
     from curation.items.wording import items_of
 
-    studied = from_json(Study, loads(study))
+    studied, solutions = from_json(tuple[Study, tuple[Authored, ...]], loads(given))
     # Few variants are published, so split reads back those that it chooses.
     made = [
         made
         for part in studied.parts
-        for made in items_of(studied.problem, part, read_variants=False)
+        for made in items_of(studied.problem, part, solutions, read_variants=False)
     ]
     items = [merged([item]) for item in made if isinstance(item, Item)]
     gaps = [gap for gap in made if isinstance(gap, Gap)]

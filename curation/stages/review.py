@@ -21,6 +21,7 @@ from curation.review.sources import Sources
 from curation.review.waiting import headings, standing_in, write_waiting
 from curation.runtime.outline import outline
 from curation.runtime.store import Encoded, encoded, folder_of, load_rows, problem_ids, store
+from curation.runtime.workers import Limits
 from curation.statement.codec import from_json, to_json
 from curation.support.jsonl import Row, dumps, line_writer
 from curation.tagging.catalogue import load_catalogue
@@ -30,14 +31,14 @@ def run(params: Params) -> None:
     needed = params.review.approvals
     standing = standing_in(read_records() if needed.numeric else ())
     reviewer = Reviewer(load_history(params), needed, load_catalogue(), standing)
-    store("review", Item, _reviewed(reviewer, params.verify.jobs))
+    limits = Limits(params.verify.seconds, params.verify.memory_mb)
+    store("review", Item, _reviewed(reviewer, limits, params.verify.jobs))
 
 
-def _reviewed(reviewer: Reviewer, jobs: int) -> Iterator[Encoded | SetAside]:
+def _reviewed(reviewer: Reviewer, limits: Limits, jobs: int) -> Iterator[Encoded | SetAside]:
     with ExitStack() as files:
         sources = Sources(files)
-        hints = suspect_steps(sources.solved(), jobs)
-        noted: dict[SetAside, None] = {}
+        hints = suspect_steps(sources.unworded(), limits, jobs)
         waiting: Counter[str] = Counter()
         queue = {n: files.enter_context(line_writer(queue_file(n), "case", dumps)) for n in NEEDS}
         for _, family in groupby(load_rows("split"), lambda row: row["family"]):
@@ -45,9 +46,6 @@ def _reviewed(reviewer: Reviewer, jobs: int) -> Iterator[Encoded | SetAside]:
             items = [_outline(row) for row in rows]
             names = sorted({name for row in rows for name in problem_ids(row)})
             notes = [loss for name in names for loss in sources.losses(name)]
-            suspect = [hint for name in names for hint in hints.get(name, ())]
-            noted |= dict.fromkeys(suspect)
-            notes += suspect
             case, outcomes = reviewer.family(items, [sources.take(name) for name in names], notes)
             rows = _updated(rows, items, case.items)
             queue[case.need](to_json(replace(case, items=())) | {"items": rows})
@@ -60,8 +58,6 @@ def _reviewed(reviewer: Reviewer, jobs: int) -> Iterator[Encoded | SetAside]:
             case = reviewer.set_aside(sources.take(name), losses)
             queue[case.need](to_json(case))
         write_waiting(waiting, folder_of("review"))
-        # Last, since a problem's first loss is taken for the reason that it was set aside.
-        yield from noted
 
 
 def _outline(row: Row) -> Item:

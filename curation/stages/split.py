@@ -1,8 +1,8 @@
-"""Items and their variants -> one variant of each item, with its id, family and split."""
+"""Items and their variants -> one variant of each item, with its id, split and written proofs."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from curation.records.items import Item
 from curation.records.params import Params
 from curation.records.problems import SetAside
 from curation.records.releases import read_records
-from curation.runtime.index import LineIndex
+from curation.runtime.index import LineIndex, indexed
 from curation.runtime.store import Encoded, encoded, folder_of, kept_file, store
 from curation.splitting import notes
 from curation.splitting.assignment import Assignment, Givens, Lookup, assign, nowhere
@@ -21,11 +21,13 @@ from curation.splitting.outline import Outlines
 from curation.splitting.proofreading import misread
 from curation.splitting.sameness import reading_of
 from curation.splitting.shortfalls import shortfalls
+from curation.splitting.solving import solved
 from curation.statement.codec import to_json
 from curation.support.errors import CannotRun
 from curation.support.jsonl import write_lines
-from curation.support.terminal import counted
+from curation.support.terminal import counted, progress
 from curation.support.validation import validate
+from curation.tagging.catalogue import load_catalogue
 
 OVERLAP = Path("raw/overlap")
 _UNREAD = folder_of("split") / "overlap_unread.jsonl"
@@ -46,7 +48,7 @@ def run(params: Params) -> None:
         result = _assigned(outlines, params, givens)
 
         def results() -> Iterator[Encoded | SetAside]:
-            yield from _whole(result.items, outlines)
+            yield from _whole(result.items, outlines, params)
             yield from result.losses
             # Here, so that `store` has emptied the folder and has not yet marked it whole.
             write_lines(_UNREAD, "set_aside", map(to_json, unread))
@@ -68,10 +70,17 @@ def _assigned(outlines: Outlines, params: Params, givens: Givens) -> Assignment:
         items = [item for item in items if item.key not in faults]
 
 
-def _whole(chosen: Iterable[Item], outlines: Outlines) -> Iterator[Encoded]:
-    for item in chosen:
-        validate("item", row := outlines.row(item), f"The item {item.id}")
-        yield encoded(row)
+def _whole(
+    chosen: Sequence[Item], outlines: Outlines, params: Params
+) -> Iterator[Encoded | SetAside]:
+    rows = map(outlines.row, progress(chosen, len(chosen), "writing"))
+    with indexed(kept_file("verify"), lambda row: row["problem"]["id"]) as studies:
+        for row in solved(rows, studies, load_catalogue(), params.verify):
+            if isinstance(row, SetAside):
+                yield row
+            else:
+                validate("item", row, f"The item {row['id']}")
+                yield encoded(row)
 
 
 def _warnings(result: Assignment, params: Params, past: Past, unread: int) -> list[str]:

@@ -9,11 +9,21 @@ from itertools import groupby
 from curation.records.items import Credit, Item
 from curation.records.params import Params
 from curation.records.problems import SetAside
+from curation.records.solutions import CHECKED
+from curation.records.steps import Step as CheckedStep
 from curation.records.tags import Profile, Tag
 from curation.runtime.anonymous import Aliases
 from curation.runtime.incremental import Computed, Step, results
 from curation.runtime.index import LineIndex, indexed
-from curation.runtime.store import Encoded, encoded, kept_file, load_counts, load_rows, store
+from curation.runtime.store import (
+    Encoded,
+    encoded,
+    folder_of,
+    kept_file,
+    load_counts,
+    load_rows,
+    store,
+)
 from curation.statement.codec import from_json, to_json
 from curation.statement.model import Question
 from curation.support.jsonl import Row, dumps, loads
@@ -32,13 +42,16 @@ _Group = tuple[Aliases, list[Row]]
 def run(params: Params) -> None:
     count, book = load_counts("items")["kept"], load_catalogue()
     step = Step("tag", partial(_tag, book), __name__, "item", settings=repr(book))
-    with indexed(kept_file("ingest"), lambda row: row["id"]) as problems:
-        found = results(step, _inputs(problems), params.verify.jobs)
+    with (
+        indexed(kept_file("ingest"), lambda row: row["id"]) as problems,
+        indexed(folder_of("items") / CHECKED, lambda row: row["id"]) as checked,
+    ):
+        found = results(step, _inputs(problems, checked), params.verify.jobs)
         store("tag", Item, _tagged(progress(found, count, "tag")))
 
 
-def _inputs(problems: LineIndex) -> Iterator[tuple[_Group, bytes]]:
-    """A problem's items, which share its solutions, after their problems' texts.
+def _inputs(problems: LineIndex, checked: LineIndex) -> Iterator[tuple[_Group, bytes]]:
+    """A problem's items, which share its solutions, after their problems' texts and steps.
 
     An item's own text has a blank or a C where the claim that its solutions restate has none.
     """
@@ -46,7 +59,11 @@ def _inputs(problems: LineIndex) -> Iterator[tuple[_Group, bytes]]:
         aliases = Aliases()
         rows = list(map(aliases.hide_item, group))
         texts = [problems.rows(name)[-1]["text"] for name in aliases.ids()]
-        yield (aliases, rows), dumps([texts, rows])
+        steps = [
+            [solution["steps"] for row in checked.rows(name) for solution in row["solutions"]]
+            for name in aliases.ids()
+        ]
+        yield (aliases, rows), dumps([texts, steps, rows])
 
 
 def _tagged(found: Iterator[tuple[_Group, bytes]]) -> Iterator[Encoded | SetAside]:
@@ -63,14 +80,18 @@ def _tagged(found: Iterator[tuple[_Group, bytes]]) -> Iterator[Encoded | SetAsid
 
 def _tag(book: Catalogue, given: bytes) -> Computed:
     """Each item's two new fields, and the unknown tags with their problems."""
-    texts, rows = loads(given)
+    texts, steps, rows = loads(given)
     filled = []
     unknown: list[tuple[str, str]] = []
 
     @cache
     def tags_of(credit: Credit) -> tuple[Tag, ...]:
         alias = credit.problem_id
-        found = find_tags(texts[int(alias)], credit.solutions, book, alias)
+        checked = from_json(tuple[tuple[CheckedStep, ...], ...], steps[int(alias)])
+        sound = [
+            found if text else () for text, found in zip(credit.solutions, checked, strict=False)
+        ]
+        found = find_tags(texts[int(alias)], credit.solutions, book, alias, sound)
         given, names = given_by("author", credit.theorems, found, book)
         unknown.extend((alias, name) for name in names)
         return given or found

@@ -9,6 +9,7 @@ from curation.records.problems import Problem, SetAside
 from curation.statement.codec import to_json
 from curation.support.terminal import printable
 from curation.tagging.catalogue import Catalogue
+from curation.tagging.methods import SIGNATURES
 from curation.tagging.tagger import find_tags
 
 _LONGEST_QUOTE = 100
@@ -19,7 +20,8 @@ def tag_row(row: Problem | SetAside, book: Catalogue) -> dict[str, Any]:
     tags = find_tags(row.text, row.solutions, book, row.id) if isinstance(row, Problem) else ()
     categories = list(dict.fromkeys(tag.category for tag in tags))
     # IneqMath tags what a solution names, and seldom a step that only uses a theorem.
-    theirs = (book.ineqmath_categories.get(tag.category) for tag in tags if tag.basis == "name")
+    named = (tag for tag in tags if tag.basis == "name" or tag.theorem in SIGNATURES)
+    theirs = (book.ineqmath_categories.get(tag.category) for tag in named)
     return {
         "id": row.id,
         "theorems": [tag.theorem for tag in tags],

@@ -6,7 +6,7 @@ A solution is free prose, so what cannot be parsed is passed over, where a probl
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -15,6 +15,7 @@ from curation.reading.formulas.atoms import RULES
 from curation.reading.formulas.terms import Terms
 from curation.reading.lexing.lexer import tokenize
 from curation.reading.lexing.tokens import Cursor, Token
+from curation.records.steps import Step as CheckedStep
 from curation.statement.expr import (
     PERMUTED,
     RELATIONS,
@@ -75,17 +76,28 @@ def steps(text: str) -> Iterator[Step]:
         if not is_formula or not any(token.key in _INEQUALITIES for token in tokens):
             continue
         for left, relation, right in _links(text, tokens):
-            try:
-                speller = _Speller(free_variables(left.expr - right.expr))
-                sides = [speller.spell(side.expr) for side in (left, right)]
-                greater, lesser = map(evaluated, sides if ">" in relation else sides[::-1])
-            except NoValue:
-                continue
-            letters = tuple(sorted(free_variables(total(sides))))
-            if letters:
-                # The lexer leaves \left out of a bracket's token.
-                start = len(text[: left.start].removesuffix("\\left"))
-                yield Step(greater, lesser, letters, start, right.end)
+            # The lexer leaves \left out of a bracket's token.
+            start = len(text[: left.start].removesuffix("\\left"))
+            yield from _step(left.expr, relation, right.expr, start, right.end)
+
+
+def checked_steps(checked: Iterable[CheckedStep]) -> Iterator[Step]:
+    """The step checker knows the problem's letters and follows a chain through the prose."""
+    for step in checked:
+        if step.claim and step.claim.op in _INEQUALITIES:
+            left, right = step.claim.args
+            yield from _step(left, step.claim.op, right, step.start, step.start + len(step.text))
+
+
+def _step(left: Expr, relation: str, right: Expr, start: int, end: int) -> Iterator[Step]:
+    try:
+        speller = _Speller(free_variables(left - right))
+        sides = [speller.spell(side) for side in (left, right)]
+        greater, lesser = map(evaluated, sides if ">" in relation else sides[::-1])
+    except NoValue:
+        return
+    if letters := tuple(sorted(free_variables(total(sides)))):
+        yield Step(greater, lesser, letters, start, end)
 
 
 def _is_maths(token: Token) -> bool:
@@ -158,6 +170,8 @@ class _Speller:
             first, last, body = expr.args
             indices = range(_whole(first), _whole(last) + 1)
             return self._joined(expr.op, body, ({expr.name: number(k)} for k in indices))
+        if expr.op in PERMUTED and expr.args[1:]:
+            return self._joined(expr.op[4:], expr.args[0], moves(expr))
         if expr.op in PERMUTED:
             body = expr.args[0]
             rings = self._rings(free_variables(body))

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
+from curation.records.steps import Step as CheckedStep
 from curation.records.tags import Basis, Tag
 from curation.tagging.catalogue import Catalogue
 from curation.tagging.mentions import Mention, mentions
+from curation.tagging.methods import methods
 from curation.tagging.patterns import recognise
 from curation.tagging.stance import is_used
-from curation.tagging.steps import Step, steps
-from curation.tagging.substitutions import substitutions
+from curation.tagging.steps import Step, checked_steps, steps
 from curation.tagging.terms import alike, is_positive_multiple
 
 _SENTENCE_END = re.compile(r"[.。](?:\s|\$|$)|。")
@@ -21,9 +23,16 @@ _NEARBY = 4
 
 
 def find_tags(
-    problem: str, solutions: Sequence[str], book: Catalogue, problem_id: str | None = None
+    problem: str,
+    solutions: Sequence[str],
+    book: Catalogue,
+    problem_id: str | None = None,
+    checked: Sequence[Sequence[CheckedStep]] = (),
 ) -> tuple[Tag, ...]:
-    """One tag a theorem, with its first evidence. A name is better evidence than a step."""
+    """One tag a theorem, with its first evidence. A name is better evidence than a step.
+
+    `checked` has each solution's steps from the step checker, if it has run.
+    """
     tags: dict[str, Tag] = {}
 
     def add(found: Mention, basis: Basis, text: str, solution: int | None) -> None:
@@ -41,7 +50,8 @@ def find_tags(
     with np.errstate(all="ignore"):
         claims = list(steps(problem)) if solutions else []
         for k, solution in enumerate(solutions):
-            for instance in _instances(solution, named[k], claims):
+            found = chain(steps(solution), checked_steps(checked[k] if checked else ()))
+            for instance in _instances(solution, found, named[k], claims):
                 add(instance, "step", solution, k)
     return tuple(tags.values())
 
@@ -55,13 +65,15 @@ def _used(text: str, named: list[Mention]) -> Iterator[Mention]:
             yield mention
 
 
-def _instances(text: str, named: list[Mention], claims: list[Step]) -> Iterator[Mention]:
-    for step in steps(text):
+def _instances(
+    text: str, found: Iterable[Step], named: list[Mention], claims: list[Step]
+) -> Iterator[Mention]:
+    for step in found:
         if _is_explained(text, step, named) or any(_restates(step, claim) for claim in claims):
             continue
         if theorem := recognise(step):
             yield Mention(theorem, step.start, step.end)
-    yield from substitutions(text)
+    yield from methods(text)
 
 
 def _is_explained(text: str, step: Step, named: list[Mention]) -> bool:

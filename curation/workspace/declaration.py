@@ -29,7 +29,8 @@ def _folders(*stages: str) -> tuple[str, ...]:
     return tuple(f"processed/stages/{stage}" for stage in stages)
 
 
-_LIMITS = ("verify.effort", "verify.seconds", "verify.memory_mb")
+_HARD_LIMITS = ("verify.seconds", "verify.memory_mb")
+_LIMITS = ("verify.effort", *_HARD_LIMITS)
 _POLICY = ("review.approvals", "review.people")
 
 DECLARED = (
@@ -56,8 +57,10 @@ DECLARED = (
     ),
     Stage(
         "items",
-        "Word the bound and relation items and their solutions, and merge duplicates",
-        data=(*_folders("verify"), "raw/releases"),
+        "Check the solutions' steps, word the bound and relation items, and merge duplicates",
+        # The sources give the line of a false step.
+        data=(*_folders("read", "verify"), "raw/problems", "raw/releases"),
+        params=_HARD_LIMITS,
         outs=_folders("items"),
     ),
     Stage(
@@ -68,9 +71,12 @@ DECLARED = (
     ),
     Stage(
         "split",
-        "Group items into families, give each family a split, and choose among variants",
-        data=(*_folders("tag"), "raw/reviews", "raw/releases", "raw/overlap"),
-        params=("split", *_POLICY),
+        "Give each family of items a split, choose among variants, and write their proofs",
+        data=(
+            *_folders("verify", "tag"),
+            *("raw/reviews", "raw/releases", "raw/overlap", "raw/theorems"),
+        ),
+        params=("split", *_POLICY, *_LIMITS),
         outs=_folders("split"),
     ),
     Stage(
@@ -80,7 +86,7 @@ DECLARED = (
             *_folders(*STAGES[: STAGES.index("review")]),
             *("raw/reviews", "raw/theorems", "raw/releases"),
         ),
-        params=_POLICY,
+        params=(*_POLICY, *_HARD_LIMITS),
         outs=_folders("review"),
     ),
     Stage(

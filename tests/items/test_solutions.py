@@ -100,8 +100,12 @@ def test_a_row_keeps_each_solution_whole_and_marks_what_is_generated():
     whole, dangling = row["solutions"]
     assert (whole["text"], dangling["status"]) == (PROOF, "partial")
     assert "Problem 12" in dangling["note"]
-    assert [step["origin"] for step in whole["steps"]] == ["author"] * 2 + ["generated"] * 3
-    assert row["solution"] == f"{PROOF}\n\n{row['solution_ending']}"
+    assert [step["origin"] for step in whole["steps"]] == ["generated"] + ["author"] * 2 + [
+        "generated"
+    ] * 4
+    opening, text, closing = row["solution"].split("\n\n")
+    assert (opening, text) == ("We first prove that\n$$\nx + \\frac{4}{x} \\geq 4.\n$$", PROOF)
+    assert closing == f"So the inequality holds for $C = 4$. {row['solution_ending']}"
     unsolved = full_row(made(problem(RECIPROCAL))[0], load_catalogue())
     assert (unsolved["solution"], unsolved["solution_status"]) == ("", "none")
 
@@ -124,10 +128,9 @@ def test_steps(steps):
 @pytest.mark.parametrize(
     ("text", "reference"),
     [
-        (r"We did it in \autoref{prob:one}.", r"\autoref{prob:one}"),
-        (r"$$x\ge0\label{eq:x}$$ By \eqref{eq:x}, it holds.", None),
+        (r"$$x\ge0\tag{2}$$ By (2), it holds.", None),
         ("It goes like the previous exercise.", "previous exercise"),
-        ("By the previous inequality and (2), it holds.", None),
+        ("By the previous inequality and (2), it holds.", "(2)"),
         ("Use the result of problem $31$.", "problem $31$"),
         ("By Theorem 4.2, it holds.", "Theorem 4.2"),
         ("Use Schur's inequality (Theorem 4.2).", None),

@@ -107,7 +107,7 @@ def test_an_edit_recomputes_one_problem(cold, computed):
         [p | {"solution": "By Jensen."} if p["id"] == "square" else p for p in PROBLEMS] + MORE
     )
     warm = build()
-    assert computed == {"read": 1, "items": 1, "tag": 1}
+    assert computed == {"read": 1, "steps": 1, "items": 1, "tag": 1}
     forget()
     assert build(*CACHED) == warm != cold
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -103,7 +104,12 @@ def test_an_edit_to_the_cards_template_takes_effect(workspace, tmp_path, monkeyp
 
 def test_outlines_are_placed_as_whole_items_would_be(workspace):
     whole = assign(families(load("tag", Item)), load_params().split, Givens(history()))
-    assert list(load("split", Item)) == whole.items
+
+    def unsolved(item):
+        """The stage then adds the program's solutions, and their tags."""
+        return replace(item, solutions=tuple(s for s in item.solutions if s.problem_id), tags=())
+
+    assert list(map(unsolved, load("split", Item))) == list(map(unsolved, whole.items))
 
 
 def test_review_passes_whole_items_on(workspace):

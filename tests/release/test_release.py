@@ -58,14 +58,15 @@ def test_datasets_loads_the_release_and_never_stale_rows(built, tmp_path):
 
 def test_merged_duplicates_keep_their_solutions_credits_and_tags(release):
     bound, relation = sorted(
-        (row for row in rows(release, "train") if row["solution"]), key=lambda row: row["type"]
+        (row for row in rows(release, "train") if row["solution_writer"] == "author"),
+        key=lambda row: row["type"],
     )
     assert (bound["answer"], bound["value"], bound["choices"]) == ("$C = 2$", 2.0, None)
     assert relation["answer"] == relation["choices"][1] == r"(B) $\geq$"
     for row in (bound, relation):
-        assert [solution["text"] for solution in row["solutions"]] == ["By AM-GM.", "Square."]
+        assert [solution["text"] for solution in row["solutions"][:2]] == ["By AM-GM.", "Square."]
         assert [credit["problem_id"] for credit in row["credits"]] == ["means", "twin"]
-        assert list(json.loads(row["theorems"])) == ["am-gm"]
+        assert [t["theorem"] for t in row["tags"] if t["basis"] != "proof"] == ["am-gm"]
 
 
 def test_nothing_public_gives_a_test_answer_away(built, release):

@@ -1,19 +1,12 @@
-import json
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from random import Random
 
 import pytest
 
-from curation.review.queue import load_queue
-from curation.review.screen.page import page_html
 from curation.scoring.computation import false_steps, judge_computation
 from curation.scoring.records import Response
 from curation.solutions import steps
-from curation.stages import review
-from tests.pipeline.support import MEANS, lines, run_stages, write_problems
 
 PROBLEM = r"Let $a, b, c > 0$ with $a + b + c = 3$. Prove that $a^2 + b^2 + c^2 \ge 3$."
 
@@ -157,50 +150,3 @@ def test_past_a_limit_it_is_not_judged(text):
 def test_a_crash_is_not_judged(monkeypatch):
     monkeypatch.setattr(steps, "links", lambda *_: 1 / 0)
     assert judged("$1 = 1$").outcome == "not_judged"
-
-
-def test_hints_are_cached_and_a_warm_run_loads_no_mathematics(tmp_path):
-    row = {"place": {"file": "a.tex", "line": 3}, "formal": None, "text": PROBLEM}
-    rows = [
-        row | {"id": "good", "solutions": ["$1 + 1 = 2$"]},
-        row | {"id": "bad", "solutions": ["Easy.", "$1 + 1 = 3$"]},
-    ]
-    script = (
-        "import json, sys; from curation.review.hints import suspect_steps;"
-        "found = suspect_steps(json.load(sys.stdin), 1);"
-        "print(json.dumps([[(h.id, h.reason, h.message) for v in found.values() for h in v],"
-        "[name for name in ('flint', 'sympy') if name in sys.modules]]))"
-    )
-    message = (
-        'Solution 2 may have a false step: "1 + 1 = 3". The left side is 2 and the right side is 3.'
-    )
-    for loaded in (["flint", "sympy"], []):
-        printed = subprocess.check_output(
-            [sys.executable, "-c", script], input=json.dumps(rows), text=True, cwd=tmp_path
-        )
-        assert json.loads(printed) == [[["bad", "suspect_step", message]], loaded]
-
-
-def test_a_hint_reaches_the_screen_and_the_notes_and_changes_nothing_else(tmp_path, monkeypatch):
-    write_problems(tmp_path)
-    slip = {"solution": "We have $2^2 = 5$.", "split": "train"}
-    rows = [
-        slip | {"id": "kept", "problem": MEANS},
-        slip | {"id": "false", "problem": r"Let $x > 0$. Prove that $x^2 + 1 \ge 3x$."},
-    ]
-    (tmp_path / "raw/problems/set.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    (tmp_path / "params.yaml").write_text("verify: {jobs: 1}")
-    monkeypatch.chdir(tmp_path)
-
-    def built(first):
-        run_stages(tmp_path, first)
-        files = (tmp_path / "processed/release").rglob("*")
-        release = {path: path.read_bytes() for path in files if path.is_file()}
-        return release, [(case.ticket, case.version, case.state) for case in load_queue()]
-
-    with_hints = built("ingest")
-    assert ["false step" in page_html(case) for case in load_queue()] == [True, True]
-    notes = lines(tmp_path / "processed/stages/review/notes.jsonl")
-    assert [(note["id"], note["reason"]) for note in notes] == [("kept", "suspect_step")]
-    monkeypatch.setattr(review, "suspect_steps", lambda *_: {})
-    assert built("review") == with_hints

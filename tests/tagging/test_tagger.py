@@ -112,6 +112,9 @@ STEPS = [
     (r"r \geq \frac{4pq-p^3}{9}", "schur"),
     (r"\frac{x}{y+z}+\frac{y}{z+x}+\frac{z}{x+y} \geq \frac32", "nesbitt"),
     (r"p = a+b+c, q = ab+bc+ca, r = abc", "pqr"),
+    (r"S_a = 1-bc, S_b = 1-ca", "sum-of-squares"),
+    (r"27r \geq (p+q)^2(p-2q)", "product-range"),
+    (r"\frac{\partial L}{\partial x} = y - \lambda", "lagrange-multipliers"),
     (r"a = y+z, b = z+x, c = x+y", "ravi"),
     (r"\frac{(x+y)^2}{x^2+y^2} \leq 2", "qm-am"),
     # Near misses.

@@ -14,6 +14,7 @@ from curation.records.items import Item
 from curation.records.problems import Problem, SetAside
 from curation.records.reviews import Case
 from curation.review.screen.form import target_choices
+from curation.solutions.flaws import FLAWED
 from curation.support.delimiters import DELIMITERS
 
 _OPTIONS = re.compile(r"^Options:$.*", re.MULTILINE | re.DOTALL)
@@ -39,6 +40,8 @@ def page_html(case: Case) -> str:
     items = [target.label for target in case.ticket.targets if target.item]
     labels = {problem.id: label for problem, label in zip(case.problems, sources, strict=True)}
     notes = case.losses if case.items else case.losses[1:]
+    flaws = [loss for loss in notes if loss.reason == FLAWED]
+    notes = tuple(loss for loss in notes if loss.reason != FLAWED)
     parts = []
     if case.alerts:
         parts.append(_card("Back for review", _list(map(escape, case.alerts)), "rv-alert"))
@@ -47,6 +50,9 @@ def page_html(case: Case) -> str:
     for label, problem, readings in zip(sources, case.problems, case.readings, strict=True):
         parts.append(_row([_source(label, problem), _reading(readings)]))
     parts.append(_row(_item(*pair) for pair in zip(items, case.items, strict=True)))
+    if flaws:
+        found = (f"{escape(labels[f.id])}, {escape(str(f.place))}: {_loss(f)}" for f in flaws)
+        parts.append(_card("A solution has a false step", _list(found), "rv-alert"))
     parts += _solutions(case, labels, items)
     if notes:
         parts.append(_card("Notes", _list(map(_loss, notes))))
@@ -121,7 +127,21 @@ def _solutions(case: Case, labels: dict[str, str], items: list[str]) -> list[str
         for label, item in zip(items, case.items, strict=True)
         if (ending := _ending(item))
     ]
-    return [*cards, _row(endings)]
+    written = [
+        _card(
+            f"A proof of {label}", _folded(texts), aside=["by the program; not part of this review"]
+        )
+        for label, item in zip(items, case.items, strict=True)
+        if (texts := [s.text for s in item.solutions if s.text and s.writer == "program"])
+    ]
+    return [*cards, _row(endings), _row(written)]
+
+
+def _folded(texts: list[str]) -> str:
+    return "".join(
+        f"<details><summary>Proof {number}</summary>{typeset(text)}</details>"
+        for number, text in enumerate(texts, 1)
+    )
 
 
 def _ending(item: Item) -> str:

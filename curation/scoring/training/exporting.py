@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 from curation.release.manifest import approvals_for_numeric, read_manifest
 from curation.release.rows import Row, read_rows
 from curation.scoring.answers import score_answer
+from curation.scoring.training.choosing import Wanted, with_solution
 from curation.scoring.training.layouts import LAYOUTS
 from curation.support.errors import CannotRun
 from curation.support.jsonl import json_bytes, replacing
@@ -30,22 +31,32 @@ class Exported:
     # By reason.
     left_out: Mapping[str, int]
     draft: bool
+    # Of the solutions that were written out.
+    writers: Mapping[str, int]
 
     def lines(self) -> list[str]:
         total = counted(self.written + sum(self.left_out.values()), "train item")
         lines = [f"Wrote {self.written:,} of {total} to {self.out}.", *_reasons(self.left_out)]
+        if self.writers:
+            by_authors, by_program = (self.writers.get(w, 0) for w in ("author", "program"))
+            lines.append(f"Solutions: {by_authors:,} by authors, {by_program:,} by the program.")
         if self.draft:
             lines.append("The release is a draft: its items and splits may still change.")
         return lines
 
 
-def export_train(release: Path, layout: str, out: Path, proved_only: bool = False) -> Exported:
+def export_train(
+    release: Path, layout: str, out: Path, proved_only: bool = False, wanted: Wanted | None = None
+) -> Exported:
     manifest = read_manifest(release)
     _check_target(release, layout, out)
+    if wanted and layout != "sft":
+        raise CannotRun(f"The {layout} format holds no solutions to choose from. Use it with sft.")
     if "train" not in manifest["splits"]:
         raise CannotRun(f"{release} has no train split.")
     path = release / "data" / "train.parquet"
     left_out: Counter[str] = Counter()
+    writers: Counter[str] = Counter()
     numeric_waits = approvals_for_numeric(manifest) > 0
 
     def kept() -> Iterator[Row]:
@@ -53,10 +64,12 @@ def export_train(release: Path, layout: str, out: Path, proved_only: bool = Fals
             validate("row", row, f"{path}, row {number}")
             if row["data_split"] != "train":
                 raise CannotRun(f"{path}, row {number} belongs to {row['data_split']}, not train.")
-            if reason := _why_left_out(row, layout, proved_only, numeric_waits):
-                left_out[reason] += 1
+            outcome = _why_left_out(row, proved_only, numeric_waits) or _fit(row, layout, wanted)
+            if isinstance(outcome, str):
+                left_out[outcome] += 1
             else:
-                yield row
+                writers.update([outcome["solution_writer"]] if layout == "sft" else [])
+                yield outcome
 
     rows = (LAYOUTS[layout].row(row, index, manifest["name"]) for index, row in enumerate(kept()))
     first = next(rows, None)
@@ -64,7 +77,7 @@ def export_train(release: Path, layout: str, out: Path, proved_only: bool = Fals
         # `datasets` cannot load an empty file.
         raise CannotRun(" ".join(["No train item is left to export.", *_reasons(left_out)]))
     written = _write(chain([first], rows), LAYOUTS[layout].schema, out)
-    return Exported(out, written, left_out, manifest["draft"])
+    return Exported(out, written, left_out, manifest["draft"], writers)
 
 
 def _check_target(release: Path, layout: str, out: Path) -> None:
@@ -75,19 +88,23 @@ def _check_target(release: Path, layout: str, out: Path) -> None:
         raise CannotRun(f"{out} is inside the release, which must stay as it was built.")
 
 
-def _why_left_out(row: Row, layout: str, proved_only: bool, numeric_waits: bool) -> str | None:
+def _why_left_out(row: Row, proved_only: bool, numeric_waits: bool) -> str | None:
     if proved_only and row["evidence"] not in ("certificate", "solver"):
         return "the answer is not proved"
     if numeric_waits and row["evidence"] == "numeric" and row["review_status"] != "approved":
         return "the evidence is only numeric, and the item awaits review"
-    if layout == "sft" and row["solution_status"] == "partial":
-        return "the solution is partial"
-    if layout == "sft" and (row["solution_status"] != "complete" or not row["solution"]):
-        return "there is no solution"
-    reply = row["solution"] if layout == "sft" else f"The answer is {row['answer']}"
+    return None
+
+
+def _fit(row: Row, layout: str, wanted: Wanted | None) -> Row | str:
+    """The row as the layout takes it, or why it does not."""
+    chosen = with_solution(row, wanted or Wanted()) if layout == "sft" else row
+    if isinstance(chosen, str):
+        return chosen
+    reply = chosen["solution"] if layout == "sft" else f"The answer is {row['answer']}"
     if not score_answer(row["problem"], row["type"], row["answer"], reply).correct:
         return "the scorer does not accept the item's own answer"
-    return None
+    return chosen
 
 
 def _reasons(left_out: Mapping[str, int]) -> list[str]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import pyarrow as pa
 
 from curation.items.prompts import standard_prompt
-from curation.release.rows import COLUMNS, Row
+from curation.release.rows import ABOUT_A_SOLUTION, COLUMNS, Row
 
 _TEXT = pa.string()
 _CHAT = pa.list_(pa.struct({"role": _TEXT, "content": _TEXT}))
@@ -17,6 +17,7 @@ _KEPT = (
     *("data_id", "problem", "type", "answer", "evidence", "review_status"),
     *("source", "license", "credits"),
 )
+_ABOUT = {f"solution_{name}": COLUMNS.field(f"solution_{name}").type for name in ABOUT_A_SOLUTION}
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +56,8 @@ def _verl(row: Row, index: int, release: str) -> Row:
 
 
 def _sft(row: Row, index: int, release: str) -> Row:
-    return {"messages": [*_question(row), {"role": "assistant", "content": row["solution"]}]}
+    messages = [*_question(row), {"role": "assistant", "content": row["solution"]}]
+    return {"messages": messages} | {name: row[name] for name in _ABOUT}
 
 
 LAYOUTS = {
@@ -73,5 +75,5 @@ LAYOUTS = {
         },
         _verl,
     ),
-    "sft": Layout({"messages": _CHAT}, _sft),
+    "sft": Layout({"messages": _CHAT} | _ABOUT, _sft),
 }

@@ -84,6 +84,21 @@ theorems:
     aliases: [completing the square, complete the square, 配方法]
     statement: The square of a real number is non-negative, and is 0 only for 0.
     instance: Let $x$ be a real number. Prove that $x^2 - 2x + 1 \geq 0$.
+  - id: evident-sign
+    name: Sign of a factored form
+    category: Direct Comparison
+    statement: A sum or product of non-negative terms is non-negative. So $A \geq B$ if $A - B$ can be written as one.
+    instance: Let $x \geq 2$. Prove that $(x-1)(x-2) \geq 0$.
+  - id: termwise
+    name: Termwise comparison
+    category: Direct Comparison
+    statement: If $u_i \geq v_i$ for each $i$, then $\sum u_i \geq \sum v_i$. If also each $v_i \geq 0$, then $\prod u_i \geq \prod v_i$.
+    instance: Let $a \geq 2$ and $b \geq 3$. Prove that $ab \geq 6$.
+  - id: telescoping
+    name: Telescoping sum
+    category: Direct Comparison
+    aliases: [telescoping, telescopes, 裂项]
+    statement: If $t_i \geq g(i+1) - g(i)$ for each $i$ from $1$ to $n$, then $\sum_{i=1}^n t_i \geq g(n+1) - g(1)$.
   - id: discriminant
     name: Discriminant method
     category: Quadratics

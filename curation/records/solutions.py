@@ -1,0 +1,41 @@
+"""An author's solution as it was checked, before any item takes it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from curation.records.steps import Step
+
+# In the folder of the stage `items`: each problem's id, and its `solutions` as `Authored`.
+CHECKED = "solutions.jsonl"
+
+
+@dataclass(frozen=True, slots=True)
+class Authored:
+    # Cleaned, as it is published. The steps' offsets are in this text.
+    text: str
+    language: str
+    # Why it does not stand alone, a sentence each.
+    faults: tuple[str, ...] = ()
+    steps: tuple[Step, ...] = ()
+    # Why the step checker gave nothing.
+    unchecked: str | None = None
+
+    @property
+    def refuted(self) -> tuple[Step, ...]:
+        return tuple(step for step in self.steps if step.status == "refuted")
+
+    @property
+    def status(self) -> Literal["complete", "partial", "flawed"]:
+        return "flawed" if self.refuted else "partial" if self.faults else "complete"
+
+    @property
+    def note(self) -> str | None:
+        sentences = map(refutation, self.refuted[:1]) if self.refuted else self.faults
+        return " ".join(filter(None, (*sentences, self.unchecked))) or None
+
+
+def refutation(step: Step) -> str:
+    quote = " ".join(step.text.replace("&", " ").replace("\\\\", " ").split())
+    return f'The step "{quote}" is false. {step.reason}'.strip()

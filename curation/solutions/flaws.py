@@ -1,0 +1,61 @@
+"""A solution's false steps as notes for the curator, each at its line of the source."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from curation.records.problems import Place, SetAside
+from curation.records.solutions import Authored, refutation
+from curation.records.steps import Step
+
+FLAWED, UNCHECKED = "flawed_solution", "unchecked_solution"
+_MOST_A_SOLUTION = 3
+# In the other formats, a row's place is as near as one can get.
+_DOCUMENTS = (".tex", ".md", ".markdown", ".txt")
+_ANCHOR = 24
+
+
+def flaw_notes(
+    name: str, place: Place, stage: str, solutions: Sequence[Authored], folder: Path | None = None
+) -> Iterator[SetAside]:
+    """`place` is the problem's. Given the sources' `folder`, a note has its step's own line."""
+    for number, solution in enumerate(solutions, 1):
+        label = f"Solution {number}" if solutions[1:] else "The solution"
+        for step in solution.refuted[:_MOST_A_SOLUTION]:
+            at = place_of(solution.text, step, place, folder) if folder else place
+            message = f"{label} is flawed, and is left out. {refutation(step)}"
+            yield SetAside(name, at, stage, FLAWED, message, step.witness or None)
+        if solution.unchecked:
+            yield SetAside(name, place, stage, UNCHECKED, f"{label}: {solution.unchecked}")
+
+
+def place_of(text: str, step: Step, problem: Place, folder: Path = Path()) -> Place:
+    """Macros were expanded in `text`. So failing the step, the nearest words before it will do."""
+    if not problem.file.lower().endswith(_DOCUMENTS):
+        return problem
+    lines: list[str] = []
+    with suppress(OSError):
+        lines = (folder / problem.file).read_bytes().decode(errors="replace").split("\n")
+    kept = [_squeezed(line) for line in lines[problem.line - 1 :]]
+    source, before, quote = "".join(kept), _squeezed(text[: step.start]), _squeezed(step.text)
+    # Each is a piece to look for, and where in it the step is taken to start.
+    pieces = [(before[-_ANCHOR:] + quote, len(before[-_ANCHOR:])), (quote, 0)]
+    pieces += [
+        (piece := before[max(0, end - _ANCHOR) : end], len(piece) - (end < len(before)))
+        for end in range(len(before), max(0, len(before) - 2000), -4)
+    ]
+    for piece, into in pieces:
+        if (offset := source.find(piece)) >= 0:
+            offset += into
+            for count, line in enumerate(kept):
+                if (offset := offset - len(line)) < 0:
+                    return replace(problem, line=problem.line + count)
+    return problem
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"\s", "", text)
