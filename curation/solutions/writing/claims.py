@@ -24,9 +24,11 @@ from curation.statement.expr import (
 )
 from curation.verification.checker.algebra import Algebra, existence_conditions
 from curation.verification.checker.errors import require
+from curation.verification.checker.facts import Poly
 from curation.verification.checker.goal import Goal, Step
+from curation.verification.search.samples import Samples
 
-_ALPHABETS = ("xyzw", "uvwt", "abcd", "pqrs", "tuvw", "klmn", "defg", "XYZWUV", "PQRSTU")
+_ALPHABETS = ("xyzwt", "uvwts", "abcd", "pqrs", "tuvw", "klmn", "defg", "XYZWUV", "PQRSTU")
 
 
 @dataclass(frozen=True)
@@ -91,10 +93,31 @@ class Claim:
         return Claim(goal, larger, smaller, self.taken | goal.variables, self.path, tight)
 
     def fresh(self, count: int) -> list[Expr]:
-        alphabets = ("t", "u", "s", *_ALPHABETS) if count == 1 else _ALPHABETS
+        alphabets = ("t", "u", "s", "x", "y", "z", "w") if count == 1 else _ALPHABETS
         free = [a[:count] for a in alphabets if not self.taken & set(a[:count]) and a[count - 1 :]]
         require(free, "no letters are left")
         return [var(letter) for letter in free[0]]
+
+    @cached_property
+    def _samples(self) -> Samples:
+        return Samples.of_goal(self.goal)
+
+    @cached_property
+    def slacks(self) -> list[Poly]:
+        """The polynomials that a hypothesis says are >= 0, and that are not so term by term."""
+        found = []
+        for h in self.goal.hypotheses:
+            if h.op in ("<", "<=", ">=", ">"):
+                larger, smaller = h.args if ">" in h.op else h.args[::-1]
+                ratio = self.algebra.ratio(larger - smaller)
+                mixed = len(ratio.top) > 1 and min(ratio.top.coeffs()) < 0
+                if mixed and ratio.bottom.is_one() and ratio.top not in found:
+                    found.append(ratio.top)
+        return found
+
+    def seems(self, target: Expr) -> bool:
+        """Whether it is >= 0 at some points of the domain. This only spares the search work."""
+        return self._samples.allow(target)
 
     def shows(self, left: Expr, relation: RelationOp, right: Expr = ZERO) -> bool:
         return self.algebra.shows(compare(left, relation, right))
@@ -134,4 +157,6 @@ def sides_of(target: Expr) -> tuple[Expr, Expr]:
 
 def spelled(expr: Expr) -> Expr:
     """Without sum signs over letters, which only the reader is shown."""
+    if not any(node.op in PERMUTED for node in walk(expr)):
+        return expr
     return rewrite(expr, lambda node: written_out(node) if node.op in PERMUTED else node)

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 
 from curation.solutions.writing.claims import Claim, signed_terms, signed_total
 from curation.statement.expr import (
-    ONE,
+    ONE, PERMUTED,
     ZERO,
     Expr,
     number,
@@ -24,11 +26,14 @@ from curation.verification.checker.errors import require
 # In printed characters: of a line, and of what is still broken into lines.
 LINE, _WIDEST = 64, 150
 _LONGEST_NUMERAL = 5
+# Around a note before a display, of the letters that its sums run over.
+MARK = "\0"
 GEQ, LEQ = r"\geq", r"\leq"
 _FRACTION = re.compile(r"\\frac\{([^{}]*)\}\{([^{}]*)\}")
 _SCRIPT = re.compile(r"[\^_](\{[^{}]*\}|.)")
 
 
+@lru_cache(maxsize=1024)
 def width(expr: Expr) -> int:
     """About how many characters wide it is set."""
     text = re.sub(r"\\(left|right)|_\{\\text\{\w+\}\}| ", "", tex(expr))
@@ -55,7 +60,8 @@ def cleaned(expr: Expr) -> Expr:
 def _cleaned(node: Expr) -> Expr:
     if not node.args or node.style == "degrees":
         return node
-    if (value := rational_value(node)) is not None and node.op != "pow":
+    closed = all(arg.op not in ("var", "entry") for arg in node.args)
+    if (value := rational_value(node) if closed else None) is not None and node.op != "pow":
         return number(value)
     first, last = node.args[0], node.args[-1]
     if node.op == "add":
@@ -84,6 +90,9 @@ def _cleaned(node: Expr) -> Expr:
             whole = exponent * inner if first.op == "pow" else exponent / inner
             if whole.denominator == inner.denominator == exponent.denominator == 1:
                 return _cleaned(first.args[0] ** number(whole))
+    if node.op == "root" and first.op == "num" and last.op == "num" and first.name.isdigit():
+        root = round(int(first.name[:30]) ** (1 / float(last.name)))
+        return number(root) if root ** float(last.name) == int(first.name) < 10**12 else node
     if node.op == "ln" and first == ONE:
         return ZERO
     return node
@@ -141,6 +150,12 @@ def chain(*links: Expr | str, end: str = ".") -> str:
     numerals = (len(n.name) for f in formulas for n in walk(f) if n.op == "num")
     require(max(widths) <= _WIDEST, "it is too wide to read")
     require(max(numerals, default=0) <= _LONGEST_NUMERAL, "its numbers are too long to read")
+    cycles = {(n.op, n.args[1:]) for f in formulas for n in walk(f) if n.op in PERMUTED}
+    marks = "".join(sorted(f"{MARK}{op[:3]}{names(moving)}{MARK}" for op, moving in cycles))
+    return marks + _display(formulas, signs, widths, end)
+
+
+def _display(formulas: list[Expr], signs: list[str], widths: list[int], end: str) -> str:
     if sum(widths) + 2 * len(signs) <= LINE:
         pieces = (f"{s} {latex(f)}" for s, f in zip(["", *signs], formulas, strict=True))
         return f"\n$$\n{' '.join(pieces).strip()}{end}\n$$\n"
@@ -166,6 +181,23 @@ def _rows(formula: Expr) -> str:
     first, *others = (latex(Expr("add", tuple(row))) for row in rows)
     carried = (f"- {row[1:]}" if row[0] == "-" else f"+ {row}" for row in others)
     return " \\\\\n&\\quad ".join([first, *carried])
+
+
+def with_sums_explained(text: str) -> str:
+    """Say what the sum signs mean, wherever that changes, before the sentence that has them."""
+    first, *pieces = text.split(MARK)
+    said: dict[str, str] = {}
+    for mark, following in zip(pieces[::2], pieces[1::2], strict=True):
+        kind, letters = mark[:3], mark[3:]
+        if said.get(kind) != letters:
+            said[kind], count = letters, math.factorial(letters.count(",") + 1)
+            note = f"Cyclic sums run over ${letters}$. "
+            if kind == "sym":
+                note = f"Symmetric sums run over all {count} orders of ${letters}$. "
+            start = max((m.end() for m in re.finditer(r"\. |\n\n|\.\n(\\end.*\n)?\$\$\n+", first)), default=0)
+            first = first[:start] + note + first[start:]
+        first += following
+    return first
 
 
 def stated(claim: Claim, end: str = ".") -> str:

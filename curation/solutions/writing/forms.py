@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import permutations
 
-from curation.solutions.writing.claims import spelled
+from curation.solutions.writing.claims import signed_total, spelled
 from curation.solutions.writing.display import cleaned, width
 from curation.statement.expr import (
     ZERO,
@@ -14,7 +14,7 @@ from curation.statement.expr import (
     free_variables,
     number,
     product,
-    total,
+    total, walk,
     var,
 )
 from curation.statement.triangle import rotations
@@ -37,11 +37,17 @@ def polynomial(algebra: Algebra, poly: Poly, brief: bool | None = None) -> Expr:
     terms = dict(sorted(terms.items(), key=lambda t: (sum(t[0]), t[0]), reverse=True))
     plain = len(used) >= 3 and all(letter.op == "var" for letter in letters)
     if not plain or any(terms.get(m[1:] + m[:1]) != c for m, c in terms.items()):
-        return cleaned(total(number(c) * _monomial(letters, m) for m, c in terms.items()))
-    whole = cleaned(total(_orbits(letters, terms, bool(brief))))
+        return _total((c, _monomial(letters, m)) for m, c in terms.items())
+    whole = _total(_orbits(letters, terms, bool(brief)))
     if brief is None and width(whole) > _WRITTEN_OUT:
-        return cleaned(total(_orbits(letters, terms, True)))
+        return _total(_orbits(letters, terms, True))
     return whole
+
+
+def _total(terms: Iterable[tuple[Fraction, Expr]]) -> Expr:
+    signed = [(1 if c > 0 else -1, times(number(abs(c)), body)) for c, body in terms]
+    lead = next((k for k, (sign, _) in enumerate(signed) if sign > 0), 0)
+    return signed_total([*signed[lead : lead + 1], *signed[:lead], *signed[lead + 1 :]])
 
 
 def _place(algebra: Algebra, k: int) -> int:
@@ -63,7 +69,7 @@ def _monomial(letters: Sequence[Expr], exponents: Monomial) -> Expr:
     return product(raised(x, number(e)) for x, e in zip(letters, exponents, strict=True) if e)
 
 
-def _orbits(letters: list[Expr], terms: dict[Monomial, Fraction], brief: bool) -> Iterator[Expr]:
+def _orbits(letters: list[Expr], terms: dict[Monomial, Fraction], brief: bool) -> Iterator[tuple[Fraction, Expr]]:
     left = dict(terms)
     while left:
         some, coefficient = next(iter(left.items()))
@@ -83,7 +89,7 @@ def _orbits(letters: list[Expr], terms: dict[Monomial, Fraction], brief: bool) -
             body = total(each)
         for monomial in turns:
             del left[monomial]
-        yield times(number(coefficient), body)
+        yield coefficient, body
 
 
 def parted(poly: Poly) -> tuple[Poly, Poly]:
@@ -130,7 +136,7 @@ def simplest(algebra: Algebra, expr: Expr) -> Expr:
     forms = [cleaned(expr), factored(algebra, ratio)]
     if ratio.bottom.is_one():
         forms.append(polynomial(algebra, ratio.top))
-    return min(forms, key=lambda form: width(form) + len(repr(form)) / 200)
+    return min(forms, key=lambda form: width(form) + sum(1 for _ in walk(form)) / 8)
 
 
 def cyclic_sum(terms: Sequence[Expr], letters: Sequence[str]) -> Expr:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from curation.solutions.writing.claims import Claim, Move, spelled
-from curation.solutions.writing.display import chain, cleaned, inline, stated, width
+from curation.solutions.writing.display import chain, cleaned, inline, listed, stated, width
 from curation.solutions.writing.forms import (
     factored,
     factors_of,
@@ -45,6 +45,7 @@ from curation.verification.provers.inspection import equations
 def expanded(claim: Claim, poly: Poly) -> Claim:
     """That the polynomial is >= 0, with its negative terms on the other side."""
     algebra = claim.algebra
+    require(len(poly) <= 24 or len(set(poly.coeffs())) <= 14, "it is too long")
     brief = width(polynomial(algebra, poly, False)) > 56
     return claim.showing(*(polynomial(algebra, side, brief) for side in parted(poly)))
 
@@ -64,20 +65,21 @@ def clear(claim: Claim) -> Iterator[Move]:
     size, poly = primitive(ratio.top / common * (1 if lead > 0 else -1))
     if not factors and common.is_one() and is_expanded(claim):
         return
-    scale = number(abs(lead) / size)
+    scale = abs(lead) / size
+    by = cleaned(number(scale.numerator) * below)
+    divisor = cleaned(number(scale.denominator) * polynomial(algebra, common))
+    actions = ["expanding"] if by != ONE or divisor != ONE else ["expanding", "collecting terms"]
     if factors:
-        start = f"Multiplying by {inline(scale * below)}, which is positive, and expanding"
-        if width(scale * below) > 40:
-            start = "Multiplying by the common denominator, which is positive, and expanding"
-    else:
-        start = "Expanding and collecting terms"
-        if scale != ONE:
-            start = f"Expanding and {'dividing' if size.denominator == 1 else 'multiplying'} by "
-            start += inline(number(size) if size.denominator == 1 else scale)
-    if not common.is_one():
-        start += f", then dividing by {inline(polynomial(algebra, common))}"
+        actions.insert(0, f"multiplying by the positive number {inline(by)}")
+        if width(by) > 40:
+            actions, divisor = ["clearing the positive denominators", *actions[1:]], polynomial(algebra, common)
+    elif by != ONE:
+        actions.insert(0, f"multiplying by {inline(by)}")
+    if divisor != ONE:
+        actions.append(f"dividing by {inline(divisor)}")
+    start = "After " + listed(actions)
     after = expanded(claim, poly)
-    text = f"{start}, we see that it suffices to show that{stated(after)}"
+    text = f"{start}, it suffices to show that{stated(after)}"
     yield Move("clear the denominators" if factors else "expand", (text, after))
 
 
@@ -93,7 +95,7 @@ def cancel(claim: Claim) -> Iterator[Move]:
     """Set aside the factors whose sign is plain."""
     algebra = claim.algebra
     ratio = algebra.ratio(claim.goal.target)
-    if ratio.top.is_zero() or len(ratio.top) > 160:
+    if ratio.top.is_zero() or len(ratio.top) > 160 or len(ratio.top.factor()[1]) < 2:
         return
     _, factors = factors_of(algebra, ratio.top)
     hard = [
@@ -116,8 +118,6 @@ def cancel(claim: Claim) -> Iterator[Move]:
 def homogenise(claim: Claim) -> Iterator[Move]:
     """Multiply terms of low degree by powers of a formula that the condition makes 1."""
     algebra = claim.algebra
-    if degree(claim.goal.target) is not None and not equations(claim.goal):
-        return
     for h in claim.goal.hypotheses:
         if h.op != "=" or len(claim.letters) < 2 or not (found := _unit(claim, h)):
             continue
@@ -192,7 +192,7 @@ def raise_sides(claim: Claim) -> Iterator[Move]:
     algebra = claim.algebra
     ratio = algebra.ratio(claim.goal.target)
     roots = [k for k in facts.used(ratio.top * ratio.bottom) if k in algebra.atoms]
-    if not roots or len(roots) > 4 or not all(algebra.atoms[k].index for k in roots):
+    if not roots or len(roots) > 5 or len(ratio.top) > 60 or not all(algebra.atoms[k].index for k in roots):
         return
     exponent = math.lcm(*(algebra.atoms[k].index for k in roots))
     ways = [(claim.larger, claim.smaller)]
@@ -205,6 +205,8 @@ def raise_sides(claim: Claim) -> Iterator[Move]:
                 continue
             larger = form
         powers = [_power(claim, side, exponent) for side in (larger, smaller)]
+        if max(map(width, powers)) > 110:
+            continue
         after = claim.showing(*powers)
         left = after.algebra.ratio(after.goal.target)
         if _root_terms(after, left.top) >= _root_terms(claim, ratio.top):
@@ -213,13 +215,13 @@ def raise_sides(claim: Claim) -> Iterator[Move]:
         same = (larger, smaller) == ways[0]
         start = "" if same else f"We write this as{chain(larger, claim.sign, smaller)}"
         if exponent % 2:
-            start += "Cubing keeps the order of the sides"
+            start += "We cube both sides"
         elif Sight(claim).sign(smaller) <= facts.NONNEGATIVE:
-            start += f"Both sides are non-negative and we may {verb} them"
+            start += f"Both sides are non-negative, so we may {verb} them"
         else:
             side = inline(larger) if width(larger) < 25 else "the greater side"
             start += f"As {side} is non-negative, we may {verb} both sides"
-        text = f"{start}, so it suffices to show that{stated(after)}"
+        text = f"{start}. It suffices to show that{stated(after)}"
         yield Move(f"{verb} both sides", (text, after))
 
 
@@ -235,6 +237,7 @@ def _power(claim: Claim, side: Expr, exponent: int) -> Expr:
     power = cleaned(lifted(cleaned(side)))
     ratio = claim.algebra.ratio(spelled(power))
     if any(n.op in ("root", "abs") for n in walk(power)):
+        require(len(ratio.top) <= 30, "it is too long")
         return (
             polynomial(claim.algebra, ratio.top)
             if ratio.bottom.is_one()

@@ -2,25 +2,41 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from curation.solutions.writing import reductions, signs, sums
+from curation.solutions.writing import estimates, reductions, retelling, signs, substitutions, sums, symmetry
 from curation.solutions.writing.claims import Claim, Method, Move
 from curation.verification.checker.errors import Rejected
 from curation.verification.checker.proofs import malformed_is_rejected
 
-# Each with how often it may be used on the way to one claim.
-_PLAIN: tuple[tuple[Method, int], ...] = (
-    (signs.on_sight, 1),
-    (sums.sum_of_theorems, 1),
-    (reductions.homogenise, 1),
-    (reductions.raise_sides, 2),
-    (reductions.absolute_values, 2),
-    (reductions.cancel, 1),
-    (reductions.clear, 3),
+# After one of these, a claim has lost the shape that estimates and substitutions look for.
+_SHAPELESS = ("clear", "cancel", "homogenise", "raise_sides", "eliminate")
+_ESTIMATES = ("am_gm", "tangent_line", "cauchy_schwarz")
+# Each with how often it may be used on the way to one claim, and what it may not come after.
+_PLAIN: tuple[tuple[Method, int, tuple[str, ...]], ...] = (
+    (signs.by_the_condition, 1, ()),
+    (signs.on_sight, 1, ()),
+    (sums.sum_of_theorems, 1, ()),
+    (estimates.am_gm, 1, (*_SHAPELESS, *_ESTIMATES)),
+    (estimates.tangent_line, 1, (*_SHAPELESS, *_ESTIMATES)),
+    (estimates.cauchy_schwarz, 1, (*_SHAPELESS, *_ESTIMATES)),
+    (substitutions.roots, 1, ("eliminate",)),
+    (reductions.homogenise, 1, ("clear", "cancel", "eliminate", "shift", "ratios")),
+    (reductions.raise_sides, 2, ()),
+    (reductions.absolute_values, 2, ()),
+    (reductions.cancel, 1, ("clear",)),
+    (reductions.clear, 3, ()),
+    (substitutions.ravi, 1, ("cancel", "homogenise", "eliminate")),
+    (substitutions.ratios, 1, _SHAPELESS),
+    (substitutions.shift, 1, _SHAPELESS),
+    (symmetry.order, 1, ("eliminate",)),
+    (symmetry.pqr, 1, ("eliminate",)),
+    (substitutions.eliminate, 2, ("clear", "cancel", "homogenise")),
 )
+_ROUTINE = ("expand", "clear", "make", "factorise", "write the difference", "substitute", "shift")
 _DEEPEST = 9
 # In characters of LaTeX and prose: about one page.
 LONGEST = 2600
@@ -34,6 +50,17 @@ class Argument:
     @property
     def length(self) -> int:
         return sum(map(len, self.paragraphs))
+
+    @property
+    def cost(self) -> int:
+        """Numbers that come from nowhere are harder on a reader than their length says."""
+        numerals = set(re.findall(r"\d{2,}|\}\{\d+\}", "".join(self.paragraphs)))
+        return self.length + 15 * sum(map(len, numerals))
+
+    @property
+    def essence(self) -> frozenset[str]:
+        """Two arguments that share this are one proof."""
+        return frozenset(idea for idea in self.ideas if not idea.startswith(_ROUTINE))
 
 
 @dataclass
@@ -49,13 +76,18 @@ class Search:
         for method in self._methods(claim):
             self._work = self.allowance // (3 if found else 1)
             found += filter(None, [self._by(method, claim)])
-            if found and found[0].length < 250:
+            if found and min(argument.cost for argument in found) < 330:
                 break
-        return sorted(found, key=lambda argument: argument.length)
+        return sorted(found, key=lambda argument: argument.cost)
 
     def _methods(self, claim: Claim) -> Iterator[Method]:
-        if claim.is_plain:
-            yield from (m for m, most in _PLAIN if claim.path.count(m.__name__) < most)
+        if claim.goal.scope:
+            yield from (signs.on_sight, retelling.retold, retelling.plainly)
+            return
+        for method, most, barred in _PLAIN:
+            if claim.path.count(method.__name__) < most and set(barred).isdisjoint(claim.path):
+                yield method
+        yield retelling.retold
 
     def _first(self, claim: Claim) -> Argument | None:
         key = (claim.goal, claim.larger, claim.taken, claim.proof is None)
@@ -78,7 +110,7 @@ class Search:
         ideas, paragraphs = [move.idea], []
         for part in move.parts:
             if isinstance(part, str):
-                paragraphs.append(part)
+                paragraphs += [part] if part else []
             elif inner := self._first(replace(part, path=(*part.path, method))):
                 ideas += inner.ideas
                 paragraphs += inner.paragraphs

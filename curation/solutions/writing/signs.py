@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import combinations
 from math import comb
 
 from curation.solutions.writing.claims import Claim, Move, spelled
-from curation.solutions.writing.display import chain, cleaned, listed, tex, width
+from curation.solutions.writing.display import chain, cleaned, inline, listed, tex, width
 from curation.solutions.writing.forms import factored, factors_of, generator, polynomial, primitive
 from curation.statement.expr import (
     PERMUTED,
@@ -55,32 +56,39 @@ class Sight:
         if op in ("pow", "root") and (exponent := exponent_of(expr)):
             if exponent.numerator % 2 and exponent.denominator % 2:
                 return facts.raised(self.sign(expr.args[0]), exponent.numerator)
-            if Sight(self.claim).sign(expr.args[0]) == facts.POSITIVE:
-                return self.sign(expr.args[0])
+            inner = Sight(self.claim)
+            if inner.sign(expr.args[0]) == facts.POSITIVE:
+                self._learn(inner)
+                return facts.POSITIVE
             self.squares |= exponent.denominator == 1
             return facts.NONNEGATIVE
         if op == "add":
-            trial = Sight(self.claim)
-            found = facts.plus(*map(trial.sign, expr.args))
-            own = algebra.sign(spelled(expr)) if self._is_given(expr) else facts.ANY
-            if found != facts.ANY and not own < found:
-                return facts.plus(*map(self.sign, expr.args))
-            self.brackets[expr] = own
-            return own
+            inner = Sight(self.claim)
+            found = facts.plus(*map(inner.sign, expr.args))
+            if len(found) > 1 and self._is_given(expr) and (own := algebra.sign(spelled(expr))) < found:
+                self.brackets[expr] = own
+                return own
+            self._learn(inner)
+            return found
         self.letters[expr] = algebra.sign(spelled(expr))
         return self.letters[expr]
 
+    def _learn(self, other: Sight) -> None:
+        self.squares |= other.squares
+        self.letters |= other.letters
+        self.brackets |= other.brackets
+
     def _is_given(self, expr: Expr) -> bool:
         """Whether a hypothesis gives its sign, or it is linear and short."""
+        if len(expr.args) > 6:
+            return False
         ratio = self.claim.algebra.ratio(spelled(expr))
-        if ratio.top.total_degree() == 1 and len(ratio.top) <= 3 and ratio.bottom.is_one():
+        if ratio.top.is_zero() or not ratio.bottom.is_one():
+            return False
+        if ratio.top.total_degree() == 1 and len(ratio.top) <= 2:
             return True
-        return any(
-            (
-                slack * ratio.top.leading_coefficient() - ratio.top * slack.leading_coefficient()
-            ).is_zero()
-            for slack in slacks(self.claim)
-        )
+        monic = ratio.top / ratio.top.leading_coefficient()
+        return any(monic == slack / slack.leading_coefficient() for slack in self.claim.slacks)
 
     def reasons(self) -> str:
         found = ["squares are non-negative"] * self.squares
@@ -92,26 +100,16 @@ class Sight:
         return listed(found) if found else ""
 
 
-def slacks(claim: Claim) -> list[Poly]:
-    """The polynomials that a hypothesis says are >= 0, and that are not so term by term."""
-    found = []
-    for h in claim.goal.hypotheses:
-        if h.op in RELATIONS - {"=", "!="}:
-            larger, smaller = h.args if ">" in h.op else h.args[::-1]
-            ratio = claim.algebra.ratio(larger - smaller)
-            if ratio.bottom.is_one() and len(ratio.top) > 1 and min(ratio.top.coeffs()) < 0:
-                found.append(ratio.top)
-    return found
-
-
 def visible(claim: Claim, poly: Poly, depth: int = 0) -> Expr | None:
     """The polynomial in a form that is >= 0 on sight."""
     algebra = claim.algebra
     if poly.is_zero():
         return ZERO
-    if _is_seen(claim, plain := polynomial(algebra, poly)) and (depth or len(poly) == 1):
+    if (depth or len(poly) == 1) and (plain := _as_it_is(claim, poly)):
         return plain
     lead, factors = factors_of(algebra, poly)
+    if any(len(factor) > 2 * _MOST_TERMS for factor, _ in factors):
+        return None
     shown = []
     for factor, exponent in factors:
         form = _seen(claim, factor, depth) if exponent % 2 else polynomial(algebra, factor)
@@ -127,10 +125,19 @@ def _is_seen(claim: Claim, expr: Expr) -> bool:
     return Sight(claim).sign(expr) <= facts.NONNEGATIVE
 
 
+def _as_it_is(claim: Claim, poly: Poly) -> Expr | None:
+    if not claim.algebra.poly_sign(poly) <= facts.NONNEGATIVE:
+        return None
+    return plain if _is_seen(claim, plain := polynomial(claim.algebra, poly)) else None
+
+
 def _seen(claim: Claim, poly: Poly, depth: int) -> Expr | None:
-    if _is_seen(claim, plain := polynomial(claim.algebra, poly)):
+    if plain := _as_it_is(claim, poly):
         return plain
+    small = poly.total_degree() <= (6 if len(facts.used(poly)) == 1 else 2)
     if len(poly) > _MOST_TERMS or depth > 3:
+        return None
+    if not small and not claim.algebra.poly_sign(poly) <= facts.NONNEGATIVE:
         return None
     forms = (
         *_from_the_ends(claim, poly),
@@ -143,17 +150,20 @@ def _seen(claim: Claim, poly: Poly, depth: int) -> Expr | None:
 def _squares(claim: Claim, poly: Poly, depth: int) -> Iterator[Expr]:
     """Complete the square of the two highest terms in one letter."""
     algebra, used = claim.algebra, facts.used(poly)
-    if len(used) == 3 and poly.total_degree() == 2:
-        x, y, z = (algebra.ring.gen(k) for k in used)
-        pairs = [x - y, y - z, z - x]
-        share = poly.leading_coefficient() / 2
-        if share > 0 and (poly - share * sum(p * p for p in pairs)).is_zero():
-            yield number(as_fraction(share)) * total(polynomial(algebra, p) ** 2 for p in pairs)
+    if len(used) > 2 and poly.total_degree() == 2:
+        squares, left = [], poly
+        for x, y in combinations(map(algebra.ring.gen, used), 2):
+            if half := poly[(x * y).monomial(0)] / 2:
+                base = x + y if half > 0 else x - y
+                squares.append(number(as_fraction(abs(half))) * polynomial(algebra, base) ** 2)
+                left -= abs(half) * base**2
+        if left.is_zero() or _as_it_is(claim, left):
+            yield total([*squares, polynomial(algebra, left)])
             return
     for k in used:
         layers, x = facts.coefficients(poly, k), algebra.ring.gen(k)
         half, odd = divmod(len(layers) - 1, 2)
-        if odd or algebra.poly_sign(lead := layers[-1]) != facts.POSITIVE:
+        if odd or (k in algebra.atoms and not free_variables(algebra.generator(k))) or algebra.poly_sign(lead := layers[-1]) != facts.POSITIVE:
             continue
         if lead.is_constant():
             base = x**half
@@ -166,6 +176,8 @@ def _squares(claim: Claim, poly: Poly, depth: int) -> Iterator[Expr]:
                     weight = number(as_fraction(lead.leading_coefficient()) * size**2)
                     yield weight * polynomial(algebra, whole) ** 2 + rest
                     return
+            if poly.total_degree() == 2:  # No other letter would do better.
+                return
         elif half == 1 and not depth and _is_seen(claim, below := polynomial(algebra, 4 * lead)):
             c, b, a = layers
             if (rest := visible(claim, algebra.reduce(4 * a * c - b * b), depth + 2)) is not None:
@@ -232,7 +244,7 @@ def _from_the_ends(claim: Claim, poly: Poly) -> Iterator[Expr]:
 
 def _by_a_hypothesis(claim: Claim, poly: Poly) -> Iterator[Expr]:
     algebra = claim.algebra
-    for slack in slacks(claim):
+    for slack in claim.slacks:
         multiples = [divmod(poly, slack)[0]]
         own = dict(poly.terms())
         multiples += [algebra.one * own[m] / c for m, c in slack.terms() if m in own]
@@ -276,7 +288,7 @@ def on_sight(claim: Claim) -> Iterator[Move]:
     if claim.smaller == ZERO and Sight(claim).sign(own := cleaned(claim.larger)) <= wanted:
         yield Move("", (f"This holds because {because(claim, own, claim.goal.strict)}.",))
         return
-    if (form := seen_form(claim, target)) is None:
+    if len(algebra.ratio(target).top) > 200 or (form := seen_form(claim, target)) is None:
         return
     require(algebra.ratio(spelled(form) - target).top.is_zero(), "the form is another")
     why = because(claim, form, claim.goal.strict)
@@ -288,3 +300,19 @@ def on_sight(claim: Claim) -> Iterator[Move]:
         "with squares" if squares else "in a form that shows its sign"
     )
     yield Move(idea, (f"We have{shown}" + (f"because {why}." if why else ""),))
+
+
+def by_the_condition(claim: Claim) -> Iterator[Move]:
+    """The difference of the sides is a multiple of that of a hypothesis."""
+    algebra = claim.algebra
+    for h in claim.goal.hypotheses:
+        if h.op in ("=", "<", "<=", ">", ">=") and len(free_variables(h)) > 1:
+            gap = h.args[1] - h.args[0] if "<" in h.op else h.args[0] - h.args[1]
+            if algebra.ratio(gap).top.is_zero():
+                continue
+            times_over = algebra.expr(algebra.ratio(claim.goal.target / gap).top)
+            whole = algebra.ratio(claim.goal.target / gap)
+            constant = not free_variables(times_over) and not free_variables(algebra.expr(whole.bottom))
+            if constant and claim.shows(claim.goal.target, ">" if claim.goal.strict else ">="):
+                how = "the two sides are equal" if h.op == "=" else "this holds"
+                yield Move("", (f"Since {inline(h)}, {how}.",))

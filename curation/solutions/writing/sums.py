@@ -2,61 +2,61 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
-from itertools import product
+from itertools import accumulate
 
-import numpy as np
+from flint import fmpq, fmpq_mpoly_ctx
 
+from curation.solutions.writing.choosing import Choice, short_sum
 from curation.solutions.writing.claims import Claim, Move, spelled
-from curation.solutions.writing.display import GEQ, chain, cleaned, inline, listed, tex
-from curation.solutions.writing.forms import cyclic_sum, parted, polynomial, primitive, simplest
+from curation.solutions.writing.display import GEQ, MARK, chain, cleaned, inline, listed, width
+from curation.solutions.writing.forms import cyclic_sum, factored, parted, polynomial, primitive
+from curation.solutions.writing.pieces import Catalogue, Monomial, Piece
 from curation.solutions.writing.signs import because
-from curation.statement.codec import expr_from_json, to_json
-from curation.statement.expr import ONE, ZERO, Expr, number, rational_value, substitute, total, var
+from curation.statement.expr import ONE, ZERO, Expr, number, rational_value, substitute, total, var, free_variables, compare
 from curation.statement.triangle import rotations
 from curation.verification.checker import facts
-from curation.verification.checker.balls import as_fraction
+from curation.verification.checker.algebra import Ratio
+from curation.verification.checker.balls import as_fmpq, as_fraction
 from curation.verification.checker.errors import require
 from curation.verification.checker.facts import Poly
-from curation.verification.checker.goal import Step
-from curation.verification.checker.rules.classical import HOLE, uses
-from curation.verification.provers.classical.polynomials import Combination, centre_of
+from curation.verification.checker.theorems.formulas import raised, times
 
-_MOST_TERMS, _MOST_THEOREMS, _MOST_SQUARES = 110, 6, 6
+_MOST_TERMS, _MOST_LETTERS, _HIGHEST_DEGREE = 110, 6, 15
 _NAMES = {
     "am_gm": "the AM-GM inequality",
     "schur": "Schur's inequality",
     "muirhead": "Muirhead's inequality",
 }
-Terms = tuple[tuple[tuple[int, ...], Fraction], ...]
-
-
-@dataclass(frozen=True)
-class _Piece:
-    """A sentence that ends in an inequality, whose difference of sides is `gap`."""
-
-    sentence: str
-    gap: Poly
-    weight: Expr
 
 
 def sum_of_theorems(claim: Claim) -> Iterator[Move]:
+    if found := chosen(claim):
+        yield found[0]
+
+
+def chosen(claim: Claim) -> tuple[Move, list[Poly]] | None:
+    """The move, and the polynomials that it multiplies."""
     algebra = claim.algebra
     ratio = algebra.ratio(claim.goal.target)
-    poly, used = ratio.top, facts.used(ratio.top)
-    if not ratio.bottom.is_one() or any(k in algebra.atoms for k in used):
-        return
-    if not is_expanded(claim) or not 1 <= len(used) <= 5 or len(poly) > _MOST_TERMS:
-        return
-    names = [algebra.names[k] for k in used]
-    terms = {tuple(int(m[k]) for k in used): as_fraction(c) for m, c in poly.terms()}
-    signed = tuple(-1 in algebra.sign(var(name)) for name in names)
-    centre = tuple(centre_of(names, terms, [dict(claim.tight)]))
-    if steps := _steps(tuple(names), tuple(terms.items()), signed, centre):
-        yield _written(claim, poly, list(steps))
+    poly = ratio.top
+    if not ratio.bottom.is_one() or not is_expanded(claim) or len(poly) > _MOST_TERMS:
+        return None
+    stated = (h.args[0] - h.args[1] for h in claim.goal.hypotheses if h.op == "=")
+    equations, known = (
+        [p for p in polys if not set(facts.used(p)) & algebra.atoms.keys()]
+        for polys in ([algebra.ratio(h).top for h in stated], claim.slacks)
+    )
+    used = sorted({k for p in (poly, *equations, *known) for k in facts.used(p)})
+    small = 1 <= len(used) <= _MOST_LETTERS and 0 < poly.total_degree() <= _HIGHEST_DEGREE
+    if small and not set(used) & algebra.atoms.keys():
+        writer = _Writer(claim, used, poly, known, equations)
+        if choice := short_sum(writer.catalogue):
+            factors = [primitive(writer.lifted(t))[1] for piece, _ in choice for t in piece.terms]
+            return writer.move(choice), factors
+    return None
 
 
 def is_expanded(claim: Claim) -> bool:
@@ -82,122 +82,157 @@ def _is_monomial(expr: Expr) -> bool:
     return expr.op != "add" and (expr.op in ("root", "abs") or all(map(_is_monomial, expr.args)))
 
 
-@lru_cache(maxsize=512)
-def _steps(
-    names: tuple[str, ...], terms: Terms, signed: tuple[bool, ...], centre: tuple[Fraction, ...]
-) -> tuple[Step, ...]:
-    if _fails_somewhere(terms, signed):
-        return ()
-    problem = Combination(list(names), dict(terms), list(signed), list(centre))
-    for with_squares in (False, True):
-        steps = problem.solve(with_squares)
-        squares = sum(step["name"] == "squares" for step in steps)
-        if steps and squares <= _MOST_SQUARES and len(steps) - squares / 2 <= _MOST_THEOREMS:
-            return tuple(to_json(steps))
-    return ()
+class _Writer:
+    """Says each piece, once it has checked it, and checks that they add up."""
+
+    def __init__(
+        self, claim: Claim, used: list[int], poly: Poly, known: list[Poly], equations: list[Poly]
+    ) -> None:
+        self.claim, self.algebra, self.used = claim, claim.algebra, used
+        self.letters = [var(self.algebra.names[k]) for k in used]
+        ring = fmpq_mpoly_ctx.get(("x", len(used)), "lex")
+
+        def own(p: Poly) -> Poly:
+            return ring.from_dict({tuple(m[k] for k in used): c for m, c in p.terms()})
+
+        signed = [-1 in self.algebra.sign(x) for x in self.letters]
+        point = [rational_value(dict(claim.tight).get(x.name, ZERO)) for x in self.letters]
+        centre = [as_fmpq(value) for value in point if value and value > 0]
+        ones = [fmpq(1)] * len(used)
+        at_ones = not any(own(p)(*ones) for p in (poly, *equations))
+        if len(centre) < len(used) or at_ones:
+            centre = ones
+        self.catalogue = Catalogue(own(poly), signed, centre, [*map(own, known)], [*map(own, equations)])
+
+    def lifted(self, poly: Poly) -> Poly:
+        return poly.compose(*(self.algebra.ring.gen(k) for k in self.used))
+
+    def _expr(self, poly: Poly, brief: bool | None = None) -> Expr:
+        return polynomial(self.algebra, self.lifted(poly), brief)
+
+    def _orders(self, gap: Poly) -> tuple[list[Monomial], Poly]:
+        """The fewest orders of the letters that give the same average as all, and the sum."""
+        catalogue = self.catalogue
+        whole, own = sum(catalogue.moved(gap, g) for g in catalogue.group), catalogue.group[0]
+        for orders in ([own], rotations(own)):
+            part = sum(catalogue.moved(gap, g) for g in orders)
+            if part * len(catalogue.group) == whole * len(orders):
+                return orders, part
+        return catalogue.group, whole
+
+    def move(self, choice: Choice) -> Move:
+        claim, left = self.claim, self.catalogue.poly
+        results: list[tuple[str, Expr]] = []
+        products, multiples = list[Expr](), dict[str, tuple[Poly, Poly]]()
+        for piece, amount in choice:
+            orders, gap = self._orders(piece.gap)
+            share = amount / len(orders)
+            left -= as_fmpq(share) * gap
+            if piece.kind == "product":
+                products.append(self._product(piece, orders, share))
+            elif piece.kind == "equation":
+                for order in orders:
+                    equation, factor = (self.catalogue.moved(p, order) for p in (*piece.terms, piece.factor))
+                    _, before = multiples.get(str(equation), (equation, 0))
+                    multiples[str(equation)] = (equation, before + as_fmpq(share) * factor)
+            else:
+                sentence, shown = self._theorem(piece, orders, gap)
+                weight = self._expr(as_fmpq(share) * gap / shown)
+                because(claim, weight, False)
+                results.append((sentence, weight))
+        form = cleaned(total([*products, self._expr(left)]))
+        why = because(claim, form, claim.goal.strict)
+        zeros = [self._expr(factor) * self._expr(equation) for equation, factor in multiples.values()]
+        conditions = listed([inline(compare(self._expr(e), "=", 0)) for e, _ in multiples.values()] or [""])
+        if not results:
+            whole = total([form, *zeros])
+            require(self.algebra.ratio(spelled(whole) - claim.goal.target).top.is_zero(), "it is another")
+            reasons = ", and ".join(filter(None, (conditions, why)))
+            shown = chain(claim.larger - claim.smaller, "=", whole, claim.sign, ZERO, end=",")
+            idea = "write the difference of the sides as a sum of non-negative terms"
+            return Move(idea, (f"We have{shown}because {reasons}.",))
+        if form != ZERO:
+            start = f"Since {why}, we also have" if why else "Also,"
+            results.append((start + chain(form, claim.sign, ZERO), ONE))
+        if zeros:
+            results.append((f"Since {conditions}, we have{chain(total(zeros), '=', ZERO)}", ONE))
+        theorems = dict.fromkeys(_NAMES[p.kind] for p, _ in choice if p.kind in _NAMES)
+        sentences, weights = zip(*results, strict=True)
+        if weights == (ONE,):  # It would be the claim once more.
+            start = sentences[0][: sentences[0].rindex("\n$$\n", 0, -4)]
+            start = re.sub(f"({MARK}[^{MARK}]*{MARK})+$", "", start)
+            if start.startswith("By Muirhead"):
+                return Move(f"apply {listed(theorems)}", (f"This holds b{start[1:-1]}.",))
+            if start.startswith("By the AM-GM") and "$$" not in start:
+                return Move(f"apply {listed(theorems)}", (f"This holds b{start[1:-1]}.",))
+            if start.endswith(("we get", "expands to")):
+                return Move(f"apply {listed(theorems)}", (f"{start} the required inequality.",))
+        return Move(f"apply {listed(theorems)}", (*sentences, _added(weights)))
+
+    def _product(self, piece: Piece, orders: list[Monomial], share: Fraction) -> Expr:
+        factor, powers = piece.factor, []
+        for base, exponent in zip(piece.terms, piece.numbers, strict=True):
+            if exponent % 2:
+                powers.append(raised(self._expr(base, False), number(exponent)))
+                continue
+            content, factors = base.factor()
+            factor = factor * content**exponent
+            for part, e in factors:
+                if len(part) == 1:
+                    factor = factor * part ** (e * exponent)
+                else:
+                    powers.append(self._expr(part, False) ** int(e * exponent))
+        size, factor = primitive(factor)
+        term = times(self._expr(factor), *powers)
+        require(self.algebra.ratio(term * number(size)).top == self.lifted(piece.gap), "it is another")
+        if len(orders) > len(self.letters):
+            return number(share * size) * Expr("sym_sum", (term, *self.letters))
+        names = [x.name for x in self.letters]
+        turns = [substitute(term, {n: self.letters[k] for n, k in zip(names, g, strict=True)}) for g in orders]
+        return number(share * size) * (cyclic_sum(turns, names) if orders[1:] else term)
+
+    def _theorem(self, piece: Piece, orders: list[Monomial], gap: Poly) -> tuple[str, Poly]:
+        """The sentence, and the difference of the sides of the inequality that it ends in."""
+        require(all(self.claim.shows(x, ">=") for x in self.letters), "a letter may be negative")
+        _, whole = primitive(gap / piece.factor)
+        brief = width(self._expr(whole, False)) > 50
+        summed = chain(self._expr(parted(whole)[0], brief), GEQ, self._expr(parted(whole)[1], brief))
+        if piece.kind == "muirhead":
+            high, low = (tuple(map(int, term.monoms()[0])) for term in piece.terms)
+            ahead = list(accumulate(a - b for a, b in zip(high, low, strict=True)))
+            require(min(ahead) == ahead[-1] == 0, "they do not majorise")
+            return f"By Muirhead's inequality, as ${high}$ majorises ${low}$,{summed}", whole
+        if piece.kind == "schur":
+            terms = [self._expr(primitive(term)[1]) for term in piece.terms]
+            which = "" if terms[0].op == "var" else f" for {listed(map(inline, terms))}"
+            turns = [x ** piece.numbers[0] * (x - y) * (x - z) for x, y, z in rotations(terms)]
+            own = chain(cyclic_sum(turns, [x.name for x in self.letters]), GEQ, ZERO, end=",")
+            return f"By Schur's inequality{which},{own}which expands to{summed}", whole
+        size, single = primitive(piece.gap)
+        above, below = parted(single)
+        count, power = sum(piece.numbers), self.catalogue.one
+        for term, weight in zip(piece.terms, piece.numbers, strict=True):
+            power = power * term**weight
+        require(power == (below * as_fmpq(size) / count) ** count, "it is not their mean")
+        kind = "By the AM-GM inequality"
+        if count > len(piece.terms) or size != 1:
+            each = [inline(self._expr(term / as_fmpq(size))) for term in piece.terms]
+            weights = f" with weights {listed(map(str, piece.numbers))}" * (count > len(each))
+            kind += f" for {listed(each)}{weights}" if len(each) <= 4 else f" for {count} terms"
+        sentence = f"{kind},{chain(self._expr(above), GEQ, self._expr(below))}"
+        if len(orders) == 1:
+            return sentence, single
+        over = "cyclically" if len(orders) == len(self.letters) else "over all orders of the letters"
+        common, _ = primitive(gap / as_fmpq(size))
+        divided = f" and dividing by {inline(number(common))}" if common != 1 else ""
+        return f"{sentence}Summing this {over}{divided}, we get{summed}", whole
 
 
-def _fails_somewhere(terms: Terms, signed: tuple[bool, ...]) -> bool:
-    """A look at a grid spares most of the linear programs that have no solution."""
-    values = (
-        (0.0, 0.125, 0.5, 0.875, 1.0, 1.25, 3.0, 16.0) if len(signed) < 4 else (0.0, 0.5, 1.0, 3.0)
-    )
-    grid = np.array(list(product(*((*values, -1.0, -0.5) if s else values for s in signed))))
-    powers = (grid[:, None, :] ** np.array([m for m, _ in terms])).prod(axis=2)
-    each = powers * np.array([float(c) for _, c in terms])
-    return bool((each.sum(axis=1) < -1e-9 * abs(each).sum(axis=1)).any())
-
-
-def _written(claim: Claim, poly: Poly, steps: list[Step]) -> Move:
-    algebra, pieces, squares, left = claim.algebra, [], [], poly
-    for step in steps:
-        found = uses(claim.goal, step)
-        require(
-            all(algebra.shows(n) for _, i, _ in found for n in i.needs if isinstance(n, Expr)),
-            "a term may be negative",
-        )
-        weights = [substitute(context, {HOLE: ONE}) for _, _, context in found]
-        gaps = [algebra.ratio(i.larger - i.smaller).top for _, i, _ in found]
-        left -= sum(algebra.ratio(w).top * gap for w, gap in zip(weights, gaps, strict=True))
-        if step["name"] == "squares":
-            squares.append(_square(claim, step))
-        else:
-            because(claim, weights[0], False)
-            pieces.append(_theorem(claim, step, gaps, weights[0]))
-    rest = polynomial(algebra, left)
-    form = cleaned(total([*squares, rest]))
-    why = because(claim, form, claim.goal.strict)
-    theorems = list(dict.fromkeys(_NAMES[s["name"]] for s in steps if s["name"] in _NAMES))
-    explained = algebra.ratio(
-        spelled(total([form, *(p.weight * algebra.expr(p.gap) for p in pieces)]))
-    )
-    require(explained.top == poly and explained.bottom.is_one(), "the pieces do not add up")
-    if not pieces:
-        shown = chain(claim.larger - claim.smaller, "=", form, claim.sign, ZERO, end=",")
-        return Move(
-            "write the difference of the sides with squares", (f"We have{shown}because {why}.",)
-        )
-    if form != ZERO:
-        sentence = (
-            f"Since {why or 'it is a positive number'}, we also have{chain(form, claim.sign, ZERO)}"
-        )
-        pieces.append(_Piece(sentence, poly, ONE))
-    return Move(f"apply {listed(theorems)}", (*(p.sentence for p in pieces), _added(pieces)))
-
-
-def _square(claim: Claim, step: Step) -> Expr:
-    algebra = claim.algebra
-    size, base = primitive(algebra.ratio(expr_from_json(step["terms"][0])).top)
-    weight = substitute(expr_from_json(step.get("in", HOLE)), {HOLE: number(size**2)})
-    lead, monomial = primitive(algebra.ratio(weight).top)
-    common = base.term_content()
-    term = (
-        polynomial(algebra, monomial * common**2) * polynomial(algebra, base / common, False) ** 2
-    )
-    cycle = step.get("cycle", [])
-    turns = [
-        substitute(term, dict(zip(cycle, map(var, turn), strict=True))) for turn in rotations(cycle)
-    ]
-    return number(lead) * cyclic_sum(turns or [term], cycle)
-
-
-def _theorem(claim: Claim, step: Step, gaps: list[Poly], weight: Expr) -> _Piece:
-    algebra, name = claim.algebra, step["name"]
-    _, first, _ = uses(claim.goal, step)[0]
-    size, gap = primitive(sum(gaps))
-    above, below = (polynomial(algebra, side) for side in parted(gap))
-    summed, scaled = chain(above, GEQ, below), cleaned(weight * number(size))
-    if name == "muirhead":
-        high, low = (f"$({', '.join(row)})$" for row in step["exponents"])
-        return _Piece(f"By Muirhead's inequality, as {high} majorises {low},{summed}", gap, scaled)
-    if name == "schur":
-        terms = [expr_from_json(term) for term in step["terms"]]
-        which = "" if terms[0].op == "var" else f" for {listed(map(inline, terms))}"
-        own = cyclic_sum(first.larger.args, claim.letters)
-        start = chain(own, GEQ, ZERO, end=",")
-        return _Piece(f"By Schur's inequality{which},{start}which expands to{summed}", gap, scaled)
-    terms = [expr_from_json(term) for term in step["terms"]]
-    counts = [expr_from_json(w) for w in step.get("weights", ["1"] * len(terms))]
-    larger, mean = cleaned(first.larger), simplest(algebra, first.smaller)
-    kind = "By the AM-GM inequality"
-    if set(counts) != {ONE}:
-        kind += f" for {listed(map(inline, terms))} with weights {listed(map(tex, counts))}"
-    if len(gaps) == 1:
-        return _Piece(f"{kind},{chain(larger, GEQ, mean)}", gaps[0], cleaned(weight))
-    one = chain(larger, GEQ, mean)
-    divided = f" and dividing by {inline(number(size))}" if size != 1 else ""
-    return _Piece(
-        f"{kind},{one}Adding this to its cyclic shifts{divided}, we get{summed}", gap, scaled
-    )
-
-
-def _added(pieces: list[_Piece]) -> str:
-    weights = [piece.weight for piece in pieces]
-    if len(pieces) == 1:
-        scaled = f"Multiplied by {inline(weights[0])}, this" if weights != [ONE] else "This"
-        return f"{scaled} is what we had to show."
-    count = ("two", "three", "four", "five", "six", "seven")[len(pieces) - 2]
+def _added(weights: tuple[Expr, ...]) -> str:
+    if len(weights) == 1:
+        scaled = f"Multiplied by {inline(weights[0])}, this" if weights != (ONE,) else "This"
+        return f"{scaled} is the required inequality."
     if set(weights) == {ONE}:
-        return f"Adding these {count} results gives what we had to show."
+        return "Adding these results gives the required inequality."
     factors = listed(map(inline, weights))
-    return f"Multiplying these {count} results by {factors} and adding them completes the proof."
+    return f"Multiplying these results by {factors} respectively and adding them gives the required inequality."

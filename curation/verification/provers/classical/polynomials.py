@@ -16,7 +16,6 @@ from typing import Any
 import numpy as np
 from flint import fmpq_mat
 
-from curation.records.verdicts import Point
 from curation.statement.expr import Expr, number, rational_value, total, var
 from curation.statement.triangle import rotations
 from curation.verification.checker import facts
@@ -55,7 +54,7 @@ def combination(goal: Goal, attempt: Attempt) -> Step | None:
     names = [algebra.names[k] for k in used]
     terms = {tuple(int(m[k]) for k in used): as_fraction(c) for m, c in poly.terms()}
     signed = [-1 in algebra.sign(var(name)) for name in names]
-    problem = Combination(names, terms, signed, centre_of(names, terms, attempt.hints))
+    problem = _Problem(names, terms, signed, _centre(names, terms, attempt))
     for with_squares in (False, True)[: 1 if equations(goal) else 2]:
         attempt.spend(10 + len(terms) * (1 + 3 * with_squares))
         if (steps := problem.solve(with_squares)) and len(steps) <= _MOST_PIECES:
@@ -74,8 +73,8 @@ def _chained(steps: Sequence[dict[str, Any]], goal: Goal, attempt: Attempt) -> S
     return attempt.step(goal, "theorem", onwards, **steps[0])
 
 
-def centre_of(names: Sequence[str], terms: Terms, hints: Sequence[Point]) -> list[Fraction]:
-    for hint in hints if sum(terms.values()) else ():
+def _centre(names: Sequence[str], terms: Terms, attempt: Attempt) -> list[Fraction]:
+    for hint in attempt.hints if sum(terms.values()) else ():
         values = [rational_value(hint[name]) for name in names if name in hint]
         point = [value for value in values if value and value > 0]
         if len(point) == len(names) and not sum(_scaled(terms, point).values()):
@@ -125,7 +124,7 @@ def _barycentre(mean: Monomial, corners: Sequence[Monomial]) -> Terms:
     return weights if min(weights.values()) > 0 else {}
 
 
-class Combination:
+class _Problem:
     def __init__(
         self, names: list[str], terms: Terms, signed: list[bool], centre: list[Fraction]
     ) -> None:

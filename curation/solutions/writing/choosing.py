@@ -1,0 +1,116 @@
+"""A few pieces that add up to a polynomial, chosen by linear programming. It only proposes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from curation.solutions.writing.pieces import Catalogue, Monomial, Piece
+from curation.verification.checker.facts import Poly
+
+Choice = list[tuple[Piece, Fraction]]
+Floats = NDArray[np.float64]
+# Of a choice: about the number of its pieces, with a surcharge for awkward multipliers.
+_EASY, _HARDEST = 3.6, 8.0
+_MOST_PIECES, _MOST_RETRIES = 4000, 6
+
+
+def short_sum(catalogue: Catalogue) -> Choice:
+    """Averaged over the group, the pieces leave only terms that are >= 0."""
+    if _fails_somewhere(catalogue):
+        return []
+    conditions = list(catalogue.conditions())
+    pieces = [*catalogue.theorems(), *conditions]
+    found = _Program(catalogue, pieces).shortest()
+    if _hardness(found) > _EASY:
+        more = _Program(catalogue, pieces + catalogue.squares()).shortest()
+        found = min(found, more, key=_hardness)
+    return found if _hardness(found) <= _HARDEST else []
+
+
+def _hardness(choice: Choice) -> float:
+    awkward = (math.log10(x.denominator**2 * x.numerator) for _, x in choice)
+    return sum(p.cost for p, _ in choice) + sum(max(0, a - 1) for a in awkward) / 3 or math.inf
+
+
+def _fails_somewhere(catalogue: Catalogue) -> bool:
+    """A look at a grid spares most of the programs that have no solution."""
+    if catalogue.equations:
+        return False
+    values = (0, 0.125, 0.5, 0.875, 1, 1.25, 3, 16) if catalogue.count < 4 else (0, 0.5, 1, 3)
+    axes = ((*values, -1, -0.5) if signed else values for signed in catalogue.signed)
+    grid = np.array(list(product(*axes)), dtype=float)
+
+    def negative(poly: Poly) -> NDArray[np.bool_]:
+        exponents = np.array([list(map(int, m)) for m in poly.monoms()])
+        terms = (grid[:, None, :] ** exponents).prod(axis=2) * [float(c) for c in poly.coeffs()]
+        return np.asarray(terms.sum(axis=1) < -1e-9 * abs(terms).sum(axis=1))
+
+    failing = negative(catalogue.poly)
+    for slack in catalogue.slacks:
+        failing &= ~negative(slack)
+    return bool(failing.any())
+
+
+class _Program:
+    """A row for each orbit of monomials, and a column for each piece."""
+
+    def __init__(self, catalogue: Catalogue, pieces: Sequence[Piece]) -> None:
+        rows: dict[Monomial, int] = {}
+        places: dict[object, int] = {}
+
+        def column(poly: Poly) -> tuple[tuple[int, float], ...]:
+            found: dict[int, float] = {}
+            for m, c in poly.terms():
+                if (row := places.get(m)) is None:
+                    orbit = catalogue.orbit(tuple(map(int, m)))
+                    row = places[m] = rows.setdefault(orbit, len(rows))
+                found[row] = found.get(row, 0) + float(c)
+            return tuple(sorted(entry for entry in found.items() if entry[1]))
+
+        own, distinct = column(catalogue.poly), dict[tuple[tuple[int, float], ...], Piece]()
+        for piece in sorted(pieces, key=lambda piece: piece.cost)[:_MOST_PIECES]:
+            distinct.setdefault(column(piece.gap), piece)
+        distinct.pop((), None)
+        table = np.zeros((len(rows), len(distinct) + 1))
+        for k, entries in enumerate((own, *distinct)):
+            for row, value in entries:
+                table[row, k] = value
+        self.pieces, self.supply, self.usage = list(distinct.values()), table[:, 0], table[:, 1:]
+        self.loose = np.array([catalogue.is_nonnegative(m) for m in rows])
+        self.costs = np.array([p.cost**2 for p in self.pieces]) * abs(self.usage).sum(axis=0) ** 0.5
+        self.costs *= 1 + np.arange(len(self.pieces)) * 1e-6
+
+    def shortest(self) -> Choice:
+        """Doing without one of the pieces often makes another needless too."""
+        if not self.pieces or (best := self._solved(self.costs)) is None:
+            return []
+        tried: set[int] = set()
+        for _ in range(_MOST_RETRIES):
+            used = [k for k in np.argsort(best, kind="stable") if best[k] > 1e-9 and k not in tried]
+            if not used or _hardness(self._choice(best)) <= 2.2:
+                break
+            tried.add(used[0])
+            costs = np.where(best > 1e-9, self.costs / 8, self.costs)
+            costs[used[0]] *= 1000
+            other = self._solved(costs)
+            if other is not None and _hardness(self._choice(other)) < _hardness(self._choice(best)):
+                best = other
+        return self._choice(best)
+
+    def _solved(self, costs: Floats) -> Floats | None:
+        from scipy.optimize import linprog  # slow to import
+
+        loose, usage, supply = self.loose, self.usage, self.supply
+        rows = (usage[loose], supply[loose], usage[~loose], supply[~loose])
+        found = linprog(costs, *rows, method="highs-ds", options={"presolve": False})
+        return np.asarray(found.x) if found.success else None
+
+    def _choice(self, amounts: Floats) -> Choice:
+        exact = ((k, Fraction(amounts[k]).limit_denominator(5000)) for k in np.nonzero(amounts)[0])
+        return [(self.pieces[k], amount) for k, amount in exact if amount > 0]

@@ -1,0 +1,145 @@
+"""Moves that change the letters. Each new letter is a function of the old, so nothing is lost."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from curation.solutions.writing.claims import Claim, Move, spelled
+from curation.solutions.writing.display import cleaned, equations, inline, listed, names, stated
+from curation.solutions.writing.forms import factored, simplest
+from curation.statement.expr import ONE, RELATIONS, ZERO, Expr, call, compare, free_variables, number, product, rewrite, substitute, total, var, walk
+from curation.statement.triangle import rotations
+from curation.verification.checker import facts
+from curation.verification.checker.balls import as_fraction
+from curation.verification.checker.errors import require
+from curation.verification.provers.inspection import moving_atoms
+
+Values = dict[str, Expr]
+
+
+def _signs(claim: Claim, new: Values) -> list[Expr]:
+    require(all(claim.shows(value, ">=") for value in new.values()), "one may be negative")
+    return [compare(var(n), ">" if claim.shows(v, ">") else ">=", 0) for n, v in new.items()]
+
+
+def _said(signs: list[Expr]) -> str:
+    if len({sign.op for sign in signs}) > 1:
+        return listed(map(inline, signs))
+    return f"${''.join(names([s.args[0]]) + ', ' for s in signs[:-1])}{inline(signs[-1])[1:]}"
+
+
+def changed(claim: Claim, old: Values, new: Values, known: list[Expr], kept: Iterable[Expr] | None = None) -> Claim:
+    """With these facts on the new letters, and the old hypotheses that do not follow from them."""
+    moved = [substitute(h, old) for h in (claim.goal.hypotheses if kept is None else kept)]
+    bare = claim.changed(old, new, known)
+    algebra = bare.given((*known, *(compare(var(n), "=", var(n)) for h in moved for n in sorted(free_variables(h))))).algebra
+    left = [h for h in moved if h.op not in RELATIONS or not algebra.shows(h)]
+
+    def tidy(expr: Expr) -> Expr:
+        def inner(node: Expr) -> Expr:
+            linear = node.op == "add" and algebra.ratio(node).top.total_degree() <= 1
+            fraction = node.op == "div" and any(n.op == "div" for a in node.args for n in walk(a))
+            return simplest(algebra, node) if linear or fraction or node.op in ("root", "pow") else node
+
+        return cleaned(rewrite(expr, lambda n: n if any(k.op.endswith("_sum") for k in walk(n)) else inner(n)))
+
+    after = bare.given([*known, *(h.with_args(map(tidy, h.args)) for h in left)])
+    return after.showing(tidy(bare.larger), tidy(bare.smaller))
+
+
+def _move(idea: str, start: str, after: Claim, known: list[Expr]) -> Move:
+    conditions = [h for h in after.goal.hypotheses if h.op == "=" and h not in known]
+    condition = f" Then {listed(map(inline, conditions))}." if conditions else ""
+    return Move(idea, (f"{start}{condition} It suffices to show that{stated(after)}", after))
+
+
+def ravi(claim: Claim) -> Iterator[Move]:
+    if len(claim.goal.variables) != 3:
+        return
+    old = [var(name) for name in sorted(claim.goal.variables)]
+    if all(claim.shows(b + c - a, ">=") for a, b, c in rotations(old)):
+        letters = claim.fresh(3)
+        new = {x.name: (b + c - a) / 2 for x, (a, b, c) in zip(letters, rotations(old), strict=True)}
+        values = {a.name: y + z for a, (_, y, z) in zip(old, rotations(letters), strict=True)}
+        signs = _signs(claim, new)
+        start = f"As ${names(old)}$ satisfy the triangle inequality, we can put {equations(values)} with {_said(signs)}."
+        yield _move("use Ravi's substitution", start, changed(claim, values, new, signs), signs)
+
+
+def roots(claim: Claim) -> Iterator[Move]:
+    """Letters that stand under roots of their own become powers."""
+    algebra = claim.algebra
+    ratio = algebra.ratio(claim.goal.target)
+    atoms = [algebra.atoms[k] for k in moving_atoms(claim.goal, ratio.top * ratio.bottom)]
+    if not all(atom.index and atom.expr.args[0].op == "var" for atom in atoms):
+        return
+    old = sorted({atom.expr.args[0].name for atom in atoms})
+    if not old or (index := math.lcm(*(atom.index for atom in atoms))) > 6:
+        return
+    pairs = list(zip(old, claim.fresh(len(old)), strict=True))
+    values, new = {a: x**index for a, x in pairs}, {x.name: call("root", var(a), index) for a, x in pairs}
+    signs = _signs(claim, new)
+    start = f"Put {equations(values)} with {_said(signs)}."
+    yield _move("substitute to remove the roots", start, changed(claim, values, new, signs), signs)
+
+
+def ratios(claim: Claim) -> Iterator[Move]:
+    """The substitutions that make a condition on three or four positive letters an identity."""
+    old = [var(name) for name in sorted(claim.goal.variables)]
+    conditions = [h for h in claim.goal.hypotheses if h.op == "="]
+    if len(old) not in (3, 4) or len(conditions) != 1 or not all(claim.shows(a, ">") for a in old):
+        return
+    letters, ways = claim.fresh(len(old)), list[tuple[list[Expr], list[Expr]]]()
+    turns = rotations(letters)
+    if claim.shows(product(old), "=", ONE):
+        partial = [product(old[:k]) for k in range(len(old))]
+        ways.append(([x / y for x, y, *_ in turns], [ONE / p for p in partial]))
+        ways.append(([y / x for x, y, *_ in turns], partial))
+    for k in map(number, (1, 2)):
+        if claim.shows(total(shares := [a / (a + k) for a in old]), "=", ONE):
+            ways.append(([cleaned(k * x / total(rest)) for x, *rest in turns], shares))
+        if claim.shows(total(shares := [k / (a + k) for a in old]), "=", ONE):
+            ways.append(([cleaned(k * total(rest) / x) for x, *rest in turns], shares))
+    for forwards, backwards in ways:
+        values = {a.name: value for a, value in zip(old, forwards, strict=True)}
+        new = {x.name: value for x, value in zip(letters, backwards, strict=True)}
+        signs, reason = _signs(claim, new), inline(conditions[0])
+        if backwards[-1].op == "div" and backwards[-1].args[1].op == "add":
+            reason = f"the condition says that {inline(compare(total(backwards), '=', 1))}"
+        start = f"Since {reason}, we can put {equations(values)} with {_said(signs)}."
+        yield _move("remove the condition by a substitution", start, changed(claim, values, new, signs), signs)
+
+
+def eliminate(claim: Claim) -> Iterator[Move]:
+    """Solve a condition for a letter in which it is linear."""
+    algebra = claim.algebra
+    for h in claim.goal.hypotheses:
+        poly = algebra.ratio(h.args[0] - h.args[1]).top if h.op == "=" else algebra.one
+        used = facts.used(poly)
+        if any(k in algebra.atoms and free_variables(algebra.atoms[k].expr) for k in used):
+            continue
+        for k in reversed([k for k in used if k not in algebra.atoms]):
+            layers = facts.coefficients(poly, k)
+            if len(layers) == 2 and 0 not in algebra.poly_sign(layers[1]) and algebra.names[k] in claim.letters:
+                values = {algebra.names[k]: simplest(algebra, factored(algebra, algebra.quotient(-layers[0], layers[1])))}
+                own = [g for g in claim.goal.hypotheses if not free_variables(g) & values.keys()]
+                after = changed(claim, values, {}, own)
+                text = f"The condition gives {equations(values)}, so it suffices to show that{stated(after)}"
+                yield Move(f"eliminate {inline(var(algebra.names[k]))}", (text, after))
+                return
+
+
+def shift(claim: Claim) -> Iterator[Move]:
+    """Measure each letter from its lower bound."""
+    algebra = claim.algebra
+    ranges = {name: algebra.facts.ranges[algebra.index(name)] for name in claim.letters}
+    ends = {n: number(as_fraction(r.low)) for n, r in ranges.items() if r.low and r.high is None}
+    if ends:
+        pairs = list(zip(ends, claim.fresh(len(ends)), strict=True))
+        values, new = {a: x + ends[a] for a, x in pairs}, {x.name: var(a) - ends[a] for a, x in pairs}
+        signs = _signs(claim, new)
+        own = [h for h in claim.goal.hypotheses if not free_variables(h) & values.keys()]
+        start = f"Put {equations(values)} with {_said(signs)}."
+        yield _move("shift the variables", start, changed(claim, values, new, own + signs), signs)
