@@ -17,7 +17,7 @@ Choice = list[tuple[Piece, Fraction]]
 Floats = NDArray[np.float64]
 # Of a choice: about the number of its pieces, with a surcharge for awkward multipliers.
 _EASY, _HARDEST = 3.6, 8.0
-_MOST_PIECES, _MOST_RETRIES = 4000, 6
+_MOST_PIECES, _MOST_RETRIES, _MOST_PIVOTS, _LARGEST_TABLE = 2500, 5, 300, 150_000
 
 
 def short_sum(catalogue: Catalogue) -> Choice:
@@ -88,12 +88,12 @@ class _Program:
 
     def shortest(self) -> Choice:
         """Doing without one of the pieces often makes another needless too."""
-        if not self.pieces or (best := self._solved(self.costs)) is None:
+        if not 0 < self.usage.size <= _LARGEST_TABLE or (best := self._solved(self.costs)) is None:
             return []
         tried: set[int] = set()
         for _ in range(_MOST_RETRIES):
             used = [k for k in np.argsort(best, kind="stable") if best[k] > 1e-9 and k not in tried]
-            if not used or _hardness(self._choice(best)) <= 2.2:
+            if not used or not 2.2 < _hardness(self._choice(best)) < 2 * _HARDEST:
                 break
             tried.add(used[0])
             costs = np.where(best > 1e-9, self.costs / 8, self.costs)
@@ -108,7 +108,9 @@ class _Program:
 
         loose, usage, supply = self.loose, self.usage, self.supply
         rows = (usage[loose], supply[loose], usage[~loose], supply[~loose])
-        found = linprog(costs, *rows, method="highs-ds", options={"presolve": False})
+        found = linprog(
+            costs, *rows, method="highs-ds", options={"presolve": False, "maxiter": _MOST_PIVOTS}
+        )
         return np.asarray(found.x) if found.success else None
 
     def _choice(self, amounts: Floats) -> Choice:

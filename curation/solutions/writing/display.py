@@ -7,10 +7,12 @@ import re
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
+from itertools import islice
 
 from curation.solutions.writing.claims import Claim, signed_terms, signed_total
 from curation.statement.expr import (
-    ONE, PERMUTED,
+    ONE,
+    PERMUTED,
     ZERO,
     Expr,
     number,
@@ -25,7 +27,7 @@ from curation.verification.checker.errors import require
 
 # In printed characters: of a line, and of what is still broken into lines.
 LINE, _WIDEST = 64, 150
-_LONGEST_NUMERAL = 5
+_LONGEST_NUMERAL, _MOST_NODES = 5, 700
 # Around a note before a display, of the letters that its sums run over.
 MARK = "\0"
 GEQ, LEQ = r"\geq", r"\leq"
@@ -141,6 +143,8 @@ def inline(expr: Expr) -> str:
 
 def chain(*links: Expr | str, end: str = ".") -> str:
     """A display of formulas with relation signs between them. Long ones take several rows."""
+    nodes = (n for link in links if isinstance(link, Expr) for n in walk(link))
+    require(next(islice(nodes, _MOST_NODES, None), None) is None, "it is too long to read")
     formulas = [cleaned(link) for link in links if isinstance(link, Expr)]
     signs = [link for link in links if isinstance(link, str)]
     for k in reversed(range(len(signs))):
@@ -194,7 +198,10 @@ def with_sums_explained(text: str) -> str:
             note = f"Cyclic sums run over ${letters}$. "
             if kind == "sym":
                 note = f"Symmetric sums run over all {count} orders of ${letters}$. "
-            start = max((m.end() for m in re.finditer(r"\. |\n\n|\.\n(\\end.*\n)?\$\$\n+", first)), default=0)
+            start = max(
+                (m.end() for m in re.finditer(r"\. |\n\n|\.\n(\\end.*\n)?\$\$\n+", first)),
+                default=0,
+            )
             first = first[:start] + note + first[start:]
         first += following
     return first

@@ -8,11 +8,33 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from curation.solutions.writing.claims import Claim, Move, signed_terms, signed_total, spelled
-from curation.solutions.writing.display import GEQ, LEQ, chain, cleaned, inline, listed, stated, width
+from curation.solutions.writing.display import (
+    GEQ,
+    LEQ,
+    chain,
+    cleaned,
+    inline,
+    stated,
+    width,
+)
 from curation.solutions.writing.forms import factored, polynomial, simplest
 from curation.solutions.writing.signs import Sight
 from curation.statement.codec import to_json
-from curation.statement.expr import ONE, ZERO, Expr, call, compare, free_variables, number, product, rational_value, substitute, total, var, walk
+from curation.statement.expr import (
+    ONE,
+    ZERO,
+    Expr,
+    call,
+    compare,
+    free_variables,
+    number,
+    product,
+    rational_value,
+    substitute,
+    total,
+    var,
+    walk,
+)
 from curation.statement.triangle import rotations
 from curation.verification.checker import facts
 from curation.verification.checker.errors import Rejected, require
@@ -32,9 +54,9 @@ class Family:
     other: Expr
 
     def is_cyclic(self, terms: list[Expr]) -> bool:
-        claim = self.claim
-        turns = turns_of(terms[0], claim.letters)
-        return len(terms) == len(turns) and all(any(_same(claim, t, u) for u in terms) for t in turns)
+        algebra, turns = self.claim.algebra, turns_of(terms[0], self.claim.letters)
+        own, turned = (sorted(str(algebra.ratio(t)) for t in row) for row in (terms, turns))
+        return own == turned
 
     def total(self, terms: list[Expr]) -> Expr:
         letters = [var(name) for name in self.claim.letters]
@@ -54,14 +76,21 @@ def _same(claim: Claim, one: Expr, other: Expr) -> bool:
 
 
 def turns_of(term: Expr, letters: list[str]) -> list[Expr]:
-    return [substitute(term, dict(zip(letters, map(var, t), strict=True))) for t in rotations(letters)]
+    return [
+        substitute(term, dict(zip(letters, map(var, t), strict=True))) for t in rotations(letters)
+    ]
 
 
 def _summands(expr: Expr) -> list[tuple[int, Expr]]:
     """A number in front of a bracket is multiplied in."""
     found = []
     for sign, term in signed_terms(cleaned(spelled(expr))):
-        if term.op == "mul" and len(term.args) == 2 and term.args[1].op == "add" and not free_variables(term.args[0]):
+        if (
+            term.op == "mul"
+            and len(term.args) == 2
+            and term.args[1].op == "add"
+            and not free_variables(term.args[0])
+        ):
             found += [(sign * s, cleaned(term.args[0] * t)) for s, t in _summands(term.args[1])]
         else:
             found.append((sign, term))
@@ -90,7 +119,9 @@ def _concluded(idea: str, text: str, after: Claim, *before: str | Claim) -> Move
         return Move(idea, (*before, f"{text}This is the required inequality."))
     equations = [h for h in after.goal.hypotheses if h.op == "="]
     if len(equations) == 1 and not after.goal.strict and after.shows(after.goal.target, "="):
-        return Move(idea, (*before, f"{text}Since {inline(equations[0])}, this is the required inequality."))
+        return Move(
+            idea, (*before, f"{text}Since {inline(equations[0])}, this is the required inequality.")
+        )
     return Move(idea, (*before, f"{text}So it suffices to show that{stated(after)}", after))
 
 
@@ -101,7 +132,9 @@ def cauchy_schwarz(claim: Claim) -> Iterator[Move]:
         ratios = [algebra.ratio(term) for term in family.terms]
         atoms = [k for r in ratios for k in moving_atoms(claim.goal, r.top * r.bottom)]
         exponent = math.lcm(*(algebra.atoms[k].index for k in atoms))
-        if exponent not in (1, 2, 3) or (exponent == 1 and (family.sign < 0 or ratios[0].bottom.is_one())):
+        if exponent not in (1, 2, 3) or (
+            exponent == 1 and (family.sign < 0 or ratios[0].bottom.is_one())
+        ):
             continue
         for weights in _weights(family, exponent):
             with suppress(Rejected):
@@ -113,21 +146,43 @@ def _weights(family: Family, exponent: int) -> Iterator[list[Expr]]:
     algebra, least, tops = family.claim.algebra, [], []
     for term in family.terms:
         ratio = algebra.ratio(term**exponent)
-        content, factors = ratio.top.factor()
+        _, factors = ratio.top.factor()
         top = product(polynomial(algebra, f) ** -(-int(e) // (exponent + 1)) for f, e in factors)
         least.append(cleaned(top) if family.sign > 0 else ONE)
         tops.append(cleaned(product(polynomial(algebra, f) for f, _ in factors)))
     found = [least]
     if family.sign > 0 and (point := dict(family.claim.tight)):
         # Equality needs weights in proportion to the terms.
-        scales = [simplest(algebra, substitute(t / w, point)) for t, w in zip(family.terms, least, strict=True)] if all(rational_value(v) for v in point.values()) and point.keys() >= set(family.claim.letters) else []
+        scales = (
+            [
+                simplest(algebra, substitute(t / w, point))
+                for t, w in zip(family.terms, least, strict=True)
+            ]
+            if all(rational_value(v) for v in point.values())
+            and point.keys() >= set(family.claim.letters)
+            else []
+        )
         if len(set(scales)) > 1 and all(map(rational_value, scales)):
             found = [[cleaned(w * s / scales[0]) for w, s in zip(least, scales, strict=True)]]
     letters = family.claim.letters
     if family.is_cyclic(family.terms):
         turns = turns_of(family.terms[0], letters)
-        places = [next(k for k, u in enumerate(turns) if _same(family.claim, t, u)) for t in family.terms]
-        firsts = [least[0] * var(name) for name in letters] if family.sign > 0 else [tops[0], factored(algebra, algebra.quotient(algebra.one, algebra.ratio(family.terms[0] ** exponent).bottom))]
+        places = [
+            next(k for k, u in enumerate(turns) if _same(family.claim, t, u)) for t in family.terms
+        ]
+        firsts = (
+            [least[0] * var(name) for name in letters]
+            if family.sign > 0
+            else [
+                tops[0],
+                factored(
+                    algebra,
+                    algebra.quotient(
+                        algebra.one, algebra.ratio(family.terms[0] ** exponent).bottom
+                    ),
+                ),
+            ]
+        )
         found += [[cleaned(turns_of(first, letters)[k]) for k in places] for first in firsts]
     yield from found
 
@@ -136,10 +191,18 @@ def by_holder(family: Family, weights: list[Expr], k: int) -> Move:
     claim, terms, below = family.claim, family.terms, family.sign > 0
     rest = spelled(-family.other if below else family.other)
     fields = to_json({"terms": terms, "weights": weights, "rest": rest})
-    *_, left = apply_rule(claim.goal, {"rule": "holder", "exponent": k, "from_below": below, **fields})
+    *_, left = apply_rule(
+        claim.goal, {"rule": "holder", "exponent": k, "from_below": below, **fields}
+    )
     require(claim.seems(left.target), "the bound is too weak")
     pairs = zip(terms, weights, strict=True)
-    partners = [factored(claim.algebra, claim.algebra.ratio(w ** (k + 1) / t**k if below else t**k / w ** (k - 1))) for t, w in pairs]
+    partners = [
+        factored(
+            claim.algebra,
+            claim.algebra.ratio(w ** (k + 1) / t**k if below else t**k / w ** (k - 1)),
+        )
+        for t, w in pairs
+    ]
     own, top, bottom = family.total(terms), family.summed(weights), family.summed(partners)
     name = "the Cauchy-Schwarz inequality" if k == 2 - below else "Hölder's inequality"
     require(not below or claim.shows(spelled(bottom), ">"), "the denominator may be 0")
@@ -147,7 +210,7 @@ def by_holder(family: Family, weights: list[Expr], k: int) -> Move:
         engel = family.total([w**2 / u for w, u in zip(weights, partners, strict=True)])
         bound = top**2 / bottom
         raw = family.total(weights) ** 2 / family.total(partners)
-        links = [GEQ, raw, "=", bound] if width(raw) < 45 else [GEQ, bound]
+        links: list[Expr | str] = [GEQ, raw, "=", bound] if width(raw) < 45 else [GEQ, bound]
         text = f"By {name} in Engel form,{chain(own, '=', engel, *links)}"
         return _concluded(f"apply {name}", text, family.bounded_by(cleaned(bound)))
     power = min(cleaned(family.other**k), simplest(claim.algebra, family.other**k), key=width)
@@ -166,17 +229,23 @@ def am_gm(claim: Claim) -> Iterator[Move]:
     algebra = claim.algebra
     for family in families(claim):
         count = len(family.terms)
-        if family.sign < 0 or not all(Sight(claim).sign(t) <= facts.NONNEGATIVE for t in family.terms):
+        if family.sign < 0 or not all(
+            Sight(claim).sign(t) <= facts.NONNEGATIVE for t in family.terms
+        ):
             continue
         inside = factored(algebra, algebra.ratio(product(family.terms)))
-        if width(inside) > 24 or algebra.ratio(total(family.terms)).bottom.is_one() and not algebra.atoms:
+        if width(inside) > 24 or (
+            algebra.ratio(total(family.terms)).bottom.is_one() and not algebra.atoms
+        ):
             continue
         mean = number(count) * call("root", inside, count)
         if claim.seems(mean - spelled(family.other)):
             bound = simplest(algebra, mean)
-            raw = number(count) * call("root", product(family.terms), count)
-            links = [GEQ, mean, "=", bound] if inside != ONE else [GEQ, bound]
-            text = f"By the AM-GM inequality, as the product of the terms is {inline(inside)},{chain(family.total(family.terms), *links)}"
+            links: list[Expr | str] = [GEQ, mean, "=", bound] if inside != ONE else [GEQ, bound]
+            text = (
+                f"By the AM-GM inequality, as the product of the terms is {inline(inside)}"
+                f",{chain(family.total(family.terms), *links)}"
+            )
             yield _concluded("apply the AM-GM inequality", text, family.bounded_by(bound))
 
 
@@ -184,7 +253,9 @@ def tangent_line(claim: Claim) -> Iterator[Move]:
     """Bound each term of a cyclic sum by what touches it where all letters are equal."""
     letters, point = claim.letters, dict(claim.tight)
     values = {point.get(name) for name in letters}
-    homogeneous = degree(claim.goal.target) is not None and all(h.op != "=" for h in claim.goal.hypotheses)
+    homogeneous = degree(claim.goal.target) is not None and all(
+        h.op != "=" for h in claim.goal.hypotheses
+    )
     at = ONE if homogeneous else values.pop() if len(values) == 1 else None
     if len(letters) < 2 or at is None or any(n.op == "algebraic" for n in walk(at)):
         return
@@ -212,19 +283,37 @@ def _tangents(family: Family, at: Expr) -> Iterator[Expr]:
     slopes = [substitute(derivative(term, name), point) for name in letters]
     value, x = substitute(term, point), var(letters[0])
     conditions = [h for h in claim.goal.hypotheses if len(free_variables(h)) > 1]
-    shapes = [total(t for _, t in signed_terms(h.args[0]) if free_variables(t) == {x.name}) for h in conditions if h.op != "!=" and h.op != "or"]
+    shapes = [
+        total(t for _, t in signed_terms(h.args[0]) if free_variables(t) == {x.name})
+        for h in conditions
+        if h.op != "!=" and h.op != "or"
+    ]
     shapes = [s for s in shapes if s != ZERO] or [x, x**2, ONE / x]
+    top = algebra.ratio(term).top
+    if len(letters) == 2 and not own and len(top) == 1:  # x g(y): only g is bounded.
+        for still, moving in (letters, letters[::-1]):
+            if free_variables(inner := factored(algebra, algebra.ratio(term / var(still)))) == {
+                moving
+            }:
+                slope = substitute(derivative(inner, moving), point)
+                line = substitute(inner, point) + slope * (var(moving) - at)
+                yield simplest(algebra, factored(algebra, algebra.ratio(var(still) * line)))
     if own and len(letters) > 1:
         shapes = [raised(x, number(own))]
     if own == 0:
         whole = total(map(var, claim.letters))
-        rise = total(s * at * var(n) for s, n in zip(slopes, letters, strict=True)) * len(claim.letters)
+        rise = total(s * at * var(n) for s, n in zip(slopes, letters, strict=True)) * len(
+            claim.letters
+        )
         yield factored(algebra, algebra.ratio(value + rise / whole))
         return
     for shape in shapes:
         with suppress(Rejected):
             step = substitute(derivative(shape, x.name), point)
-            rises = (s / step * (substitute(shape, {x.name: var(n)}) - substitute(shape, point)) for s, n in zip(slopes, letters, strict=True))
+            rises = (
+                s / step * (substitute(shape, {x.name: var(n)}) - substitute(shape, point))
+                for s, n in zip(slopes, letters, strict=True)
+            )
             bound = factored(algebra, algebra.ratio(value + total(rises)))
             if not _same(claim, bound, term):
                 yield simplest(algebra, bound)
@@ -246,16 +335,31 @@ def _by_tangent(family: Family, bound: Expr) -> Move:
         for end in (e for e in ends if not free_variables(e)):
             limits = [compare(x, "<=", end), compare(x**2, "<=", end)]
             if limit := next(filter(algebra.shows, limits), None):
-                root = math.isqrt(math.ceil(rational_value(end) or 0) - 1) + 1 if (rational_value(end) or 0) > 0 else None
+                root = (
+                    math.isqrt(math.ceil(rational_value(end) or 0) - 1) + 1
+                    if (rational_value(end) or 0) > 0
+                    else None
+                )
                 if limit == limits[1] and root:
                     limit = compare(x, "<=", root)
                 known.append(limit)
                 note = f"The condition gives {inline(limit)}. "
     for h in known if note == "" else known[:-1]:
-        require(h.op != "or" and all(algebra.shows(t) for t in turns_of(h, claim.letters)), "the domain is not cyclic")
-    require(all(algebra.shows(substitute(h, turn)) for h in hypotheses if h.op != "or"), "the domain is not cyclic")
+        require(
+            h.op != "or" and all(algebra.shows(t) for t in turns_of(h, claim.letters)),
+            "the domain is not cyclic",
+        )
+    require(
+        all(algebra.shows(substitute(h, turn)) for h in hypotheses if h.op != "or"),
+        "the domain is not cyclic",
+    )
     sign = GEQ if family.sign > 0 else LEQ
     first = f"{note}We first show that{chain(term, sign, bound)}"
-    text = f"The same holds for the other terms. Adding them up, we get{chain(family.total(family.terms), sign, summed)}"
-    idea = "bound each term by its tangent line" if len(own) == 1 else "estimate each term on its own"
+    text = (
+        "The same holds for the other terms. Adding them up, we "
+        f"get{chain(family.total(family.terms), sign, summed)}"
+    )
+    idea = (
+        "bound each term by its tangent line" if len(own) == 1 else "estimate each term on its own"
+    )
     return _concluded(idea, text, after, first, lemma.given(known))

@@ -14,8 +14,9 @@ from curation.statement.expr import (
     free_variables,
     number,
     product,
-    total, walk,
+    total,
     var,
+    walk,
 )
 from curation.statement.triangle import rotations
 from curation.verification.checker import facts
@@ -69,7 +70,9 @@ def _monomial(letters: Sequence[Expr], exponents: Monomial) -> Expr:
     return product(raised(x, number(e)) for x, e in zip(letters, exponents, strict=True) if e)
 
 
-def _orbits(letters: list[Expr], terms: dict[Monomial, Fraction], brief: bool) -> Iterator[tuple[Fraction, Expr]]:
+def _orbits(
+    letters: list[Expr], terms: dict[Monomial, Fraction], brief: bool
+) -> Iterator[tuple[Fraction, Expr]]:
     left = dict(terms)
     while left:
         some, coefficient = next(iter(left.items()))

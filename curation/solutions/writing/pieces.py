@@ -17,7 +17,7 @@ from curation.verification.checker.facts import Poly
 
 Monomial = tuple[int, ...]
 Kind = Literal["am_gm", "muirhead", "schur", "product", "equation"]
-_MOST_SQUARES, _MOST_MEANS = 1500, 400_000
+_MOST_SQUARES, _MOST_MEANS = 1200, 400_000
 # For two, three and four terms: the greatest total weight of one use of AM-GM.
 _HEAVIEST = {2: 9, 3: 9, 4: 6}
 _FORMS = ((1, -1), (1, 1, -2), (1, 1, -1, -1), (1, 1, 1, -3))
@@ -121,9 +121,11 @@ class Catalogue:
             hits = np.argwhere((left == 0) & np.isin(mean, wanted))
             for row, column in sorted(hits.tolist(), key=lambda h: weights[h[1]].sum())[:500]:
                 yield from self._mean([corners[k] for k in chosen[row]], weights[column].tolist())
-        shares = [c / self.monomial(m).leading_coefficient() for m, c in self.terms.items() if c > 0]
+        shares = [
+            c / self.monomial(m).leading_coefficient() for m, c in self.terms.items() if c > 0
+        ]
         whole = [int(s / min(shares)) for s in shares]
-        if len(whole) <= 12 and sum(whole) <= 100:
+        if len(whole) <= 16 and sum(whole) <= 100:
             for piece in self._mean([m for m, c in self.terms.items() if c > 0], whole):
                 yield replace(piece, cost=0.7)
 
@@ -164,7 +166,7 @@ class Catalogue:
         weights = [w for w in weights if w == self.orbit(w)]
         highest = [max(column) for column in zip(*self.terms, strict=True)]
         top, lowest = self.degrees[-1], self.degrees[0]
-        if self.slacks or self.equations:
+        if self.equations or (self.slacks and top <= 4):
             highest, lowest = [max(top, 2)] * self.count, 0
         halves = self.up_to(max(top // 2, 1))
         for form, weight in product(_FORMS + _SIGNED_FORMS * any(self.signed), weights):
@@ -190,7 +192,10 @@ class Catalogue:
             for second in seconds:
                 base = (a - b) * second
                 for weight in self.up_to(top - 2 * int(base.total_degree())):
-                    if self.is_nonnegative(weight) and sum(weight) + 2 * base.total_degree() >= lowest:
+                    if (
+                        self.is_nonnegative(weight)
+                        and sum(weight) + 2 * base.total_degree() >= lowest
+                    ):
                         yield self._product(weight, [(base, 2)], 1.2)
 
     def conditions(self) -> Iterator[Piece]:

@@ -14,15 +14,15 @@ from curation.records.verdicts import Budget
 from curation.solutions.writing.claims import Claim, sides_of
 from curation.solutions.writing.display import chain, inline, listed, tex, with_sums_explained
 from curation.solutions.writing.forms import factored, polynomial
-from curation.statement import triangle
-from curation.statement.ground import size_parameters
-from curation.verification.checker.goal import Goal
 from curation.solutions.writing.search import Argument, Search
-from curation.statement.expr import BINDERS, ZERO, free_variables, var, walk, Expr
+from curation.statement import triangle
+from curation.statement.expr import BINDERS, ZERO, Expr, free_variables, var, walk
+from curation.statement.ground import size_parameters
 from curation.statement.latex import RELATION_SIGNS
 from curation.statement.model import OPTION_RELATIONS, Statement
 from curation.verification.checker import obligations, openings
 from curation.verification.checker.errors import Rejected, require
+from curation.verification.checker.goal import Goal
 from curation.verification.checker.proofs import malformed_is_rejected
 
 _MOST_PROOFS, _CLAIMS = 3, 18
@@ -88,19 +88,42 @@ def _arguments(
 def _identity(statement: Statement) -> tuple[Argument, ...]:
     hypotheses, gap = openings.spelled(statement, ">=")
     algebra = Goal(hypotheses, gap).algebra
-    left, right = (openings.spelled(replace(statement, left=side, right=ZERO), ">=")[1] for side in (statement.left, statement.right))
+    _, left = openings.spelled(replace(statement, right=ZERO), ">=")
     if algebra.ratio(gap).top.is_zero():
         ratio = algebra.ratio(left)
-        value = polynomial(algebra, ratio.top) if ratio.bottom.is_one() else factored(algebra, ratio)
-        sides = [chain(side, "=", value) for side in (statement.left, statement.right) if tex(side) != tex(value)]
-        return (Argument(("simplify both sides",), (f"We have{'Likewise,'.join(sides)}So the two sides are equal.",)),)
+        value = (
+            polynomial(algebra, ratio.top) if ratio.bottom.is_one() else factored(algebra, ratio)
+        )
+        sides = [
+            chain(side, "=", value)
+            for side in (statement.left, statement.right)
+            if tex(side) != tex(value)
+        ]
+        return (
+            Argument(
+                ("simplify both sides",),
+                (f"We have{'Likewise,'.join(sides)}So the two sides are equal.",),
+            ),
+        )
     for h in (h for h in hypotheses if h.op == "="):
         condition = algebra.ratio(h.args[0] - h.args[1]).top
         factor = algebra.quotient(algebra.ratio(gap).top, algebra.ratio(gap).bottom * condition)
         if (algebra.ratio(gap).top % condition).is_zero():
             zero = polynomial(algebra, condition)
-            shown = chain(statement.left - statement.right, "=", factored(algebra, factor) * zero, "=", ZERO, end=",")
-            return (Argument(("factorise the difference of the sides",), (f"We have{shown}because {inline(h)}.",)),)
+            shown = chain(
+                statement.left - statement.right,
+                "=",
+                factored(algebra, factor) * zero,
+                "=",
+                ZERO,
+                end=",",
+            )
+            return (
+                Argument(
+                    ("factorise the difference of the sides",),
+                    (f"We have{shown}because {inline(h)}.",),
+                ),
+            )
     return ()
 
 
@@ -111,9 +134,16 @@ def _openings(
     general = openings.general_goal(statement, relation)
     letters = [d.name for d in statement.definitions] + [s.name for s in statement.sequences]
     known = triangle.spell_out(statement.triangle)[2] if statement.triangle else {}
-    taken = general.variables | {*letters, *known} | {n.name for n in walk(general.target) if n.op in BINDERS}
+    taken = (
+        general.variables
+        | {*letters, *known}
+        | {n.name for n in walk(general.target) if n.op in BINDERS}
+    )
     larger, smaller, preface = statement.left, statement.right, tuple[str, ...]()
-    if mentioned := free_variables(larger - smaller) & {*known, *(d.name for d in statement.definitions)}:
+    if mentioned := free_variables(larger - smaller) & {
+        *known,
+        *(d.name for d in statement.definitions),
+    }:
         larger, smaller = sides_of(general.target)
         recalled = {name: value for name, value in known.items() if name in mentioned}
         require(all(n.op != "arccos" for v in recalled.values() for n in walk(v)), "it has angles")
@@ -123,13 +153,24 @@ def _openings(
     steps = json.loads(_renamed(proofs, taken))
     for step in steps[:1]:
         if step["rule"] == "general":
-            yield preface, Claim(general, larger, smaller, taken, ("retold",), tight, step["then"][0])
+            yield (
+                preface,
+                Claim(general, larger, smaller, taken, ("retold",), tight, step["then"][0]),
+            )
     if not size_parameters(statement):
         goal = obligations.goal_for(obligations.plain_at(statement, {}), relation)
         own = next((s for s in steps[::-1] if s["rule"] not in ("general", "termwise")), None)
         if own and own["rule"] == "whole":
             whole = obligations.with_whole_steps(obligations.plain_at(statement, {}))
             goal, own = obligations.goal_for(whole, relation), own["then"][0]
+        bars = [h for h in goal.hypotheses if h.op in ("<", "<=") and h.args[0].op == "abs"]
+        if bars:  # |x| < c says that -c < x < c, and the certificate has no use for that.
+            ends = (
+                h.with_args((x, h.args[1]))
+                for h in bars
+                for x in (h.args[0].args[0], -h.args[0].args[0])
+            )
+            goal, own = goal.assuming(*ends), None
         yield preface, Claim(goal, larger, smaller, taken, (), tight, own)
 
 

@@ -39,7 +39,6 @@ from curation.verification.checker.errors import require
 from curation.verification.checker.facts import Poly
 from curation.verification.checker.shape import degree
 from curation.verification.checker.theorems.formulas import raised, times
-from curation.verification.provers.inspection import equations
 
 
 def expanded(claim: Claim, poly: Poly) -> Claim:
@@ -72,7 +71,10 @@ def clear(claim: Claim) -> Iterator[Move]:
     if factors:
         actions.insert(0, f"multiplying by the positive number {inline(by)}")
         if width(by) > 40:
-            actions, divisor = ["clearing the positive denominators", *actions[1:]], polynomial(algebra, common)
+            actions, divisor = (
+                ["clearing the positive denominators", *actions[1:]],
+                polynomial(algebra, common),
+            )
     elif by != ONE:
         actions.insert(0, f"multiplying by {inline(by)}")
     if divisor != ONE:
@@ -192,7 +194,12 @@ def raise_sides(claim: Claim) -> Iterator[Move]:
     algebra = claim.algebra
     ratio = algebra.ratio(claim.goal.target)
     roots = [k for k in facts.used(ratio.top * ratio.bottom) if k in algebra.atoms]
-    if not roots or len(roots) > 5 or len(ratio.top) > 60 or not all(algebra.atoms[k].index for k in roots):
+    if (
+        not roots
+        or len(roots) > 5
+        or len(ratio.top) > 60
+        or not all(algebra.atoms[k].index for k in roots)
+    ):
         return
     exponent = math.lcm(*(algebra.atoms[k].index for k in roots))
     ways = [(claim.larger, claim.smaller)]

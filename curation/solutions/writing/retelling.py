@@ -5,16 +5,33 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from curation.solutions.writing.claims import Claim, Move, sides_of
-from curation.solutions.writing.display import chain, cleaned, equations, inline, listed, stated, width
+from curation.solutions.writing.claims import Claim, Move
+from curation.solutions.writing.display import (
+    cleaned,
+    equations,
+    inline,
+    listed,
+    stated,
+)
 from curation.solutions.writing.estimates import Family, by_holder
 from curation.solutions.writing.theorems import by_theorem
 from curation.statement.codec import expr_from_json
-from curation.statement.expr import ZERO, Expr, compare, free_variables, total
+from curation.statement.expr import ZERO, free_variables
 from curation.verification.checker.goal import Goal, Step
 from curation.verification.checker.proofs import apply_rule
 
-_RETOLD = ("theorem", "holder", "keep", "letters", "cases", "either", "lemma", "parts", "margin", "sort")
+_RETOLD = (
+    "theorem",
+    "holder",
+    "keep",
+    "letters",
+    "cases",
+    "either",
+    "lemma",
+    "parts",
+    "margin",
+    "sort",
+)
 
 
 def retold(claim: Claim) -> Iterator[Move]:
@@ -66,7 +83,9 @@ def _in_parts(claim: Claim, step: Step, left: list[Claim]) -> Move:
     """Inequalities that add up to the claim, or a lemma and then the claim."""
     if step["rule"] == "lemma":
         whole = replace(left[1], larger=claim.larger, smaller=claim.smaller)
-        return Move("", (f"We first show that{stated(left[0])}", left[0], "We return to the claim.", whole))
+        return Move(
+            "", (f"We first show that{stated(left[0])}", left[0], "We return to the claim.", whole)
+        )
     rest = left[-1]
     if step["rule"] == "margin" and rest.proof and rest.proof["rule"] == "parts":
         goals = apply_rule(rest.goal, rest.proof)
@@ -75,7 +94,9 @@ def _in_parts(claim: Claim, step: Step, left: list[Claim]) -> Move:
     left = [c for c in left if not c.algebra.ratio(c.goal.target).top.is_zero()]
     parts: list[str | Claim] = []
     for k, part in enumerate(left):
-        if part.goal.target.op == "add" and not free_variables(part.goal.target) or part.smaller == ZERO and not free_variables(part.larger):
+        if (part.goal.target.op == "add" and not free_variables(part.goal.target)) or (
+            part.smaller == ZERO and not free_variables(part.larger)
+        ):
             parts.append(f"Also,{stated(part)}")
         else:
             parts += [f"{'Next we' if k else 'We first'} show that{stated(part)}", part]

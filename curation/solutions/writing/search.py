@@ -7,7 +7,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from curation.solutions.writing import estimates, reductions, retelling, signs, substitutions, sums, symmetry
+from flint.utils.flint_exceptions import DomainError
+
+from curation.solutions.writing import (
+    estimates,
+    reductions,
+    retelling,
+    signs,
+    substitutions,
+    sums,
+    symmetry,
+)
 from curation.solutions.writing.claims import Claim, Method, Move
 from curation.verification.checker.errors import Rejected
 from curation.verification.checker.proofs import malformed_is_rejected
@@ -33,6 +43,7 @@ _PLAIN: tuple[tuple[Method, int, tuple[str, ...]], ...] = (
     (substitutions.ratios, 1, _SHAPELESS),
     (substitutions.shift, 1, _SHAPELESS),
     (symmetry.order, 1, ("eliminate",)),
+    (symmetry.same_side, 1, ("eliminate",)),
     (symmetry.pqr, 1, ("eliminate",)),
     (substitutions.eliminate, 2, ("clear", "cancel", "homogenise")),
 )
@@ -100,7 +111,7 @@ class Search:
         return self._known.get(key)
 
     def _by(self, method: Method, claim: Claim) -> Argument | None:
-        with suppress(Rejected), malformed_is_rejected():
+        with suppress(Rejected, DomainError), malformed_is_rejected():
             for move in method(claim):
                 if argument := self._completed(move, method.__name__):
                     return argument

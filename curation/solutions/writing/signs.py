@@ -12,11 +12,11 @@ from curation.solutions.writing.display import chain, cleaned, inline, listed, t
 from curation.solutions.writing.forms import factored, factors_of, generator, polynomial, primitive
 from curation.statement.expr import (
     PERMUTED,
-    RELATIONS,
     ZERO,
     Expr,
     free_variables,
     number,
+    rational_value,
     total,
     written_out,
 )
@@ -65,7 +65,11 @@ class Sight:
         if op == "add":
             inner = Sight(self.claim)
             found = facts.plus(*map(inner.sign, expr.args))
-            if len(found) > 1 and self._is_given(expr) and (own := algebra.sign(spelled(expr))) < found:
+            if (
+                len(found) > 1
+                and self._is_given(expr)
+                and (own := algebra.sign(spelled(expr))) < found
+            ):
                 self.brackets[expr] = own
                 return own
             self._learn(inner)
@@ -163,7 +167,11 @@ def _squares(claim: Claim, poly: Poly, depth: int) -> Iterator[Expr]:
     for k in used:
         layers, x = facts.coefficients(poly, k), algebra.ring.gen(k)
         half, odd = divmod(len(layers) - 1, 2)
-        if odd or (k in algebra.atoms and not free_variables(algebra.generator(k))) or algebra.poly_sign(lead := layers[-1]) != facts.POSITIVE:
+        if (
+            odd
+            or (k in algebra.atoms and not free_variables(algebra.generator(k)))
+            or algebra.poly_sign(lead := layers[-1]) != facts.POSITIVE
+        ):
             continue
         if lead.is_constant():
             base = x**half
@@ -282,8 +290,11 @@ def on_sight(claim: Claim) -> Iterator[Move]:
         return
     if not free_variables(target) and claim.is_plain:
         require(claim.shows(target, ">" if claim.goal.strict else ">="), "it is false")
-        yield Move("", ("This is true.",))
-        return
+        if rational_value(target) is not None:
+            yield Move("", ("This is true.",))
+            return
+        if all(atom.index for atom in algebra.atoms.values()):  # Squaring settles it.
+            return
     wanted = facts.POSITIVE if claim.goal.strict else facts.NONNEGATIVE
     if claim.smaller == ZERO and Sight(claim).sign(own := cleaned(claim.larger)) <= wanted:
         yield Move("", (f"This holds because {because(claim, own, claim.goal.strict)}.",))
@@ -312,7 +323,9 @@ def by_the_condition(claim: Claim) -> Iterator[Move]:
                 continue
             times_over = algebra.expr(algebra.ratio(claim.goal.target / gap).top)
             whole = algebra.ratio(claim.goal.target / gap)
-            constant = not free_variables(times_over) and not free_variables(algebra.expr(whole.bottom))
+            constant = not free_variables(times_over) and not free_variables(
+                algebra.expr(whole.bottom)
+            )
             if constant and claim.shows(claim.goal.target, ">" if claim.goal.strict else ">="):
                 how = "the two sides are equal" if h.op == "=" else "this holds"
                 yield Move("", (f"Since {inline(h)}, {how}.",))

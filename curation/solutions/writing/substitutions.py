@@ -4,12 +4,25 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
-from curation.solutions.writing.claims import Claim, Move, spelled
+from curation.solutions.writing.claims import Claim, Move
 from curation.solutions.writing.display import cleaned, equations, inline, listed, names, stated
 from curation.solutions.writing.forms import factored, simplest
-from curation.statement.expr import ONE, RELATIONS, ZERO, Expr, call, compare, free_variables, number, product, rewrite, substitute, total, var, walk
+from curation.statement.expr import (
+    ONE,
+    RELATIONS,
+    Expr,
+    call,
+    compare,
+    free_variables,
+    number,
+    product,
+    rewrite,
+    substitute,
+    total,
+    var,
+    walk,
+)
 from curation.statement.triangle import rotations
 from curation.verification.checker import facts
 from curation.verification.checker.balls import as_fraction
@@ -30,20 +43,30 @@ def _said(signs: list[Expr]) -> str:
     return f"${''.join(names([s.args[0]]) + ', ' for s in signs[:-1])}{inline(signs[-1])[1:]}"
 
 
-def changed(claim: Claim, old: Values, new: Values, known: list[Expr], kept: Iterable[Expr] | None = None) -> Claim:
+def changed(
+    claim: Claim, old: Values, new: Values, known: list[Expr], kept: Iterable[Expr] | None = None
+) -> Claim:
     """With these facts on the new letters, and the old hypotheses that do not follow from them."""
     moved = [substitute(h, old) for h in (claim.goal.hypotheses if kept is None else kept)]
     bare = claim.changed(old, new, known)
-    algebra = bare.given((*known, *(compare(var(n), "=", var(n)) for h in moved for n in sorted(free_variables(h))))).algebra
+    algebra = bare.given(
+        (*known, *(compare(var(n), "=", var(n)) for h in moved for n in sorted(free_variables(h))))
+    ).algebra
     left = [h for h in moved if h.op not in RELATIONS or not algebra.shows(h)]
 
     def tidy(expr: Expr) -> Expr:
         def inner(node: Expr) -> Expr:
             linear = node.op == "add" and algebra.ratio(node).top.total_degree() <= 1
             fraction = node.op == "div" and any(n.op == "div" for a in node.args for n in walk(a))
-            return simplest(algebra, node) if linear or fraction or node.op in ("root", "pow") else node
+            return (
+                simplest(algebra, node)
+                if linear or fraction or node.op in ("root", "pow")
+                else node
+            )
 
-        return cleaned(rewrite(expr, lambda n: n if any(k.op.endswith("_sum") for k in walk(n)) else inner(n)))
+        return cleaned(
+            rewrite(expr, lambda n: n if any(k.op.endswith("_sum") for k in walk(n)) else inner(n))
+        )
 
     after = bare.given([*known, *(h.with_args(map(tidy, h.args)) for h in left)])
     return after.showing(tidy(bare.larger), tidy(bare.smaller))
@@ -61,10 +84,15 @@ def ravi(claim: Claim) -> Iterator[Move]:
     old = [var(name) for name in sorted(claim.goal.variables)]
     if all(claim.shows(b + c - a, ">=") for a, b, c in rotations(old)):
         letters = claim.fresh(3)
-        new = {x.name: (b + c - a) / 2 for x, (a, b, c) in zip(letters, rotations(old), strict=True)}
+        new = {
+            x.name: (b + c - a) / 2 for x, (a, b, c) in zip(letters, rotations(old), strict=True)
+        }
         values = {a.name: y + z for a, (_, y, z) in zip(old, rotations(letters), strict=True)}
         signs = _signs(claim, new)
-        start = f"As ${names(old)}$ satisfy the triangle inequality, we can put {equations(values)} with {_said(signs)}."
+        start = (
+            f"As ${names(old)}$ satisfy the triangle inequality, we can put "
+            f"{equations(values)} with {_said(signs)}."
+        )
         yield _move("use Ravi's substitution", start, changed(claim, values, new, signs), signs)
 
 
@@ -79,7 +107,10 @@ def roots(claim: Claim) -> Iterator[Move]:
     if not old or (index := math.lcm(*(atom.index for atom in atoms))) > 6:
         return
     pairs = list(zip(old, claim.fresh(len(old)), strict=True))
-    values, new = {a: x**index for a, x in pairs}, {x.name: call("root", var(a), index) for a, x in pairs}
+    values, new = (
+        {a: x**index for a, x in pairs},
+        {x.name: call("root", var(a), index) for a, x in pairs},
+    )
     signs = _signs(claim, new)
     start = f"Put {equations(values)} with {_said(signs)}."
     yield _move("substitute to remove the roots", start, changed(claim, values, new, signs), signs)
@@ -109,7 +140,12 @@ def ratios(claim: Claim) -> Iterator[Move]:
         if backwards[-1].op == "div" and backwards[-1].args[1].op == "add":
             reason = f"the condition says that {inline(compare(total(backwards), '=', 1))}"
         start = f"Since {reason}, we can put {equations(values)} with {_said(signs)}."
-        yield _move("remove the condition by a substitution", start, changed(claim, values, new, signs), signs)
+        yield _move(
+            "remove the condition by a substitution",
+            start,
+            changed(claim, values, new, signs),
+            signs,
+        )
 
 
 def eliminate(claim: Claim) -> Iterator[Move]:
@@ -122,11 +158,22 @@ def eliminate(claim: Claim) -> Iterator[Move]:
             continue
         for k in reversed([k for k in used if k not in algebra.atoms]):
             layers = facts.coefficients(poly, k)
-            if len(layers) == 2 and 0 not in algebra.poly_sign(layers[1]) and algebra.names[k] in claim.letters:
-                values = {algebra.names[k]: simplest(algebra, factored(algebra, algebra.quotient(-layers[0], layers[1])))}
+            if (
+                len(layers) == 2
+                and 0 not in algebra.poly_sign(layers[1])
+                and algebra.names[k] in claim.letters
+            ):
+                values = {
+                    algebra.names[k]: simplest(
+                        algebra, factored(algebra, algebra.quotient(-layers[0], layers[1]))
+                    )
+                }
                 own = [g for g in claim.goal.hypotheses if not free_variables(g) & values.keys()]
                 after = changed(claim, values, {}, own)
-                text = f"The condition gives {equations(values)}, so it suffices to show that{stated(after)}"
+                text = (
+                    f"The condition gives {equations(values)}, so it suffices to show "
+                    f"that{stated(after)}"
+                )
                 yield Move(f"eliminate {inline(var(algebra.names[k]))}", (text, after))
                 return
 
@@ -138,7 +185,10 @@ def shift(claim: Claim) -> Iterator[Move]:
     ends = {n: number(as_fraction(r.low)) for n, r in ranges.items() if r.low and r.high is None}
     if ends:
         pairs = list(zip(ends, claim.fresh(len(ends)), strict=True))
-        values, new = {a: x + ends[a] for a, x in pairs}, {x.name: var(a) - ends[a] for a, x in pairs}
+        values, new = (
+            {a: x + ends[a] for a, x in pairs},
+            {x.name: var(a) - ends[a] for a, x in pairs},
+        )
         signs = _signs(claim, new)
         own = [h for h in claim.goal.hypotheses if not free_variables(h) & values.keys()]
         start = f"Put {equations(values)} with {_said(signs)}."

@@ -12,14 +12,23 @@ from flint import fmpq, fmpq_mpoly_ctx
 from curation.solutions.writing.choosing import Choice, short_sum
 from curation.solutions.writing.claims import Claim, Move, spelled
 from curation.solutions.writing.display import GEQ, MARK, chain, cleaned, inline, listed, width
-from curation.solutions.writing.forms import cyclic_sum, factored, parted, polynomial, primitive
+from curation.solutions.writing.forms import cyclic_sum, parted, polynomial, primitive
 from curation.solutions.writing.pieces import Catalogue, Monomial, Piece
 from curation.solutions.writing.signs import because
-from curation.statement.expr import ONE, ZERO, Expr, number, rational_value, substitute, total, var, free_variables, compare
+from curation.statement.expr import (
+    ONE,
+    ZERO,
+    Expr,
+    compare,
+    number,
+    rational_value,
+    substitute,
+    total,
+    var,
+)
 from curation.statement.triangle import rotations
 from curation.verification.checker import facts
-from curation.verification.checker.algebra import Ratio
-from curation.verification.checker.balls import as_fmpq, as_fraction
+from curation.verification.checker.balls import as_fmpq
 from curation.verification.checker.errors import require
 from curation.verification.checker.facts import Poly
 from curation.verification.checker.theorems.formulas import raised, times
@@ -102,7 +111,9 @@ class _Writer:
         at_ones = not any(own(p)(*ones) for p in (poly, *equations))
         if len(centre) < len(used) or at_ones:
             centre = ones
-        self.catalogue = Catalogue(own(poly), signed, centre, [*map(own, known)], [*map(own, equations)])
+        self.catalogue = Catalogue(
+            own(poly), signed, centre, [*map(own, known)], [*map(own, equations)]
+        )
 
     def lifted(self, poly: Poly) -> Poly:
         return poly.compose(*(self.algebra.ring.gen(k) for k in self.used))
@@ -132,7 +143,9 @@ class _Writer:
                 products.append(self._product(piece, orders, share))
             elif piece.kind == "equation":
                 for order in orders:
-                    equation, factor = (self.catalogue.moved(p, order) for p in (*piece.terms, piece.factor))
+                    equation, factor = (
+                        self.catalogue.moved(p, order) for p in (*piece.terms, piece.factor)
+                    )
                     _, before = multiples.get(str(equation), (equation, 0))
                     multiples[str(equation)] = (equation, before + as_fmpq(share) * factor)
             else:
@@ -142,11 +155,18 @@ class _Writer:
                 results.append((sentence, weight))
         form = cleaned(total([*products, self._expr(left)]))
         why = because(claim, form, claim.goal.strict)
-        zeros = [self._expr(factor) * self._expr(equation) for equation, factor in multiples.values()]
-        conditions = listed([inline(compare(self._expr(e), "=", 0)) for e, _ in multiples.values()] or [""])
+        zeros = [
+            self._expr(factor) * self._expr(equation) for equation, factor in multiples.values()
+        ]
+        conditions = listed(
+            [inline(compare(self._expr(e), "=", 0)) for e, _ in multiples.values()] or [""]
+        )
         if not results:
             whole = total([form, *zeros])
-            require(self.algebra.ratio(spelled(whole) - claim.goal.target).top.is_zero(), "it is another")
+            require(
+                self.algebra.ratio(spelled(whole) - claim.goal.target).top.is_zero(),
+                "it is another",
+            )
             reasons = ", and ".join(filter(None, (conditions, why)))
             shown = chain(claim.larger - claim.smaller, "=", whole, claim.sign, ZERO, end=",")
             idea = "write the difference of the sides as a sum of non-negative terms"
@@ -184,11 +204,16 @@ class _Writer:
                     powers.append(self._expr(part, False) ** int(e * exponent))
         size, factor = primitive(factor)
         term = times(self._expr(factor), *powers)
-        require(self.algebra.ratio(term * number(size)).top == self.lifted(piece.gap), "it is another")
+        require(
+            self.algebra.ratio(term * number(size)).top == self.lifted(piece.gap), "it is another"
+        )
         if len(orders) > len(self.letters):
             return number(share * size) * Expr("sym_sum", (term, *self.letters))
         names = [x.name for x in self.letters]
-        turns = [substitute(term, {n: self.letters[k] for n, k in zip(names, g, strict=True)}) for g in orders]
+        turns = [
+            substitute(term, {n: self.letters[k] for n, k in zip(names, g, strict=True)})
+            for g in orders
+        ]
         return number(share * size) * (cyclic_sum(turns, names) if orders[1:] else term)
 
     def _theorem(self, piece: Piece, orders: list[Monomial], gap: Poly) -> tuple[str, Poly]:
@@ -196,7 +221,9 @@ class _Writer:
         require(all(self.claim.shows(x, ">=") for x in self.letters), "a letter may be negative")
         _, whole = primitive(gap / piece.factor)
         brief = width(self._expr(whole, False)) > 50
-        summed = chain(self._expr(parted(whole)[0], brief), GEQ, self._expr(parted(whole)[1], brief))
+        summed = chain(
+            self._expr(parted(whole)[0], brief), GEQ, self._expr(parted(whole)[1], brief)
+        )
         if piece.kind == "muirhead":
             high, low = (tuple(map(int, term.monoms()[0])) for term in piece.terms)
             ahead = list(accumulate(a - b for a, b in zip(high, low, strict=True)))
@@ -222,7 +249,9 @@ class _Writer:
         sentence = f"{kind},{chain(self._expr(above), GEQ, self._expr(below))}"
         if len(orders) == 1:
             return sentence, single
-        over = "cyclically" if len(orders) == len(self.letters) else "over all orders of the letters"
+        over = (
+            "cyclically" if len(orders) == len(self.letters) else "over all orders of the letters"
+        )
         common, _ = primitive(gap / as_fmpq(size))
         divided = f" and dividing by {inline(number(common))}" if common != 1 else ""
         return f"{sentence}Summing this {over}{divided}, we get{summed}", whole
@@ -235,4 +264,7 @@ def _added(weights: tuple[Expr, ...]) -> str:
     if set(weights) == {ONE}:
         return "Adding these results gives the required inequality."
     factors = listed(map(inline, weights))
-    return f"Multiplying these results by {factors} respectively and adding them gives the required inequality."
+    return (
+        f"Multiplying these results by {factors} respectively and adding them gives the "
+        "required inequality."
+    )

@@ -3,15 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from curation.solutions.writing.claims import Claim, Move, spelled
 from curation.solutions.writing.display import GEQ, chain, equations, inline, listed, names, stated
-from curation.solutions.writing.forms import parted, polynomial, primitive
+from curation.solutions.writing.forms import polynomial, primitive
 from curation.solutions.writing.reductions import expanded
-from curation.solutions.writing.sums import chosen
 from curation.solutions.writing.signs import because, visible
-from curation.statement.expr import ONE, ZERO, Expr, RELATIONS, compare, number, product, substitute, total, var, free_variables
+from curation.solutions.writing.sums import chosen
+from curation.statement.expr import (
+    ZERO,
+    Expr,
+    compare,
+    free_variables,
+    number,
+    product,
+    rational_value,
+    substitute,
+    total,
+    var,
+)
 from curation.verification.checker import facts
 from curation.verification.checker.errors import require
 from curation.verification.checker.facts import Poly
@@ -27,21 +37,28 @@ def _polynomial(claim: Claim) -> Poly | None:
 
 def _keeps(claim: Claim, order: Sequence[Expr]) -> bool:
     values, target = dict(zip(claim.letters, order, strict=True)), claim.goal.target
-    return claim.algebra.ratio(substitute(target, values) - target).top.is_zero()
+    return bool(claim.algebra.ratio(substitute(target, values) - target).top.is_zero())
 
 
 def order(claim: Claim) -> Iterator[Move]:
-    """Write the letters as the least one and what they have beyond it. Only their signs are used."""
+    """Write the letters as the least one and what they have beyond it. No condition is used."""
     old = [var(name) for name in claim.letters]
     if _polynomial(claim) is None or not 2 <= len(old) <= 4 or not _keeps(claim, old[1:] + old[:1]):
         return
     least, steps = old[0], claim.fresh(len(old) - 1)
     if _keeps(claim, [old[1], old[0], *old[2:]]):
         values = {a.name: total([least, *steps[: k + 1]]) for k, a in enumerate(old[1:])}
-        start = "symmetric. Without loss of generality, $" + r" \leq ".join(names([a]) for a in old) + "$"
+        start = (
+            "symmetric. Without loss of generality, $"
+            + r" \leq ".join(names([a]) for a in old)
+            + "$"
+        )
     else:
         values = {a.name: least + x for a, x in zip(old[1:], steps, strict=True)}
-        start = f"cyclic. Without loss of generality, {listed(inline(compare(least, '<=', a)) for a in old[1:])}"
+        start = (
+            "cyclic. Without loss of generality, "
+            f"{listed(inline(compare(least, '<=', a)) for a in old[1:])}"
+        )
     own = [compare(least, r, 0) for r in (">", ">=") if all(claim.shows(a, r) for a in old)][:1]
     after = claim.changed(values, {}, [*own, *(compare(x, ">=", 0) for x in steps)])
     algebra = after.algebra
@@ -50,8 +67,13 @@ def order(claim: Claim) -> Iterator[Move]:
     shown = [form * least**k for k, form in enumerate(forms) if form is not None][::-1]
     if len(shown) == len(layers):
         why = because(after, total(shown), claim.goal.strict)
-        require(algebra.ratio(spelled(total(shown)) - after.goal.target).top.is_zero(), "it is another")
-        text = f"The last inequality is {start}. Put {equations(values)} with ${names(steps)} {GEQ} 0$."
+        require(
+            algebra.ratio(spelled(total(shown)) - after.goal.target).top.is_zero(), "it is another"
+        )
+        text = (
+            f"The last inequality is {start}. Put {equations(values)} with ${names(steps)} "
+            f"{GEQ} 0$."
+        )
         display = chain(claim.larger - claim.smaller, "=", total(shown), claim.sign, ZERO, end=",")
         yield Move("order the variables", (f"{text} Then{display}because {why}.",))
 
@@ -73,7 +95,11 @@ def pqr(claim: Claim) -> Iterator[Move]:
         for h in claim.goal.hypotheses
         if h.op == "="
     ]
-    fixed = {h.args[0].name: h.args[1] for h in conditions if h.args[0].op == "var" and not free_variables(h.args[1])}
+    fixed = {
+        h.args[0].name: h.args[1]
+        for h in conditions
+        if h.args[0].op == "var" and not free_variables(h.args[1])
+    }
     three, four, nine = map(number, (3, 4, 9))
     known = [
         compare(p**2, ">=", three * q),
@@ -89,7 +115,9 @@ def pqr(claim: Claim) -> Iterator[Move]:
     after = Claim(goal, target, ZERO, blank.taken, claim.path, blank.tight)
     after = expanded(after, after.algebra.ratio(target).top)
     given = f" By the condition, {listed(map(inline, conditions))}." if conditions else ""
-    start = f"Let {equations(new)}.{given} In these letters, it suffices to show that{stated(after)}"
+    start = (
+        f"Let {equations(new)}.{given} In these letters, it suffices to show that{stated(after)}"
+    )
     found = chosen(after)
     if found is None:
         return
@@ -101,20 +129,49 @@ def pqr(claim: Claim) -> Iterator[Move]:
             theorem = "Schur's inequality" if k >= 4 else "the AM-GM inequality"
             own = substitute(bound, fixed)
             lines.append(f"By {theorem}, {inline(bound)}{f', so {inline(own)}' * (own != bound)}.")
-    yield Move("pass to the elementary symmetric polynomials", (start, " ".join(lines), *move.parts))
+    yield Move(
+        "pass to the elementary symmetric polynomials", (start, " ".join(lines), *move.parts)
+    )
 
 
 def _in_pqr(claim: Claim, blank: Claim, expr: Expr, new: dict[str, Expr]) -> Expr:
     """Take away the leading term again and again, as in the theorem on symmetric polynomials."""
     algebra, ratio = claim.algebra, claim.algebra.ratio(expr)
     places = [algebra.index(name) for name in claim.letters]
-    require(ratio.bottom.is_one() and set(facts.used(ratio.top)) <= set(places), "it is no polynomial")
+    require(
+        ratio.bottom.is_one() and set(facts.used(ratio.top)) <= set(places), "it is no polynomial"
+    )
     left, found = ratio.top, blank.algebra.one * 0
     p, q, r = (algebra.ratio(value).top for value in new.values())
     x, y, z = (blank.algebra.ratio(var(name)).top for name in new)
     while not left.is_zero():
-        (i, j, k), lead = (int(left.monomial(0)[place]) for place in places), left.leading_coefficient()
+        (i, j, k), lead = (
+            (int(left.monomial(0)[place]) for place in places),
+            left.leading_coefficient(),
+        )
         require(i >= j >= k, "it is not symmetric")
         left -= lead * p ** (i - j) * q ** (j - k) * r**k
         found += lead * x ** (i - j) * y ** (j - k) * z**k
     return polynomial(blank.algebra, found)
+
+
+def same_side(claim: Claim) -> Iterator[Move]:
+    """Of three numbers, two lie on the same side of the value at which the sides meet."""
+    old, values = [var(name) for name in claim.letters], {v for _, v in claim.tight}
+    if _polynomial(claim) is None or len(old) != 3 or degree(claim.goal.target) is not None:
+        return
+    a, b, c = old
+    turn = dict(zip(claim.letters, (b, c, a), strict=True))
+    turned = [substitute(h, turn) for h in claim.goal.hypotheses]
+    if not _keeps(claim, [b, c, a]) or not all(
+        h.op != "or" and claim.algebra.shows(h) for h in turned
+    ):
+        return
+    if len(values) == 1 and rational_value(at := values.pop()):
+        known = compare((a - at) * (b - at), ">=", 0)
+        if found := chosen(claim.given((*claim.goal.hypotheses, known))):
+            text = (
+                f"Two of the numbers ${names(old)}$ lie on the same side of {inline(at)}, and a "
+                f"cyclic shift changes nothing. Without loss of generality, {inline(known)}."
+            )
+            yield Move("use the pigeonhole principle", (text, *found[0].parts))

@@ -5,10 +5,25 @@ from __future__ import annotations
 from dataclasses import replace
 
 from curation.solutions.writing.claims import Claim, Move, sides_of
-from curation.solutions.writing.display import GEQ, LEQ, chain, cleaned, inline, listed, stated, tex, width
-from curation.solutions.writing.forms import simplest
-from curation.statement.codec import expr_from_json
-from curation.statement.expr import ONE, ZERO, Expr, compare, free_variables, var, walk, BINDERS, rewrite
+from curation.solutions.writing.display import (
+    GEQ,
+    LEQ,
+    chain,
+    cleaned,
+    inline,
+    listed,
+    stated,
+    tex,
+    width,
+)
+from curation.statement.expr import (
+    BINDERS,
+    ZERO,
+    Expr,
+    compare,
+    free_variables,
+    var,
+)
 from curation.statement.latex import RELATION_SIGNS, name_latex
 from curation.verification.checker.errors import Rejected, require
 from curation.verification.checker.general.scope import put
@@ -38,8 +53,14 @@ _NAMES = {
 # For the steps that rest on a claim of their own: the idea, and how the claim is then used.
 _METHODS = {
     "termwise": ("compare term by term", "Summing over all the terms, we get"),
-    "factorwise": ("compare factor by factor", "Multiplying these inequalities between non-negative numbers, we get"),
-    "telescoping": ("compare with a telescoping sum", "When we add these up, the bounds telescope, and we get"),
+    "factorwise": (
+        "compare factor by factor",
+        "Multiplying these inequalities between non-negative numbers, we get",
+    ),
+    "telescoping": (
+        "compare with a telescoping sum",
+        "When we add these up, the bounds telescope, and we get",
+    ),
     "induction": ("use induction", "By induction,"),
     "logarithms": ("take logarithms", "As the logarithm is increasing, this gives"),
     "comparison": ("", "So"),
@@ -59,13 +80,21 @@ def tidy(claim: Claim, expr: Expr) -> Expr:
             same = algebra.ratio(other - node).top.is_zero()
         except Rejected:
             return node
-        return other if same and (width(other), len(tex(other))) < (width(node), len(tex(node))) else node
+        return (
+            other
+            if same and (width(other), len(tex(other))) < (width(node), len(tex(node)))
+            else node
+        )
 
     def inwards(node: Expr) -> Expr:
         if not node.args or node.op == "entry":
             return node
         if node.op in BINDERS:
-            inner = claim.goal.general().at_index(node.name, *node.args[:2]) if node.name not in claim.goal.variables else None
+            inner = (
+                claim.goal.general().at_index(node.name, *node.args[:2])
+                if node.name not in claim.goal.variables
+                else None
+            )
             body = tidy(replace(claim, goal=inner), node.args[2]) if inner else node.args[2]
             return narrower(node.with_args((*node.args[:2], body)))
         return narrower(cleaned(node.with_args(map(inwards, node.args))))
@@ -88,7 +117,10 @@ def tidied(claim: Claim) -> Claim:
 
 def by_theorem(claim: Claim, step: Step, left: list[Claim]) -> Move:
     name, (*sides, rest) = step["name"], left
-    require(not claim.is_plain or name not in ("squares", "muirhead", "schur") or claim.goal.scope, "the search adds these up")
+    require(
+        not claim.is_plain or name not in ("squares", "muirhead", "schur") or claim.goal.scope,
+        "the search adds these up",
+    )
     found = uses(claim.goal.general(), step)
     use, inequality, context = found[0]
     parts = _side_conditions(claim, use, sides)
@@ -98,7 +130,9 @@ def by_theorem(claim: Claim, step: Step, left: list[Claim]) -> Move:
     done = rest.algebra.ratio(rest.goal.target).top.is_zero()
     if name == "logarithms" and done and context == var(HOLE):
         (inner,) = map(tidied, sides)
-        text = f"Both sides are positive. Taking logarithms, it suffices to show that{stated(inner)}"
+        text = (
+            f"Both sides are positive. Taking logarithms, it suffices to show that{stated(inner)}"
+        )
         return Move(idea, (text, inner))
     links: list[Expr | str] = [larger, sign, smaller]
     if name in _NAMES:  # Its terms are seen only in the form that the theorem has.
@@ -109,7 +143,10 @@ def by_theorem(claim: Claim, step: Step, left: list[Claim]) -> Move:
             links[:1] = [larger, "=", raw[0]]
     text = start + chain(*links)
     if use.strict and inequality.equality is not None and name in _NAMES:
-        text += f"It is strict because {inline(compare(tidy(claim, inequality.equality), step['apart'], 0))}. "
+        text += (
+            "It is strict because "
+            f"{inline(compare(tidy(claim, inequality.equality), step['apart'], 0))}. "
+        )
     if context != var(HOLE):
         ends = [tidy(claim, put(context, {HOLE: end})) for end in (larger, smaller)]
         if all(end.op == "neg" for end in ends):
@@ -130,7 +167,16 @@ def _side_conditions(claim: Claim, use: Use, sides: list[Claim]) -> list[str | C
     name = use.step["name"]
     for k, side in enumerate(sides):
         evident = side.proof is not None and side.proof["rule"] == "evident"
-        central = name in _METHODS and name != "squares" and side.smaller != ZERO and bool(free_variables(side.larger) - (claim.goal.scope.whole if claim.goal.scope else set()) or side.goal.variables != claim.goal.variables)
+        central = (
+            name in _METHODS
+            and name != "squares"
+            and side.smaller != ZERO
+            and bool(
+                free_variables(side.larger)
+                - (claim.goal.scope.whole if claim.goal.scope else set())
+                or side.goal.variables != claim.goal.variables
+            )
+        )
         if name == "induction" and k == len(sides) - 2:
             central = True
         if evident and not central:
@@ -140,17 +186,33 @@ def _side_conditions(claim: Claim, use: Use, sides: list[Claim]) -> list[str | C
         where = f"for {_range(new)}, " if new else ""
         if name == "induction" and k == len(sides) - 1:
             *ends, known = new
-            supposed = replace(side, larger=sides_of(known.args[0])[0], smaller=sides_of(known.args[0])[1])
-            parts += [f"For the induction step, let {_range(ends)} and suppose that{stated(tidied(supposed))}We have to show that{stated(side)}", side]
+            supposed = replace(
+                side, larger=sides_of(known.args[0])[0], smaller=sides_of(known.args[0])[1]
+            )
+            parts += [
+                (
+                    f"For the induction step, let {_range(ends)} and suppose "
+                    f"that{stated(tidied(supposed))}We have to show that{stated(side)}"
+                ),
+                side,
+            ]
         elif name == "induction" and evident:
             parts.append(f"The base case is{stated(side, ',')}which is true.")
         else:
-            parts += [f"We first show that{', ' if where else ''}{where}".rstrip() + stated(side), side]
+            parts += [
+                f"We first show that{', ' if where else ''}{where}".rstrip() + stated(side),
+                side,
+            ]
     return parts
 
 
 def _range(conditions: list[Expr]) -> str:
-    if len(conditions) == 2 and conditions[0].args[0] == conditions[1].args[0] and ">" in conditions[0].op and "<" in conditions[1].op:
+    if (
+        len(conditions) == 2
+        and conditions[0].args[0] == conditions[1].args[0]
+        and ">" in conditions[0].op
+        and "<" in conditions[1].op
+    ):
         low, high = conditions
         return f"${tex(low.args[1])} {RELATION_SIGNS[low.op.replace('>', '<')]} {tex(high)}$"
     return listed(map(inline, conditions))
@@ -164,14 +226,20 @@ def _opening(claim: Claim, use: Use, inequality: Inequality) -> tuple[str, str]:
     if name == "standard_bound":
         letter = claim.fresh(1)[0]
         bound = standard_bounds(letter)[step["form"]]
-        where = f" for {_range([n for n in bound.needs if isinstance(n, Expr)])}" if bound.needs else ""
+        where = (
+            f" for {_range([n for n in bound.needs if isinstance(n, Expr)])}" if bound.needs else ""
+        )
         known = inline(compare(bound.larger, ">=", bound.smaller))
         at = inline(compare(letter, "=", tidy(claim, use.formula("term"))))
         return "use a standard bound", f"It is well known that {known}{where}. Taking {at}, we get"
     theorem, note = _NAMES.get(name, ""), ""
     if "function" in step:
         return _by_derivative(claim, use, inequality, theorem)
-    if name == "holder" and len(step["exponents"]) == 2 and len(set(map(str, step["exponents"]))) == 1:
+    if (
+        name == "holder"
+        and len(step["exponents"]) == 2
+        and len(set(map(str, step["exponents"]))) == 1
+    ):
         theorem = _NAMES["cauchy_schwarz"]
     if name in ("chebyshev", "rearrangement"):
         table = use.table("terms", "others")
@@ -179,9 +247,15 @@ def _opening(claim: Claim, use: Use, inequality: Inequality) -> tuple[str, str]:
         note = f"The numbers ${first}$ are ordered in the same way as ${second}$. "
     if name == "am_gm":
         table = use.table("weights", "terms")
-        weights, terms = ([inline(tidy(claim, row[k]) if not table.span else row[k]) for row in table.rows] for k in (0, 1))
+        weights, terms = (
+            [inline(tidy(claim, row[k]) if not table.span else row[k]) for row in table.rows]
+            for k in (0, 1)
+        )
         if set(weights) != {"$1$"}:
-            return f"apply {theorem}", f"By {theorem} for {listed(terms)} with weights {listed(weights)},"
+            return (
+                f"apply {theorem}",
+                f"By {theorem} for {listed(terms)} with weights {listed(weights)},",
+            )
     return f"apply {theorem}", f"{note}By {theorem},"
 
 
@@ -196,8 +270,15 @@ def _by_derivative(claim: Claim, use: Use, inequality: Inequality, theorem: str)
     ends = [h for h in inequality.defined[0].hypotheses if letter in free_variables(h)]
     where = f" for {_range(ends)}" if ends else ""
     x, primes = name_latex(letter), "''" if theorem else "'"
-    shape = ("concave" if concave else "convex") if theorem else ("decreasing" if concave else "increasing")
-    text = f"The function $f({x}) = {tex(formula)}$ is {shape}{where}, because $f{primes}({x}) = {tex(slope)} {LEQ if concave else GEQ} 0$ there. "
+    shape = (
+        ("concave" if concave else "convex")
+        if theorem
+        else ("decreasing" if concave else "increasing")
+    )
+    text = (
+        f"The function $f({x}) = {tex(formula)}$ is {shape}{where}, because $f{primes}({x}) = "
+        f"{tex(slope)} {LEQ if concave else GEQ} 0$ there. "
+    )
     if not theorem:
         return "use that a function is monotone", text + "So"
     return f"apply {theorem}", f"{text}By {theorem},"
