@@ -46,6 +46,7 @@ _GOAL_LEFT = re.compile(
     r"(?i)\b(?:suffices|sufficient|enough|remains|need|have|want) to (?:show|prove)(?: that)?:?\s*"
     rf"[{_INLINE}{_DISPLAY}]+\.?\Z"
 )
+_WEAK_SIGN = re.compile(r"\\[gl]eq?(?:slant)?(?![a-z])|[≤≥⩽⩾]|[<>]=")
 _STRICTNESS = re.compile(
     r"(?i)(?<![-=])[<>](?!=)|\\(?:[gl]t|neq?)(?![a-z])|[≠＜＞]|strict|positive|negative|contradict"
     r"|(?:greater|larger|less|smaller|more) than|\bequal|[严嚴]格|等[号號]"
@@ -131,7 +132,7 @@ def names_an_option(solution: str) -> bool:
 
 def may_be_strict(solution: str) -> bool:
     """A text with only weak signs, and no word on equality, cannot prove a strict inequality."""
-    return _STRICTNESS.search(solution) is not None
+    return not _WEAK_SIGN.search(solution) or _STRICTNESS.search(solution) is not None
 
 
 def needs_positive_numbers(solution: str) -> bool:
