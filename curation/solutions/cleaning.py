@@ -25,7 +25,8 @@ _LOSSES = (
         "It loads a file that is not there.",
     ),
     (
-        r"(?s)\[asy\].*?(?:\[/asy\]|\Z)|\[img\].*?(?:\[/img\]|\Z)|!\[[^\]\n]*\]\([^)\n]*\)|<img[^<>]*>"
+        r"(?s)\[asy\].*?(?:\[/asy\]|\Z)|\[img\].*?(?:\[/img\]|\Z)"
+        r"|!\[[^\]\n]{0,200}\]\([^)\n]{0,500}\)|<img[^<>]*>"
         r"|\\begin\{(figure\*?|wrapfigure|tikzpicture|picture|pspicture|asy)\}.*?(?:\\end\{\1\}|\Z)"
         rf"|\\(?:includegraphics|externalfigure)\*?{_OPTIONS}(?:{_GROUP})?",
         "",
@@ -33,12 +34,12 @@ _LOSSES = (
     ),
 )
 _WITHOUT_LOSS = (
-    (r"(?s)<!--.*?-->", ""),
+    (r"(?s)<!--.*?(?:-->|\Z)", ""),
     # ConTeXt.
-    (r"\\startplaceformula\[([^\]]*)\]\s*\\startformula", r"$$\\label{\1}"),
+    (r"\\startplaceformula\[([^\]]{0,80})\]\s*\\startformula", r"$$\\label{\1}"),
     (r"\\(?:start|stop)placeformula|\\placeformula", ""),
     (r"\\(?:start|stop)formula", "$$"),
-    (r"\\in(?:\{[^{}]*\})?\[([a-z]+:[^\]]*)\]", r"\\eqref{\1}"),
+    (r"\\in(?:\{[^{}]*\})?\[([a-z]+:[^\]]{0,80})\]", r"\\eqref{\1}"),
     (r"\\symbol\[(?:right|left)quote\]", "'"),
     # What converters make of a numbered display, which LaTeX itself would refuse.
     (r"\$\$\s*\\begin\{equation\*?\}([^$]*?)\\end\{equation\*?\}\s*\$\$", r"$$\1$$"),
@@ -56,8 +57,8 @@ _PROSE = (
     (rf"\\(?:textbf|(?:sub)*section\*?|paragraph){_GROUP}", r"**\1**"),
     (rf"\\(?:emph|textit|textsl){_GROUP}", r"*\1*"),
     (rf"\\(?:text(?:rm|sc|sf|tt|up|normal)?|underline|[mf]box|url){_GROUP}", r"\1"),
-    (r"\\item\s*\[([^\]\n]*)\]\s*", r"\n- \1 "),
-    (r"\s*\\(?:item|ii)(?![A-Za-z])\s*", "\n- "),
+    (r"\\item\s*\[([^\]\n]{0,200})\]\s*", r"\n- \1 "),
+    (r"\s{0,9}\\(?:item|ii)(?![A-Za-z])\s*", "\n- "),
     (rf"\\(?:begin|end)\{{(?:itemize|enumerate|description|center|quote)\}}{_OPTIONS}", "\n"),
     (rf"\\end\{{(?:{_STATEMENTS})\*?\}}|\\(?:par|(?:small|med|big)skip)(?![A-Za-z])", "\n\n"),
     (r"\\(?:bf|it|em|sl|rm|sc|noindent|centering|[hv]fill|newpage)(?![A-Za-z]) ?", ""),
@@ -65,7 +66,7 @@ _PROSE = (
     (r"\\\\|\\newline", "\n"),
     (r"\\q?quad|\\[ ,;]|(?<![/\\])~", " "),
     (r"\\([%&#_])", r"\1"),
-    (r"``(?!`)(.*?)''", r'"\1"'),
+    (r"``(?!`)(.{0,300}?)''", r'"\1"'),
 )
 _HEADING = re.compile(rf"\\begin\{{({_STATEMENTS})\*?\}}{_OPTIONS}\s*")
 _ACCENTS = {'"': "\u0308", "'": "\u0301", "`": "\u0300", "^": "\u0302", "~": "\u0303"}

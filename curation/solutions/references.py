@@ -7,7 +7,7 @@ import re
 from curation.support.delimiters import Formula, replace_formulas
 
 GAP = "[…]"
-_LABEL = re.compile(r"[ \t]*\\label\{([^{}]*)\}")
+_LABEL = re.compile(r" ?\\label\{([^{}]*)\}")
 _REFERENCE = re.compile(r"(\(?)\\(eq|auto|c|C|name|page|v)?ref\*?\{([^{}]*)\}(?(1)(\)?))")
 _TAG = re.compile(r"\\tag\*?\{\(?([^{}()]*)\)?\}")
 # A classical theorem needs no statement, so a label that names one is as good as its text.
