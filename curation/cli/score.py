@@ -31,7 +31,7 @@ def score(
         Path | None,
         typer.Option(metavar="RELEASE", help="Only check that the files fit this release."),
     ] = None,
-    steps: Annotated[bool, typer.Option("--steps", help="Run the computation judge.")] = False,
+    steps: Annotated[bool, typer.Option("--steps", help="Check each step, with no model.")] = False,
     judge_model: Annotated[
         str | None, typer.Option(metavar="MODEL", help="Run all four judges, with this model.")
     ] = None,
@@ -77,14 +77,15 @@ def score(
         _warn("The files hold different items, so their scores are not comparable.")
     results = []
     for name, matched in matches.items():
-        judged = None
+        judged, checked = None, None
         if steps:
-            from curation.scoring.steps import judge_all, write_judgements
+            from curation.scoring.steps import check_all, judge_all, write_judgements
 
-            judged = judge_all(matched.responses, judge_model)
+            checked = check_all(matched.responses)
+            judged = judge_all(matched.responses, checked, judge_model)
             if judgements:
                 write_judgements(judgements, matched.responses, judged)
-        results.append(report(name, keys[name], matched, judged, reveal=items))
+        results.append(report(name, keys[name], matched, judged, items, checked))
     _show(ranked(results), as_json, items)
 
 

@@ -22,3 +22,12 @@ class Step:
     witness: dict[str, str] | None = None
     # The comparison as it was read, in the solution's own letters.
     claim: Expr | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Lapse:
+    """An argument that is no proof, though none of its steps need be false."""
+
+    kind: Literal["toy_case", "rounding"]
+    quote: str
+    reason: str

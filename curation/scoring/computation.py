@@ -2,21 +2,29 @@
 
 from __future__ import annotations
 
-from curation.scoring.records import Judgement, Response
-from curation.solutions.steps import FalseStep, TooLong, false_steps
+from curation.scoring.records import Checked, Judgement, Response
+from curation.solutions.steps import FalseStep, TooLong, check_response, false_steps
 
-__all__ = ["FalseStep", "TooLong", "false_steps", "judge_computation"]
+__all__ = ["FalseStep", "TooLong", "check", "false_steps", "judge_computation", "judgement"]
 
 
 def judge_computation(response: Response) -> Judgement:
     """A pass means that no step was refuted, not that every step was read."""
+    return judgement(check(response))
+
+
+def check(response: Response) -> Checked:
     try:
-        step = next(false_steps(response.response, response.problem), None)
+        return Checked(*check_response(response.response, response.problem))
     except TooLong as error:
-        return Judgement("computation", "not_judged", reason=str(error))
+        return Checked(failure=str(error))
     except Exception as error:  # One odd response must not end the scoring of a file.
-        reason = f"The check failed with {type(error).__name__}."
-        return Judgement("computation", "not_judged", reason=reason)
-    if step is None:
-        return Judgement("computation", "pass", reason="No step was refuted.")
-    return Judgement("computation", "fail", step.quote, step.reason)
+        return Checked(failure=f"The check failed with {type(error).__name__}.")
+
+
+def judgement(checked: Checked) -> Judgement:
+    if checked.failure:
+        return Judgement("computation", "not_judged", reason=checked.failure)
+    if refuted := checked.refuted:
+        return Judgement("computation", "fail", refuted[0].text, refuted[0].reason)
+    return Judgement("computation", "pass", reason="No step was refuted.")

@@ -12,6 +12,7 @@ from curation.support.terminal import counted, printable
 _MOST_LISTED = 5
 _MOST_QUOTED = 100
 _NOT_JUDGED = "not judged"
+_UNREFUTED = "right, and no step refuted"
 _UNANSWERED = {"no_answer": "without a final answer", "unreadable": "with an unreadable answer"}
 
 
@@ -31,12 +32,25 @@ def single(result: Report) -> Iterator[str]:
     for by in ("by_type", "by_category"):
         groups += [(f"  {name}", group) for name, group in result[by].items()]
     rows = [(name, f"{g['correct']:,}/{g['total']:,}", _percent(g)) for name, g in groups]
-    overall = result["overall"]
-    count = f"{overall['correct']:,}/{overall['total']:,}" if overall else ""
-    rows.append(("overall accuracy", count, _percent(overall)))
+    overall, steps = result["overall"], result["steps"]
+    for name, group, otherwise in (
+        (_UNREFUTED, steps and steps["unrefuted"], "needs --steps"),
+        ("overall accuracy", overall, _NOT_JUDGED),
+    ):
+        count = f"{group['correct']:,}/{group['total']:,}" if group else ""
+        rows.append((name, count, _percent(group, otherwise)))
     yield from _table(("", "correct", "share (95% interval)"), rows)
     yield ""
     yield ", ".join(f"{n:,} {s.replace('_', ' ')}" for s, n in result["statuses"].items() if n)
+    if steps:
+        yield (
+            f"Steps: {_checked(steps)} checked ({steps['proved']:,} proved, "
+            f"{steps['refuted']:,} refuted, {steps['unchecked']:,} unchecked)."
+        )
+        yield (
+            f"Shown to argue from a toy case: {counted(steps['toy_case'], 'response')}. "
+            f"From a rounded value: {steps['rounding']:,}."
+        )
     if _any_judged(result):
         yield ""
         yield from _table(
@@ -65,13 +79,15 @@ def ranking(results: Sequence[Report]) -> Iterator[str]:
             f"{result['correct']:,}/{result['total']:,}",
             _percent(result),
             *(_percent(result["by_type"].get(kind), "-") for kind in types),
+            *((_percent(s["unrefuted"]), _checked(s)) if (s := result["steps"]) else ()),
             _percent(result["overall"]),
             *(_rate(result["judges"][judge], with_count=True) for judge in judges),
         )
         for result in results
     ]
-    heads = ("rank", "file", "correct", "answers (95% interval)", *types, "overall", *judges)
-    yield from _table(heads, rows)
+    steps = (_UNREFUTED, "steps checked") if results[0]["steps"] else ()
+    heads = ("rank", "file", "correct", "answers (95% interval)", *types, *steps, "overall")
+    yield from _table((*heads, *judges), rows)
 
 
 def item_lines(result: Report) -> Iterator[str]:
@@ -81,6 +97,12 @@ def item_lines(result: Report) -> Iterator[str]:
         for one in item.get("judgements", ()):
             if one["outcome"] == "fail":
                 yield "  " + printable(f"{one['judge']}: {one['quote']} ({one['reason']})")
+        for lapse in item.get("lapses", ()):
+            yield "  " + printable(f"{lapse['kind']}: {lapse['quote']} ({lapse['reason']})")
+
+
+def _checked(steps: Mapping[str, Any]) -> str:
+    return "none" if steps["checked_share"] is None else f"{steps['checked_share']:.1%}"
 
 
 def _any_judged(result: Report) -> bool:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from curation.records.steps import Lapse, Step
+
 JudgeName = Literal["computation", "toy_case", "logical_gap", "approximation"]
 JUDGES: tuple[JudgeName, ...] = get_args(JudgeName)
 
@@ -30,3 +32,17 @@ class Judgement:
     # For `fail`: the faulty step, in the response's own words.
     quote: str | None = None
     reason: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    """What the step checker found in a response."""
+
+    steps: tuple[Step, ...] = ()
+    lapses: tuple[Lapse, ...] = ()
+    # Why it could not be checked.
+    failure: str | None = None
+
+    @property
+    def refuted(self) -> list[Step]:
+        return [step for step in self.steps if step.status == "refuted"]

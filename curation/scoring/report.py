@@ -15,7 +15,7 @@ from typing import Any
 from curation.scoring.answers import STATUSES, score_answer
 from curation.scoring.files import Asked
 from curation.scoring.matching import Matched, match
-from curation.scoring.records import JUDGES, Judgement, Response
+from curation.scoring.records import JUDGES, Checked, Judgement, Response
 
 Report = dict[str, Any]
 # By id, one judgement for each of JUDGES.
@@ -37,7 +37,12 @@ def share(correct: int, total: int) -> dict[str, Any]:
 
 
 def report(
-    name: str, items: Sequence[Asked], matched: Matched, judged: Judged | None, reveal: bool
+    name: str,
+    items: Sequence[Asked],
+    matched: Matched,
+    judged: Judged | None,
+    reveal: bool,
+    checked: Mapping[str, Checked] | None = None,
 ) -> Report:
     rows = [_row(item, matched) for item in items]
     types: defaultdict[str, list[bool]] = defaultdict(list)
@@ -48,6 +53,8 @@ def report(
             categories[category].append(row["correct"])
         if judged is not None:
             row["judgements"] = [asdict(one) for one in judged.get(item.data_id, ())]
+        if checked is not None:
+            row |= _checked_row(checked.get(item.data_id, Checked()))
     withheld = not reveal and any(item.withheld for item in items)
     statuses = Counter(row["status"] for row in rows)
     return {
@@ -57,7 +64,8 @@ def report(
         "by_category": _shares(categories, SMALLEST_PUBLIC_CATEGORY if withheld else 1),
         "statuses": {status: statuses[status] for status in (*STATUSES, "missing", "repeated")},
         **matched.faults,
-        **_steps(rows, judged or {}),
+        **_judges(rows, judged or {}),
+        "steps": None if checked is None else _steps(rows, checked),
         "withheld": withheld,
         **({} if withheld else {"items": rows}),
     }
@@ -91,7 +99,29 @@ def _shares(groups: Mapping[str, list[bool]], smallest: int) -> dict[str, Any]:
     }
 
 
-def _steps(rows: Sequence[dict[str, Any]], judged: Judged) -> dict[str, Any]:
+def _checked_row(checked: Checked) -> dict[str, Any]:
+    fields = ("text", "start", "status", "reason", "witness")
+    return {
+        "steps": [{name: getattr(step, name) for name in fields} for step in checked.steps],
+        "lapses": [asdict(lapse) for lapse in checked.lapses],
+    }
+
+
+def _steps(rows: Sequence[dict[str, Any]], checked: Mapping[str, Checked]) -> dict[str, Any]:
+    """A response that could not be checked is not counted as free of refuted steps."""
+    right = (checked[row["data_id"]] for row in rows if row["correct"])
+    statuses = Counter(step.status for one in checked.values() for step in one.steps)
+    lapses = Counter(lapse.kind for one in checked.values() for lapse in one.lapses)
+    settled, total = statuses["proved"] + statuses["refuted"], statuses.total()
+    return {
+        "unrefuted": share(sum(not one.failure and not one.refuted for one in right), len(rows)),
+        **{status: statuses[status] for status in ("proved", "refuted", "unchecked")},
+        "checked_share": settled / total if total else None,
+        **{kind: lapses[kind] for kind in ("toy_case", "rounding")},
+    }
+
+
+def _judges(rows: Sequence[dict[str, Any]], judged: Judged) -> dict[str, Any]:
     """An item with no usable response is judged by none, and so passes none."""
     counts = Counter((one.judge, one.outcome) for four in judged.values() for one in four)
     judges = {}

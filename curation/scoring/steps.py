@@ -1,13 +1,16 @@
-"""Runs the step judges that were asked for, and stores what they say."""
+"""Checks the responses' steps, runs the model judges if asked, and stores what they say."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 
-from curation.scoring.computation import judge_computation
-from curation.scoring.records import JUDGES, Judgement, Response
+from curation.runtime.pool import map_limited
+from curation.runtime.workers import Limits, Stopped
+from curation.scoring.computation import check, judgement
+from curation.scoring.records import JUDGES, Checked, Judgement, Response
 from curation.scoring.report import Judged
 from curation.support.jsonl import json_bytes, replace_file
 from curation.support.terminal import progress
@@ -15,7 +18,22 @@ from curation.support.terminal import progress
 _NOT_RUN = tuple(Judgement(judge, "not_judged", reason="Not run.") for judge in JUDGES[1:])
 
 
-def judge_all(responses: Mapping[str, Response], model: str | None) -> Judged:
+def check_all(responses: Mapping[str, Response]) -> dict[str, Checked]:
+    """In worker processes, which end a response that takes too long."""
+    with closing(map_limited(_check, responses.values(), Limits())) as outcomes:
+        return {
+            row.data_id: Checked(failure=found.message) if isinstance(found, Stopped) else found
+            for row, found in progress(outcomes, len(responses), "Checking steps")
+        }
+
+
+def _check(response: Response, _checkpoint: object) -> Checked:
+    return check(response)
+
+
+def judge_all(
+    responses: Mapping[str, Response], checked: Mapping[str, Checked], model: str | None
+) -> Judged:
     rows = list(responses.values())
     by_model: list[tuple[Judgement, ...]] = [_NOT_RUN] * len(rows)
     if model is not None:
@@ -23,8 +41,8 @@ def judge_all(responses: Mapping[str, Response], model: str | None) -> Judged:
 
         by_model = judge_steps(rows, model)
     return {
-        row.data_id: (judge_computation(row), *three)
-        for row, three in zip(progress(rows, len(rows), "Checking steps"), by_model, strict=True)
+        row.data_id: (judgement(checked[row.data_id]), *three)
+        for row, three in zip(rows, by_model, strict=True)
     }
 
 

@@ -18,6 +18,7 @@ _NOT_LETTERS = re.compile(
     r"\\(?:alpha|beta|gamma|theta|lambda|mu|var\w+|epsilon|phi|delta)|(\\[A-Za-z]+|sqrt)"
 )
 _DOT = re.compile(r"(?<=[1-9])\.(?=[1-9])|(?<=\d0)\.(?=[1-9])")
+ROUNDED = "It holds only up to rounding."
 _NUMBERS = Notation([], {})
 _SHORT = 120  # nodes, up to which a tie between irrational numbers is settled
 
@@ -37,7 +38,7 @@ def arithmetic(prose: Prose, link: Link) -> tuple[StepStatus, str, Expr | None] 
     if side is None:
         return "unchecked", "The sides could not be compared.", claim
     if not is_false(left, link.relation, right):
-        return "unchecked", "It holds only up to rounding.", claim
+        return "unchecked", ROUNDED, claim
     if _holds_with_dots_as_products(link) or not asserts(prose, link):
         return "unchecked", "It does not hold, and the text may not be claiming it.", claim
     reason = f"The left side is {value_text(left)} and the right side is {value_text(right)}."

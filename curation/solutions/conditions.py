@@ -19,6 +19,9 @@ _MEMBER = re.compile(
     r"|\\mathbb\s?\{?R\}?(?P<plus>[\^_]\{?(?:\+|>\s*0)\}?)?)\s*(?:,|\Z)"
 )
 _TUPLES = re.compile(r"\s*\(([^()=]*,[^()=]*)\)\s*=\s*\((.*)\)\s*", re.DOTALL)
+_COUNTED = re.compile(
+    r"(?P<index>[ijk])\s*=\s*(?P<low>\d),(?:\s*\d,)*\s*(?:\\[lc]?dots|\.\.\.)\s*,?(?P<high>[^,]+)"
+)
 _SIZING = re.compile(r"\\(?:left|right)(?![a-z])|\\[ ,;!]")
 _LETTER = re.compile(r"\s*(?:[A-Za-z]|\\[a-z]+)'*(?:_\{?\w+\}?)?\s*")
 _UNREAD = "A condition could not be read."
@@ -27,6 +30,12 @@ _UNREAD = "A condition could not be read."
 def comparisons(formula: str) -> Iterator[Comparison]:
     """Raises `Rejected` unless all of it is accounted for. A mere list gives `x = x`."""
     formula = _SIZING.sub(" ", formula).strip(" \t\r\n.,;&")
+    if counted := _COUNTED.fullmatch(formula):
+        yield from (
+            (counted["index"], ">=", counted["low"]),
+            (counted["index"], "<=", counted["high"]),
+        )
+        return
     if paired := _TUPLES.fullmatch(formula):
         names, values = (_items(side) for side in paired.groups())
         require(len(names) == len(values), _UNREAD)

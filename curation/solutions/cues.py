@@ -14,8 +14,8 @@ _FORMULA = rf"\s*{MATHS}"
 # The first group that matches names the role of the clause that starts there.
 CLAUSE = re.compile(
     r"\b(?:(?P<then>then|so(?! that)|thus|hence|therefore|consequently|since|because|by(?! sym)"
-    r"|which|we (?:\w+ly |also |now |can |will |then )?(?:have|get|obtain|find|see|know|deduce|conclude"
-    r"|arrive|need|want|must|use|apply)|gives?|yields?|leads?|implies|means|shows|follows|becomes?"
+    r"|which|we (?:\w+ly |also |now |can |will |then )?(?:have|get|obtain|find|see|know|deduce"
+    r"|conclude|arrive|need|want|must|use|apply)|gives?|yields?|leads?|implies|means|shows|follows|becomes?"
     r"|reduces|simplifies|reads|turns|transforms|results|suffices|enough|remains|equivalent"
     r"|i\.e|that is|note|notice|observe|clearly|obviously|states|holds|is true|into"
     r"|(?:let(?: us|'s|’s)|if (?:we|you|one))(?! (?:\w+ ){0,2}?(?:assume|suppose)))"
@@ -105,7 +105,8 @@ RETRACTED = re.compile(
 )
 NEGATED = re.compile(
     r"\?|\b(?:not(?! (?:hard|difficult|only))|never|cannot|\w+n't|either|neither|nor|unless|instead"
-    r"|rather|approx\w*|roughly|about|asymptotic\w*|modulo|mod|exists?|some|one of|at least one)\b",
+    r"|rather|approx\w*|roughly|about|asymptotic\w*|modulo|mod|exists?|some|one of|at least one"
+    r"|for which)\b",
     re.IGNORECASE,
 )
 # "a > 1 or b > 1" says neither, while between long formulas "or" restates.
@@ -127,23 +128,37 @@ FILLER = any_of(
     r"|positive|non|negative|nonnegative|arbitrary|now|first|values?|following|also|is|are|it|s"
     r"|variables?|this|to|in|here|thus|then|so|further|i+|iv|v|new|such|again|given"
 )
+EXTREME = re.compile(
+    rf"\A\s*(?:that\s+)?{MATHS}\s*(?:is|be) the (?:(?P<high>largest|greatest|maximum|biggest)"
+    r"|smallest|least|minimum)(?: (?:number|variable|one|side))?"
+    rf"(?: (?:of|among)(?: them| the \w+)?[ {MATHS}]*)?[ .,;\n]*\Z"
+)
+DECLARING = any_of("all|any|every|each|real")
+NORMALISING = any_of(r"homogen\w+|normali\w+|generality|wlog")
+INVARIANCE = any_of(r"homogen\w+|symmetr\w+|invarian\w+")
 SIGN = re.compile(r"\b(?:(?P<weak>non-?negative)|positive)\b", re.IGNORECASE)
 # These put conditions on the letters from here on, or give them new meanings.
 CHOICE = any_of(
     r"pigeonhole|dirichlet|(?:one|two|three) of (?:the|them|these)|at (?:least|most) (?:one|two)"
     r"|(?:re)?order(?:ing)? (?:the|them)|(?:re)?arrange the (?:numbers|variables)|induct\w+"
-    r"|(?:smooth|mix)ing"
+    r"|by contradiction|contrapositi\w+|sort(?:ed)? (?:the|them)|(?:de|in)creasing order"
+    r"|(?:largest|smallest|greatest|least|biggest) (?:number|variable|one|among|to)|(?:smooth|mix)ing"
 )
 REDUCTION = any_of(
     r"(?:suffices|sufficient|enough|remains|need) to (?:consider|treat)|only (?:to )?consider"
 )
 CONDITION = any_of(r"conditions?|constraints?|assumption|property|positive|non-?negative")
 # After "if a > 1 we are done", it goes without saying that a <= 1.
-DISMISSED = any_of(r"done|trivial\w*|obvious|is clear|nothing to prove|immediate\w*|clearly holds")
+DISMISSED = any_of(
+    r"done|easy|trivial\w*|obvious|is clear|nothing to prove|immediate\w*|clearly holds"
+)
 RENAMING = any_of(
     r"replac\w+(?! (?:these|this|it|them|in)\b)|renam\w+"
     r"|relabel\w*|rescal\w+|scal(?:e|ing)|swap\w*|interchang\w+"
 )
+LIKEWISE = any_of(r"similar\w*|analog\w+")
+# In another language, no cue would be seen.
+WORD = re.compile(r"[^\W\d_]{2}|[\u3040-\ud7af]")
 ENGLISH = any_of(
     r"the|we|is|are|and|of|to|by|for|that|this|it|in|with|let|if|then|so|thus|hence|since|from|or"
     r"|as|be|now|but|also|i|which|therefore|\w+ly|\w+ing|\w+ed|note|put|set|case|first|second|third"

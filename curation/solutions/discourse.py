@@ -26,6 +26,7 @@ _ASSIGNMENT = re.compile(
 )
 _BROKEN = re.compile(r"(?:[-+=<>]|\\[lg]eq?|\\in)\s*\Z")
 _LIMIT = re.compile(r"\\(?:to|rightarrow|mapsto|approx|ll|gg|sim)(?![a-z])|[→≈]")
+_TENDS = re.compile(r"(?:\\to|\\rightarrow|→)(?![a-z])\s*[-+]?(?:\d|\\infty|∞)")
 _LOOK_AHEAD = 3000  # characters, for the words that say that a goal is reached
 
 
@@ -64,11 +65,10 @@ class Claim:
 
 @dataclass(frozen=True)
 class Sentence:
-    start: int
-    end: int
     words: str
     # In the order in which they take effect: a trailing "where x > 0" comes first.
     moves: tuple[Supposition | Claim, ...]
+    takes_a_limit: bool
 
 
 def sentences(prose: Prose, links: list[Link]) -> Iterator[Sentence]:
@@ -99,7 +99,8 @@ def sentences(prose: Prose, links: list[Link]) -> Iterator[Sentence]:
                 asserted = _is_asserted(prose, link, mode, start, end)
                 rest.append(Claim(link, asserted, chains[link]))
         leading = next((k for k, m in enumerate(rest) if isinstance(m, Claim)), len(rest))
-        yield Sentence(start, end, words, (*rest[:leading], *first, *rest[leading:]))
+        moves = (*rest[:leading], *first, *rest[leading:])
+        yield Sentence(words, moves, bool(_TENDS.search(prose.text, start, end)))
 
 
 def _chains(links: list[Link]) -> dict[Link, tuple[Link, ...]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -45,6 +45,8 @@ class Obligation:
     written: Expr
     # The conditions that the setting was made from.
     under: frozenset[Expr]
+    # Some of them are values on trial.
+    is_special: bool
 
     @cached_property
     def statement(self) -> Statement:
@@ -66,17 +68,20 @@ class Obligation:
     def cloud(self) -> Cloud | None:
         return next(clouds(self.setting, self.written), None)
 
-    @property
     def is_plausible(self) -> bool:
-        """Where no point is known, as under a supposition that is to be refuted, all is."""
-        claim = self.setting.spelled(self.written)
-        return not self.cloud or not self.cloud.failing(claim, self.cloud.columns).any()
+        """No point is known under a supposition that is to be refuted, and then all is.
+
+        Values on trial that miss the domain would prove anything too, but are a mistake.
+        """
+        if not self.cloud or not self.cloud.columns.shape[1]:
+            return not self.is_special
+        return not self.cloud.failing(self.setting.spelled(self.written), self.cloud.columns).any()
 
 
 def proved(obligations: Sequence[Obligation]) -> set[Obligation]:
     """Cheap arguments first. Each step that a search proves may give others cheaply."""
     prover = _Prover()
-    left = [one for one in dict.fromkeys(obligations) if _quietly(lambda: one.is_plausible)]  # noqa: B023
+    left = [one for one in dict.fromkeys(obligations) if _quietly(one.is_plausible)]
     left = [one for one in left if not prover.follows(one) and not prover.quickly(one)]
     # A goal is stated before the steps that reach it.
     left = [one for one in reversed(left) if not prover.follows(one)]
@@ -88,7 +93,7 @@ def proved(obligations: Sequence[Obligation]) -> set[Obligation]:
     return set(prover.known)
 
 
-def _quietly(attempt) -> bool:  # type: ignore[no-untyped-def]
+def _quietly(attempt: Callable[[], object]) -> bool:
     with suppress(Rejected), malformed_is_rejected():
         return bool(attempt())
     return False

@@ -22,6 +22,7 @@ from curation.statement.expr import (
     TRIGONOMETRIC,
     UNARY,
     Expr,
+    compare,
     free_variables,
     number,
     operator,
@@ -47,6 +48,7 @@ _PLAIN_ROOT = re.compile(r"\\?sqrt(?=\()")
 _DECIMAL_POWER = re.compile(r"(?<![\d.])(\d+\.\d)(?=\^)")
 _PRIMES = re.compile(r"\^\s*(?:\{((?:\s*\\prime)+)\s*\}|\\prime)")
 _ROWS = re.compile(r"\\\\(?![a-z]{3})(?:\[\w{1,6}\])?|&|\\q?quad")
+_OPEN_SUM = "It is not clear where a sum ends."
 # Conventions that no solution means otherwise.
 _HARMLESS = ("A dot between", "All of")
 
@@ -71,9 +73,12 @@ class Notation:
         term = read_term(written, frozenset(self.functions))
         if term is None:
             raise Rejected("A side could not be read.")
-        return self.resolved(term)
+        return self._plain(term)
 
-    def resolved(self, term: Expr) -> Expr:
+    def comparison(self, left: str, relation: str, right: str) -> Expr:
+        return compare(self.read(left), operator(relation), self.read(right))
+
+    def _plain(self, term: Expr) -> Expr:
         require(not any(map(trails_a_sum(runs_of(self.letters)), walk(term))), _OPEN_SUM)
         term = _with_plain_indices(rewrite(term, self._resolved))
         for size, node in enumerate(walk(term)):
@@ -143,9 +148,6 @@ class Notation:
         require(plain, "A sum may be cyclic or symmetric.")
         moving = (var(name) for run in lists for name in run)
         return written_out(Expr(node.op, (body, *moving), str(min(sizes)) * (len(lists) > 1)))
-
-
-_OPEN_SUM = "It is not clear where a sum ends."
 
 
 def _with_plain_indices(term: Expr) -> Expr:

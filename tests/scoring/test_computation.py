@@ -148,5 +148,5 @@ def test_past_a_limit_it_is_not_judged(text):
 
 
 def test_a_crash_is_not_judged(monkeypatch):
-    monkeypatch.setattr(steps, "links", lambda *_: 1 / 0)
+    monkeypatch.setattr(steps, "questions_of", lambda *_: 1 / 0)
     assert judged("$1 = 1$").outcome == "not_judged"
