@@ -38,6 +38,7 @@ _PIECE = re.compile(
     | (?P<other>\\not\s?(?:\\[A-Za-z]+|.)|\\[A-Za-z]+|\\.|[<>=!:]=|[<>=≤≥≠≈⩽⩾])""",
     re.VERBOSE | re.DOTALL,
 )
+_BREAKS = ("row", "edge", "layout")
 _LOOSE = frozenset({r"\approx", "≈", r"\sim", r"\simeq", r"\to", r"\rightarrow"})
 _OPERATOR = r"(?:[-+*/^×·−]|\\cdot|\\times|\\pm|\\div)"
 _OPENS_WITH_OPERATOR = re.compile(rf"(?:[\s&]|\\q?quad)*{_OPERATOR}")
@@ -123,11 +124,11 @@ def links(text: str, found: list[Formula]) -> Iterator[Link]:
             continue
         cut_before = before == "edge" and _goes_on_before(text, formula, start)
         cut_after = after == "edge" and _goes_on_after(text, formula, end)
-        if before in ("row", "edge") and k and _only_layout(text, parts[k - 1][2], start):
+        if before in _BREAKS and k and _only_layout(text, parts[k - 1][2], start):
             cut_before |= bool(_OPENS_WITH_OPERATOR.match(text, start, end))
             cut_before |= bool(_ENDS_WITH_OPERATOR.search(_bare(text[max(0, start - 40) : start])))
-        if after in ("row", "edge"):
-            cut_after |= bool(_OPENS_WITH_OPERATOR.match(_bare(text[end : end + 60], lines=True)))
+        if after in _BREAKS:
+            cut_after |= bool(_OPENS_WITH_OPERATOR.match(_bare(text[end : end + 90], lines=True)))
         if after == "row":  # A term alone on the next row is the rest of a product.
             _, first, stop, _, mark = parts[k + 1]
             alone = mark not in RELATIONS and text.startswith("\\\\", end)
@@ -143,7 +144,7 @@ def links(text: str, found: list[Formula]) -> Iterator[Link]:
 def _bare(text: str, *, lines: bool = False) -> str:
     """Without delimiters and row ends. With `lines`, a list's bullet is not taken for a minus."""
     text = re.sub(r"\n\s*[-*]+ (?=[A-Za-z*]{2}|\\\(|\$)|\*\*", " item ", text) if lines else text
-    return re.sub(rf"\\\\|{DELIMITER}|\\q?quad|\*\*", " ", text)
+    return re.sub(rf"\\\\|{DELIMITER}|\\q?quad|\*\*|\\(?:begin|end)\{{\w+\*?\}}", " ", text)
 
 
 def _only_layout(text: str, start: int, end: int) -> bool:

@@ -118,6 +118,10 @@ def test_a_turned_sign_is_refuted_in_its_context(problem, text):
         (REAL, r"The sides are even in $(x, y)$, so we may take $x \ge 0$. Then $|x| \le x$."),
         (MANY, r"Pick $k$ with $x_k$ least. Then $x_k \le 1$."),
         (MANY, r"There is an index $i$ for which $x_i \le 1$."),
+        (
+            SUM,
+            r"$$\begin{aligned} a + 2b &\le 2a \end{aligned}$$ $$\begin{aligned} &+ 2b \end{aligned}$$",
+        ),
         # Letters that nothing fixes, and doubtful notation.
         (SUM, r"We have $R \ge 2r$."),
         (SUM, r"We get $9 = a^2 + b^2 + c^2 + k$, where $k > 0$. So $k < 9$."),
