@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from curation.items.points import bound_at, point_latex, sides_latex
+from curation.items.points import bound_at, general_bound_at, point_latex, side_along, sides_latex
 from curation.records.items import Finding
 from curation.records.verdicts import PATH_PARAMETER, Point
 from curation.statement.codec import expr_from_json
@@ -23,7 +23,12 @@ def relation_ending(finding: Finding) -> list[str]:
             f"{_compared(statement, below)}, so the left side is the smaller.",
             "So none of the five relations holds for all admissible values.",
         ]
-    if verdict.relation not in ("A", "B"):
+    if verdict.relation == "C":
+        return ["The sides are always equal, so $=$ is the strongest relation that holds."]
+    if verdict.relation in ("D", "E"):
+        sign = RELATION_SIGNS[OPTION_RELATIONS[verdict.relation]]
+        return [f"The sides are never equal, so ${sign}$ is the strongest relation that holds."]
+    if verdict.relation is None:
         return []
     apart = above if verdict.relation == "B" else below
     assert apart is not None and equality is not None
@@ -74,9 +79,11 @@ def bound_ending(finding: Finding) -> tuple[list[str], str | None]:
         ], None
     if general := verdict.certificate.get("sharp"):
         where = _general_point(general["point"], statement)
+        there = general_bound_at(question, {k: expr_from_json(v) for k, v in general["point"].items()})
+        reads = f"There the inequality reads ${there}$, which" if there else "At that point the inequality"
         return [
             f"With ${letter} = {best}$, the sides are equal at {where}.",
-            f"At that point the inequality fails for every {better} ${letter}$.",
+            f"{reads} fails for every {better} ${letter}$.",
         ], None
 
     point = verdict.limit or verdict.equality or {}
@@ -91,7 +98,9 @@ def bound_ending(finding: Finding) -> tuple[list[str], str | None]:
         small = name_latex(PATH_PARAMETER)
         moving = f"the value of ${letter}$ that makes the sides equal"
         if var(name) in (statement.left, statement.right):
-            moving = f"the {'left' if statement.right == var(name) else 'right'} side"
+            side = "left" if statement.right == var(name) else "right"
+            value = side_along(statement, side, point)
+            moving = f"the {side} side{f', which is ${value}$,' if value else ''}"
         steps = [
             f"Take {where}. These values are admissible for all small ${small} > 0$.",
             rf"As ${small} \to 0$, {moving} tends to ${best}$, "

@@ -11,7 +11,7 @@ import sympy as sp
 from curation.deriving.constants import under_one_root
 from curation.records.verdicts import PATH_PARAMETER, Point
 from curation.statement.expr import (
-    Expr,
+    Expr, compare,
     free_variables,
     rational_value,
     rewrite,
@@ -21,9 +21,12 @@ from curation.statement.expr import (
 )
 from curation.statement.latex import RELATION_SIGNS, latex, name_latex
 from curation.statement.model import Question, Statement
-from curation.verification.checker.errors import Rejected
+from curation.verification.checker.errors import Rejected, require
+from curation.verification.checker.algebra import Algebra
+from curation.verification.checker.proofs import malformed_is_rejected
+from curation.solutions.writing.forms import simplest
 from curation.verification.checker.exact import Valuation
-from curation.verification.checker.obligations import plain_at
+from curation.verification.checker.obligations import at_equal_entries, given_names, plain_at
 from curation.verification.checker.paths import Path
 from curation.verification.checker.symbolic import from_sympy
 
@@ -123,6 +126,32 @@ def bound_at(bound: Question, point: Point) -> str | None:
 
     left, right = (_exact(value(side)) for side in (plain.left, plain.right))
     return left and right and f"{left} {RELATION_SIGNS[str(bound.relation)]} {right}"
+
+
+def general_bound_at(bound: Question, point: Point) -> str | None:
+    """The same at a point that is a formula in the given variables, with constant sequences."""
+    statement, given = bound.statement, given_names(bound.statement)
+    names = {v.name for v in statement.variables} | {s.name for s in statement.sequences}
+    with suppress(Rejected), malformed_is_rejected():
+        require(point.keys() <= names | {bound.constant}, "a first entry is unlike the others")
+        require(all(free_variables(value) <= given for value in point.values()), "it has an index")
+        plain = at_equal_entries(statement, {k: v for k, v in point.items() if k not in given})
+        sides = (plain.left, plain.right)
+        algebra = Algebra(plain.hypotheses, sides)
+        left, right = (latex(simplest(algebra, side)) for side in sides)
+        if len(left + right) <= 2 * _LONGEST_EXACT:
+            return f"{left} {RELATION_SIGNS[str(bound.relation)]} {right}"
+    return None
+
+
+def side_along(statement: Statement, side: str, path: Point) -> str | None:
+    """The left or the right side as a formula in the path's parameter, if that is short."""
+    with suppress(Rejected), malformed_is_rejected():
+        value = substitute(getattr(plain_at(statement, path), side), path)
+        algebra = Algebra([compare(var(PATH_PARAMETER), ">", 0)], [value])
+        if len(text := latex(simplest(algebra, value))) <= _LONGEST_EXACT:
+            return text
+    return None
 
 
 def _exact(value: sp.Expr) -> str | None:

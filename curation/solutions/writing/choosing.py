@@ -14,9 +14,10 @@ from curation.solutions.writing.pieces import Catalogue, Monomial, Piece
 from curation.verification.checker.facts import Poly
 
 Choice = list[tuple[Piece, Fraction]]
+Column = tuple[tuple[int, float], ...]
 Floats = NDArray[np.float64]
 # Of a choice: about the number of its pieces, with a surcharge for awkward multipliers.
-_EASY, _HARDEST = 3.6, 8.0
+_EASY, _HARDEST = 3.6, 7.0
 _MOST_PIECES, _MOST_RETRIES, _MOST_PIVOTS, _LARGEST_TABLE = 2500, 5, 300, 150_000
 
 
@@ -64,7 +65,7 @@ class _Program:
         rows: dict[Monomial, int] = {}
         places: dict[object, int] = {}
 
-        def column(poly: Poly) -> tuple[tuple[int, float], ...]:
+        def column(poly: Poly) -> Column:
             found: dict[int, float] = {}
             for m, c in poly.terms():
                 if (row := places.get(m)) is None:
@@ -73,15 +74,17 @@ class _Program:
                 found[row] = found.get(row, 0) + float(c)
             return tuple(sorted(entry for entry in found.items() if entry[1]))
 
-        own, distinct = column(catalogue.poly), dict[tuple[tuple[int, float], ...], Piece]()
+        own, distinct = column(catalogue.poly), dict[Column, tuple[Piece, Column]]()
         for piece in sorted(pieces, key=lambda piece: piece.cost)[:_MOST_PIECES]:
-            distinct.setdefault(column(piece.gap), piece)
-        distinct.pop((), None)
+            if entries := column(piece.gap):
+                direction = tuple((row, value / abs(entries[0][1])) for row, value in entries)
+                distinct.setdefault(direction, (piece, entries))
         table = np.zeros((len(rows), len(distinct) + 1))
-        for k, entries in enumerate((own, *distinct)):
+        for k, entries in enumerate((own, *(entries for _, entries in distinct.values()))):
             for row, value in entries:
                 table[row, k] = value
-        self.pieces, self.supply, self.usage = list(distinct.values()), table[:, 0], table[:, 1:]
+        self.pieces = [piece for piece, _ in distinct.values()]
+        self.supply, self.usage = table[:, 0], table[:, 1:]
         self.loose = np.array([catalogue.is_nonnegative(m) for m in rows])
         self.costs = np.array([p.cost**2 for p in self.pieces]) * abs(self.usage).sum(axis=0) ** 0.5
         self.costs *= 1 + np.arange(len(self.pieces)) * 1e-6

@@ -50,6 +50,10 @@ class Claim:
     def algebra(self) -> Algebra:
         return self.goal.algebra
 
+    @cached_property
+    def general(self) -> Goal:
+        return self.goal.general()
+
     @property
     def sign(self) -> str:
         return ">" if self.goal.strict else r"\geq"
@@ -117,7 +121,9 @@ class Claim:
 
     def seems(self, target: Expr) -> bool:
         """Whether it is >= 0 at some points of the domain. This only spares the search work."""
-        return self._samples.allow(target)
+        return not free_variables(target) <= self._samples.variables.keys() or self._samples.allow(
+            target
+        )
 
     def shows(self, left: Expr, relation: RelationOp, right: Expr = ZERO) -> bool:
         return self.algebra.shows(compare(left, relation, right))
@@ -130,6 +136,8 @@ class Move:
     # It completes "The idea is to ...". A routine move has none.
     idea: str
     parts: tuple[str | Claim, ...]
+    # For what comes from nowhere, in characters that the reader would rather read.
+    surcharge: int = 0
 
 
 Method = Callable[[Claim], Iterator[Move]]

@@ -11,15 +11,19 @@ from itertools import islice
 
 from curation.solutions.writing.claims import Claim, signed_terms, signed_total
 from curation.statement.expr import (
+    BINDERS,
     ONE,
     PERMUTED,
     ZERO,
     Expr,
+    free_variables,
     number,
     operands,
     product,
     rational_value,
     rewrite,
+    substitute,
+    var,
     walk,
 )
 from curation.statement.latex import latex
@@ -100,6 +104,30 @@ def _cleaned(node: Expr) -> Expr:
     return node
 
 
+def unsigned(expr: Expr) -> Expr:
+    """-(x - 1)/y as (1 - x)/y."""
+
+    def turned(node: Expr) -> Expr | None:
+        if node.op == "add" and any(term.op == "neg" for term in node.args):
+            return cleaned(signed_total(signed_terms(node, -1)))
+        for k, factor in enumerate(node.args[:1] if node.op == "div" else node.args):
+            if node.op in ("mul", "div") and (other := turned(factor)):
+                return node.with_args((*node.args[:k], other, *node.args[k + 1 :]))
+        return None
+
+    return (turned(expr.args[0]) if expr.op == "neg" else None) or expr
+
+
+def _with_one_index(expr: Expr) -> Expr:
+    """Sums that stand side by side all run over i."""
+    if expr.op not in BINDERS:
+        return expr.with_args(map(_with_one_index, expr.args)) if expr.args else expr
+    *ends, body = expr.args
+    if any(node.op in BINDERS or node.name == "i" for node in walk(body)):
+        return expr
+    return Expr(expr.op, (*ends, substitute(body, {expr.name: var("i")})), "i", expr.style)
+
+
 def _is_bracket(negated: Expr) -> bool:
     return negated.args[0].op == "add"
 
@@ -146,6 +174,8 @@ def chain(*links: Expr | str, end: str = ".") -> str:
     nodes = (n for link in links if isinstance(link, Expr) for n in walk(link))
     require(next(islice(nodes, _MOST_NODES, None), None) is None, "it is too long to read")
     formulas = [cleaned(link) for link in links if isinstance(link, Expr)]
+    if not any("i" in free_variables(formula) for formula in formulas):
+        formulas = [_with_one_index(formula) for formula in formulas]
     signs = [link for link in links if isinstance(link, str)]
     for k in reversed(range(len(signs))):
         if signs[k] == "=" and len(formulas) > 2 and tex(formulas[k]) == tex(formulas[k + 1]):

@@ -207,7 +207,8 @@ def by_holder(family: Family, weights: list[Expr], k: int) -> Move:
     name = "the Cauchy-Schwarz inequality" if k == 2 - below else "Hölder's inequality"
     require(not below or claim.shows(spelled(bottom), ">"), "the denominator may be 0")
     if below and k == 1:
-        engel = family.total([w**2 / u for w, u in zip(weights, partners, strict=True)])
+        squared = [w**2 / u for w, u in zip(weights, partners, strict=True)]
+        engel = own if set(weights) == {ONE} else family.total(squared)
         bound = top**2 / bottom
         raw = family.total(weights) ** 2 / family.total(partners)
         links: list[Expr | str] = [GEQ, raw, "=", bound] if width(raw) < 45 else [GEQ, bound]
@@ -215,11 +216,11 @@ def by_holder(family: Family, weights: list[Expr], k: int) -> Move:
         return _concluded(f"apply {name}", text, family.bounded_by(cleaned(bound)))
     power = min(cleaned(family.other**k), simplest(claim.algebra, family.other**k), key=width)
     if below:
-        shown = chain(own**k * family.total(partners), GEQ, family.total(weights) ** (k + 1))
+        shown = chain(own**k * family.total(partners), GEQ, top ** (k + 1))
         after = claim.showing(cleaned(top ** (k + 1)), cleaned(power * bottom))
     else:
         require(Sight(claim).sign(family.other) <= facts.NONNEGATIVE, "its sign is not seen")
-        shown = chain(own**k, LEQ, family.total(weights) ** (k - 1) * family.total(partners))
+        shown = chain(own**k, LEQ, top ** (k - 1) * family.total(partners))
         after = claim.showing(power, cleaned(top ** (k - 1) * bottom))
     return _concluded(f"apply {name}", f"By {name},{shown}", after)
 
@@ -241,6 +242,8 @@ def am_gm(claim: Claim) -> Iterator[Move]:
         mean = number(count) * call("root", inside, count)
         if claim.seems(mean - spelled(family.other)):
             bound = simplest(algebra, mean)
+            if sum(node.op == "root" for node in walk(bound)) > 2:
+                bound = mean
             links: list[Expr | str] = [GEQ, mean, "=", bound] if inside != ONE else [GEQ, bound]
             text = (
                 f"By the AM-GM inequality, as the product of the terms is {inline(inside)}"
@@ -257,7 +260,7 @@ def tangent_line(claim: Claim) -> Iterator[Move]:
         h.op != "=" for h in claim.goal.hypotheses
     )
     at = ONE if homogeneous else values.pop() if len(values) == 1 else None
-    if len(letters) < 2 or at is None or any(n.op == "algebraic" for n in walk(at)):
+    if len(letters) < 2 or at is None or rational_value(at) is None:
         return
     for family in (*_separated(claim), *families(claim)):
         if family.is_cyclic(family.terms):
@@ -322,6 +325,7 @@ def _tangents(family: Family, at: Expr) -> Iterator[Expr]:
 def _by_tangent(family: Family, bound: Expr) -> Move:
     claim, term = family.claim, family.terms[0]
     algebra, hypotheses = claim.algebra, claim.goal.hypotheses
+    algebra.require_defined(spelled(bound))
     lemma = claim.showing(*(term, bound)[:: family.sign], strict=False)
     summed = family.summed(turns_of(bound, claim.letters))
     after = family.bounded_by(summed)

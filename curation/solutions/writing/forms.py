@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import permutations
 
-from curation.solutions.writing.claims import signed_total, spelled
-from curation.solutions.writing.display import cleaned, width
+from curation.solutions.writing.claims import signed_terms, signed_total, spelled
+from curation.solutions.writing.display import cleaned, unsigned, width
 from curation.statement.expr import (
+    PERMUTED,
     ZERO,
     Expr,
     free_variables,
     number,
     product,
+    rational_value,
+    rewrite,
     total,
     var,
     walk,
@@ -130,7 +134,7 @@ def factored(algebra: Algebra, ratio: Ratio) -> Expr:
         lead, factors = factors_of(algebra, poly)
         powers = (raised(polynomial(algebra, f), number(e)) for f, e in factors)
         rows.append(times(number(lead), *powers))
-    return cleaned(over(*rows))
+    return unsigned(cleaned(over(*rows)))
 
 
 def simplest(algebra: Algebra, expr: Expr) -> Expr:
@@ -147,3 +151,33 @@ def cyclic_sum(terms: Sequence[Expr], letters: Sequence[str]) -> Expr:
     if len(letters) < 3 or width(total(terms)) <= _WRITTEN_OUT - 8:
         return total(terms)
     return Expr("cyc_sum", (cleaned(terms[0]), *map(var, letters)))
+
+
+def over_one_denominator(expr: Expr) -> Expr:
+    """A sum whose terms have fractions for coefficients, as one fraction times a sum."""
+    terms = signed_terms(expr := cleaned(expr))
+    below = [rational_value(t.args[1]) if t.op == "div" else None for _, t in terms]
+    below += [rational_value(t.args[0]) if t.op == "mul" else None for _, t in terms]
+    count = len(terms)
+    common = math.lcm(
+        *(v.numerator if k < count else v.denominator for k, v in enumerate(below) if v)
+    )
+    if count < 2 or common == 1:
+        return expr
+    return cleaned(
+        number(Fraction(1, common)) * signed_total((s, cleaned(t * common)) for s, t in terms)
+    )
+
+
+def collected(algebra: Algebra, expr: Expr) -> Expr:
+    """After a substitution: with its linear sums, roots and double fractions simplified."""
+
+    def simpler(node: Expr) -> Expr:
+        if any(part.op in PERMUTED for part in walk(node)):
+            return node
+        linear = node.op == "add" and algebra.ratio(node).top.total_degree() <= 1
+        double = node.op == "div" and any(n.op == "div" for a in node.args for n in walk(a))
+        single = node.op in ("root", "pow") and all(n.op != "add" for n in walk(node))
+        return simplest(algebra, node) if linear or double or single else node
+
+    return cleaned(rewrite(expr, simpler))

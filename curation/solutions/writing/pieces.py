@@ -157,7 +157,7 @@ class Catalogue:
             ahead = list(accumulate(a - b for a, b in zip(high, low, strict=True)))
             if min(ahead) == ahead[-1] == 0:
                 terms = (self.monomial(high), self.monomial(low))
-                yield Piece("muirhead", terms[0] - terms[1], self.one, terms, (), 1.0)
+                yield Piece("muirhead", terms[0] - terms[1], self.one, terms, (), 0.92)
 
     def squares(self) -> list[Piece]:
         """Each times a product of letters, and then times a slack."""
@@ -213,7 +213,7 @@ class Catalogue:
         for equation in self.equations:
             for weight, sign in product(self.up_to(top - int(equation.total_degree())), (1, -1)):
                 factor = sign * self.monomial(weight)
-                yield Piece("equation", factor * equation, factor, (equation,), (1,), 0.3)
+                yield Piece("equation", factor * equation, factor, (equation,), (1,), 0.5)
 
     def _product(self, weight: Monomial, factors: list[tuple[Poly, int]], cost: float) -> Piece:
         gap = factor = self.monomial(weight)

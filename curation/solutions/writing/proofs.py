@@ -4,185 +4,149 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
 from curation.records.items import Finding
-from curation.records.verdicts import Budget
-from curation.solutions.writing.claims import Claim, sides_of
-from curation.solutions.writing.display import chain, inline, listed, tex, with_sums_explained
-from curation.solutions.writing.forms import factored, polynomial
+from curation.records.verdicts import Budget, Point
+from curation.solutions.writing.beginnings import Beginning
+from curation.solutions.writing.claims import sides_of
+from curation.solutions.writing.display import (
+    GEQ,
+    chain,
+    cleaned,
+    inline,
+    listed,
+    with_sums_explained,
+)
+from curation.solutions.writing.identities import identity
 from curation.solutions.writing.search import Argument, Search
-from curation.statement import triangle
-from curation.statement.expr import BINDERS, ZERO, Expr, free_variables, var, walk
-from curation.statement.ground import size_parameters
+from curation.statement.codec import expr_from_json
+from curation.statement.expr import compare
 from curation.statement.latex import RELATION_SIGNS
 from curation.statement.model import OPTION_RELATIONS, Statement
 from curation.verification.checker import obligations, openings
+from curation.verification.checker.algebra import is_number
 from curation.verification.checker.errors import Rejected, require
-from curation.verification.checker.goal import Goal
+from curation.verification.checker.exact import constant_sign
+from curation.verification.checker.goal import Step
 from curation.verification.checker.proofs import malformed_is_rejected
 
-_MOST_PROOFS, _CLAIMS = 3, 18
+_MOST_PROOFS, _MOST_IDEAS = 3, 3
+# How many claims the search may look at, for each way to begin.
+_CLAIMS = 18
 
 
 def written_proofs(finding: Finding, budget: Budget) -> tuple[str, ...]:
-    """Different proofs of what the verdict says holds, best first. None if all are too long."""
-    verdict = finding.verdict
-    if verdict.verdict != "confirmed" or verdict.evidence == "numeric" or not verdict.certificate:
+    """Different proofs of what the verdict says holds, best first. None that is hard to follow."""
+    question, verdict = finding.question, finding.verdict
+    proved = verdict.verdict == "confirmed" and verdict.evidence != "numeric"
+    if not proved or not verdict.certificate or verdict.relation == "F":
         return ()
     with suppress(Rejected), malformed_is_rejected():
-        return _proofs(finding, round(_CLAIMS * budget.effort))
+        statement, relation = question.statement, str(question.relation)
+        if question.constant and verdict.constant:
+            statement = obligations.with_values(statement, {question.constant: verdict.constant})
+        elif verdict.relation:
+            relation = OPTION_RELATIONS[verdict.relation]
+        shown = chain(statement.left, RELATION_SIGNS[relation], statement.right)
+        if relation == "=":
+            return tuple(_text(shown, argument) for argument in identity(statement))
+        if "<" in relation:  # An argument never speaks of left and right, so both orders share it.
+            statement = replace(statement, left=statement.right, right=statement.left)
+        proofs = [
+            p for key in ("classical", "holds") for p in verdict.certificate.get(key, ()) if p
+        ]
+        allowance = round(_CLAIMS * budget.effort)
+        beginning = _beginning(statement, relation.replace("<", ">"), verdict.equality)
+        arguments = _loosened(beginning, proofs, verdict.above or verdict.below, allowance)
+        return tuple(_text(shown, a) for a in arguments or _arguments(beginning, proofs, allowance))
     return ()
 
 
-def _proofs(finding: Finding, allowance: int) -> tuple[str, ...]:
-    question, verdict, certificate = (
-        finding.question,
-        finding.verdict,
-        finding.verdict.certificate or {},
-    )
-    statement, relation = question.statement, str(question.relation)
-    if question.constant and verdict.constant:
-        statement = obligations.with_values(statement, {question.constant: verdict.constant})
-    elif verdict.relation == "F":
-        return ()
-    elif verdict.relation:
-        relation = OPTION_RELATIONS[verdict.relation]
-    shown = chain(statement.left, RELATION_SIGNS[relation], statement.right)
-    if "<" in relation:  # The argument never speaks of left and right, so both orders share it.
-        statement = replace(statement, left=statement.right, right=statement.left)
-    tight = tuple((verdict.equality or {}).items())
-    proofs = json.dumps(
-        [p for k in ("classical", "holds") for p in certificate.get(k, ())[:1] if p]
-    )
-    arguments = _arguments(statement, relation.replace("<", ">"), tight, proofs, allowance)
-    return tuple(_text(shown, argument) for argument in arguments)
+def _beginning(statement: Statement, relation: str, tight: Point | None) -> Beginning:
+    statement = replace(statement, left=cleaned(statement.left), right=cleaned(statement.right))
+    return Beginning(statement, relation, tuple((tight or {}).items()))
 
 
-@lru_cache(maxsize=128)
-def _arguments(
-    statement: Statement,
-    relation: str,
-    tight: tuple[tuple[str, Expr], ...],
-    proofs: str,
-    allowance: int,
-) -> tuple[Argument, ...]:
-    if relation == "=":
-        return _identity(statement)
-    found: list[Argument] = []
-    search = Search(allowance)
-    for preface, claim in _openings(statement, relation, tight, proofs):
-        with suppress(Rejected), malformed_is_rejected():
-            arguments = search.arguments(claim)
-            found += [replace(a, paragraphs=(*preface, *a.paragraphs)) for a in arguments]
+def _arguments(beginning: Beginning, proofs: list[Step], allowance: int) -> list[Argument]:
+    found = [*_searched(beginning, "", allowance)]
+    for proof in proofs[:2]:
+        if proof["rule"] == "general" or not found:
+            found += _searched(beginning, json.dumps(proof), allowance)
     distinct: dict[frozenset[str], Argument] = {}
     for argument in sorted(found, key=lambda argument: argument.cost):
         distinct.setdefault(argument.essence, argument)
     best = list(distinct.values())[:_MOST_PROOFS]
-    return tuple(a for a in best if a.length <= max(2 * best[0].length, 1000))
+    return [argument for argument in best if argument.cost <= max(2 * best[0].cost, 1000)]
 
 
-def _identity(statement: Statement) -> tuple[Argument, ...]:
-    hypotheses, gap = openings.spelled(statement, ">=")
-    algebra = Goal(hypotheses, gap).algebra
-    _, left = openings.spelled(replace(statement, right=ZERO), ">=")
-    if algebra.ratio(gap).top.is_zero():
-        ratio = algebra.ratio(left)
-        value = (
-            polynomial(algebra, ratio.top) if ratio.bottom.is_one() else factored(algebra, ratio)
+@lru_cache(maxsize=256)  # the items of one problem share their claim
+def _searched(beginning: Beginning, proof: str, allowance: int) -> tuple[Argument, ...]:
+    """From the certificate's proof, if one is given."""
+    with suppress(Rejected), malformed_is_rejected():
+        preface, search = beginning.preface(), Search(allowance)
+        found = (
+            search.retold(beginning.certified(proof))
+            if proof
+            else search.arguments(beginning.plain())
         )
-        sides = [
-            chain(side, "=", value)
-            for side in (statement.left, statement.right)
-            if tex(side) != tex(value)
-        ]
-        return (
-            Argument(
-                ("simplify both sides",),
-                (f"We have{'Likewise,'.join(sides)}So the two sides are equal.",),
-            ),
-        )
-    for h in (h for h in hypotheses if h.op == "="):
-        condition = algebra.ratio(h.args[0] - h.args[1]).top
-        factor = algebra.quotient(algebra.ratio(gap).top, algebra.ratio(gap).bottom * condition)
-        if (algebra.ratio(gap).top % condition).is_zero():
-            zero = polynomial(algebra, condition)
-            shown = chain(
-                statement.left - statement.right,
-                "=",
-                factored(algebra, factor) * zero,
-                "=",
-                ZERO,
-                end=",",
-            )
-            return (
-                Argument(
-                    ("factorise the difference of the sides",),
-                    (f"We have{shown}because {inline(h)}.",),
-                ),
-            )
+        return tuple(replace(a, paragraphs=(*preface, *a.paragraphs)) for a in found)
     return ()
 
 
-def _openings(
-    statement: Statement, relation: str, tight: tuple[tuple[str, Expr], ...], proofs: str
-) -> Iterator[tuple[tuple[str, ...], Claim]]:
-    """The first claim, with each of the certificate's proofs, and the words that lead to it."""
-    general = openings.general_goal(statement, relation)
-    letters = [d.name for d in statement.definitions] + [s.name for s in statement.sequences]
-    known = triangle.spell_out(statement.triangle)[2] if statement.triangle else {}
-    taken = (
-        general.variables
-        | {*letters, *known}
-        | {n.name for n in walk(general.target) if n.op in BINDERS}
-    )
-    larger, smaller, preface = statement.left, statement.right, tuple[str, ...]()
-    if mentioned := free_variables(larger - smaller) & {
-        *known,
-        *(d.name for d in statement.definitions),
-    }:
-        larger, smaller = sides_of(general.target)
-        recalled = {name: value for name, value in known.items() if name in mentioned}
-        require(all(n.op != "arccos" for v in recalled.values() for n in walk(v)), "it has angles")
-        start = "".join(f"In any triangle,{chain(var(n), '=', v)}" for n, v in recalled.items())
-        sign = RELATION_SIGNS[relation]
-        preface = (f"{start}Substituting, it suffices to show that{chain(larger, sign, smaller)}",)
-    steps = json.loads(_renamed(proofs, taken))
-    for step in steps[:1]:
-        if step["rule"] == "general":
-            yield (
-                preface,
-                Claim(general, larger, smaller, taken, ("retold",), tight, step["then"][0]),
-            )
-    if not size_parameters(statement):
-        goal = obligations.goal_for(obligations.plain_at(statement, {}), relation)
-        own = next((s for s in steps[::-1] if s["rule"] not in ("general", "termwise")), None)
-        if own and own["rule"] == "whole":
-            whole = obligations.with_whole_steps(obligations.plain_at(statement, {}))
-            goal, own = obligations.goal_for(whole, relation), own["then"][0]
-        bars = [h for h in goal.hypotheses if h.op in ("<", "<=") and h.args[0].op == "abs"]
-        if bars:  # |x| < c says that -c < x < c, and the certificate has no use for that.
-            ends = (
-                h.with_args((x, h.args[1]))
-                for h in bars
-                for x in (h.args[0].args[0], -h.args[0].args[0])
-            )
-            goal, own = goal.assuming(*ends), None
-        yield preface, Claim(goal, larger, smaller, taken, (), tight, own)
-
-
-def _renamed(proofs: str, taken: frozenset[str]) -> str:
-    """With letters for the names that the provers make up."""
-    spare = (x for x in "tuvwsxyzpqrSTUVW" if x not in taken and f'"{x}"' not in proofs)
-    made_up = dict.fromkeys(re.findall(r'"((?:new|u|t)\d+)"', proofs))
-    letters = dict(zip((name for name in made_up if name not in taken), spare, strict=False))
-    return re.sub(r'"(\w+)"', lambda found: f'"{letters.get(found[1], found[1])}"', proofs)
+def _loosened(
+    beginning: Beginning, proofs: list[Step], tight: Point | None, allowance: int
+) -> list[Argument]:
+    """A strict claim whose certificate adds some room to a weak one, which is proved first."""
+    step: Step = proofs[-1] if proofs else {"rule": ""}
+    statement = beginning.statement
+    if step["rule"] == "margin" and (inner := step["then"][1])["rule"] == "parts":
+        known, own = inner["parts"][0], inner["then"][0]
+    elif step["rule"] == "general" and (inner := step["then"][0]).get("name") == "comparison":
+        known, own = inner["larger"], {"rule": "general", "then": inner["then"][:1]}
+    else:
+        return []
+    larger, smaller = map(cleaned, sides_of(expr_from_json(known)))
+    written = sides_of(openings.spelled(statement, ">")[1])
+    algebra = openings.general_goal(statement, ">").algebra
+    if beginning.relation != ">":
+        return []
+    if algebra.ratio(written[0] - larger).top.is_zero():
+        weak, room = replace(statement, right=smaller), replace(statement, left=smaller)
+    elif algebra.ratio(written[1] - smaller).top.is_zero():
+        weak, room = replace(statement, left=larger), replace(statement, right=larger)
+    else:
+        return []
+    start = f"We first prove the sharper inequality{chain(weak.left, GEQ, weak.right)}"
+    if not is_number(room.left - room.right):
+        wider = _arguments(
+            _beginning(room, ">", None),
+            [{"rule": "general", "then": [{"rule": "evident"}]}],
+            allowance,
+        )
+        if not wider:
+            return []
+        end = (f"It remains to show that{chain(room.left, '>', room.right)}", *wider[0].paragraphs)
+    else:
+        require(constant_sign(room.left - room.right) > 0, "there is no room")
+        end = (
+            f"Since {inline(compare(room.left, '>', room.right))}, the strict inequality follows.",
+        )
+    arguments = _arguments(_beginning(weak, ">=", tight), [own] if own else [], allowance)
+    return [replace(a, paragraphs=(start, *a.paragraphs, *end)) for a in arguments]
 
 
 def _text(shown: str, argument: Argument) -> str:
-    idea = f"The idea is to {listed(argument.ideas)}." if argument.ideas else ""
+    ideas = argument.ideas
+    if len(ideas) > 2 and argument.essence:
+        ideas = tuple(idea for idea in ideas if idea in argument.essence)
+    theorems = [
+        t for idea in ideas if idea.startswith("apply ") for t in re.split(", | and ", idea[6:])
+    ]
+    applied = f"apply {listed(dict.fromkeys(theorems))}" if theorems else ""
+    phrases = list(dict.fromkeys(applied if idea.startswith("apply ") else idea for idea in ideas))
+    idea = f"The idea is to {listed(phrases[:_MOST_IDEAS])}." if phrases else ""
     paragraphs = (f"We will show that{shown}{idea}", *argument.paragraphs)
     return with_sums_explained("\n\n".join(paragraph.strip() for paragraph in paragraphs))

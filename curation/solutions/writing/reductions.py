@@ -9,6 +9,7 @@ from fractions import Fraction
 from curation.solutions.writing.claims import Claim, Move, spelled
 from curation.solutions.writing.display import chain, cleaned, inline, listed, stated, width
 from curation.solutions.writing.forms import (
+    collected,
     factored,
     factors_of,
     parted,
@@ -136,6 +137,7 @@ def homogenise(claim: Claim) -> Iterator[Move]:
             for other in claim.goal.hypotheses
             if other.op != "=" and degree(other) is not None
         ]
+        larger, smaller = collected(algebra, larger), collected(algebra, smaller)
         after = claim.showing(larger, smaller).given(kept)
         require(algebra.sign(unit - ONE) == facts.NULL, "it is not 1")
         if not after.shows(unit, ">="):
@@ -211,6 +213,7 @@ def raise_sides(claim: Claim) -> Iterator[Move]:
             if form is None:
                 continue
             larger = form
+        require(all(n.op != "algebraic" for n in walk(larger - smaller)), "it has no short form")
         powers = [_power(claim, side, exponent) for side in (larger, smaller)]
         if max(map(width, powers)) > 110:
             continue
@@ -228,6 +231,13 @@ def raise_sides(claim: Claim) -> Iterator[Move]:
         else:
             side = inline(larger) if width(larger) < 25 else "the greater side"
             start += f"As {side} is non-negative, we may {verb} both sides"
+        if left.top.is_zero() and exponent == 2 and not claim.goal.strict:
+            rewritten = "" if same else f"We write this as{chain(larger, claim.sign, smaller)}"
+            text = (
+                f"Both sides have the same square, and {inline(larger)} is non-negative, so "
+                "this holds."
+            )
+            yield Move("compare the squares of the sides", (rewritten + text,))
         text = f"{start}. It suffices to show that{stated(after)}"
         yield Move(f"{verb} both sides", (text, after))
 

@@ -39,6 +39,7 @@ _PLAIN: tuple[tuple[Method, int, tuple[str, ...]], ...] = (
     (reductions.absolute_values, 2, ()),
     (reductions.cancel, 1, ("clear",)),
     (reductions.clear, 3, ()),
+    (sums.with_conditions, 1, ()),
     (substitutions.ravi, 1, ("cancel", "homogenise", "eliminate")),
     (substitutions.ratios, 1, _SHAPELESS),
     (substitutions.shift, 1, _SHAPELESS),
@@ -47,16 +48,28 @@ _PLAIN: tuple[tuple[Method, int, tuple[str, ...]], ...] = (
     (symmetry.pqr, 1, ("eliminate",)),
     (substitutions.eliminate, 2, ("clear", "cancel", "homogenise")),
 )
-_ROUTINE = ("expand", "clear", "make", "factorise", "write the difference", "substitute", "shift")
+_ROUTINE = (
+    "square",
+    "cube",
+    "take fourth",
+    "expand",
+    "clear",
+    "make",
+    "factorise",
+    "write the difference",
+    "substitute",
+    "shift",
+)
 _DEEPEST = 9
-# In characters of LaTeX and prose: about one page.
-LONGEST = 2600
+# In characters of LaTeX and prose, about one page; and of numbers with three digits or more.
+_LONGEST, _MOST_LARGE_NUMBERS = 2400, 12
 
 
 @dataclass(frozen=True)
 class Argument:
     ideas: tuple[str, ...]
     paragraphs: tuple[str, ...]
+    surcharge: int = 0
 
     @property
     def length(self) -> int:
@@ -66,7 +79,7 @@ class Argument:
     def cost(self) -> int:
         """Numbers that come from nowhere are harder on a reader than their length says."""
         numerals = set(re.findall(r"\d{2,}|\}\{\d+\}", "".join(self.paragraphs)))
-        return self.length + 15 * sum(map(len, numerals))
+        return self.length + self.surcharge + 15 * sum(map(len, numerals))
 
     @property
     def essence(self) -> frozenset[str]:
@@ -91,9 +104,15 @@ class Search:
                 break
         return sorted(found, key=lambda argument: argument.cost)
 
+    def retold(self, claim: Claim) -> list[Argument]:
+        """The one that begins as the certificate does."""
+        self._work = self.allowance
+        found = self._by(signs.on_sight, claim) or self._by(retelling.retold, claim)
+        return [found] if found else []
+
     def _methods(self, claim: Claim) -> Iterator[Method]:
         if claim.goal.scope:
-            yield from (signs.on_sight, retelling.retold, retelling.plainly)
+            yield from (signs.by_the_condition, signs.on_sight, retelling.retold, retelling.plainly)
             return
         for method, most, barred in _PLAIN:
             if claim.path.count(method.__name__) < most and set(barred).isdisjoint(claim.path):
@@ -118,14 +137,17 @@ class Search:
         return None
 
     def _completed(self, move: Move, method: str) -> Argument | None:
-        ideas, paragraphs = [move.idea], []
+        ideas, paragraphs, surcharge = [move.idea], [], move.surcharge
         for part in move.parts:
             if isinstance(part, str):
                 paragraphs += [part] if part else []
             elif inner := self._first(replace(part, path=(*part.path, method))):
                 ideas += inner.ideas
+                surcharge += inner.surcharge
                 paragraphs += inner.paragraphs
             else:
                 return None
-        argument = Argument(tuple(dict.fromkeys(filter(None, ideas))), tuple(paragraphs))
-        return argument if argument.length <= LONGEST else None
+        argument = Argument(tuple(dict.fromkeys(filter(None, ideas))), tuple(paragraphs), surcharge)
+        large = re.findall(r"\d{3,}", "".join(paragraphs))
+        readable = argument.length <= _LONGEST and len(set(large)) <= _MOST_LARGE_NUMBERS
+        return argument if readable and len(large) <= 2 * _MOST_LARGE_NUMBERS else None

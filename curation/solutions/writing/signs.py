@@ -9,7 +9,14 @@ from math import comb
 
 from curation.solutions.writing.claims import Claim, Move, spelled
 from curation.solutions.writing.display import chain, cleaned, inline, listed, tex, width
-from curation.solutions.writing.forms import factored, factors_of, generator, polynomial, primitive
+from curation.solutions.writing.forms import (
+    factored,
+    factors_of,
+    generator,
+    over_one_denominator,
+    polynomial,
+    primitive,
+)
 from curation.statement.expr import (
     PERMUTED,
     ZERO,
@@ -17,6 +24,7 @@ from curation.statement.expr import (
     free_variables,
     number,
     rational_value,
+    rewrite,
     total,
     written_out,
 )
@@ -57,9 +65,9 @@ class Sight:
             if exponent.numerator % 2 and exponent.denominator % 2:
                 return facts.raised(self.sign(expr.args[0]), exponent.numerator)
             inner = Sight(self.claim)
-            if inner.sign(expr.args[0]) == facts.POSITIVE:
+            if (base := inner.sign(expr.args[0])) <= facts.NONNEGATIVE:
                 self._learn(inner)
-                return facts.POSITIVE
+                return base
             self.squares |= exponent.denominator == 1
             return facts.NONNEGATIVE
         if op == "add":
@@ -148,7 +156,9 @@ def _seen(claim: Claim, poly: Poly, depth: int) -> Expr | None:
         *_squares(claim, poly, depth),
         *_by_a_hypothesis(claim, poly),
     )
-    return min((f for f in map(cleaned, forms) if _is_seen(claim, f)), key=width, default=None)
+    return min(
+        (f for f in map(over_one_denominator, forms) if _is_seen(claim, f)), key=width, default=None
+    )
 
 
 def _squares(claim: Claim, poly: Poly, depth: int) -> Iterator[Expr]:
@@ -286,7 +296,9 @@ def on_sight(claim: Claim) -> Iterator[Move]:
     algebra, target = claim.algebra, claim.goal.target
     if algebra.ratio(target).top.is_zero():
         require(not claim.goal.strict, "the sides are equal")
-        yield Move("", ("The two sides are equal, as we see by simplifying.",))
+        known = any(h.op == "=" for h in claim.goal.hypotheses) and claim.goal.scope
+        how = "By the conditions" if known else "After simplifying"
+        yield Move("", (f"{how}, the two sides are equal.",))
         return
     if not free_variables(target) and claim.is_plain:
         require(claim.shows(target, ">" if claim.goal.strict else ">="), "it is false")
@@ -314,18 +326,25 @@ def on_sight(claim: Claim) -> Iterator[Move]:
 
 
 def by_the_condition(claim: Claim) -> Iterator[Move]:
-    """The difference of the sides is a multiple of that of a hypothesis."""
+    """Putting a condition's value for its left side settles it, or it is that condition."""
     algebra = claim.algebra
-    for h in claim.goal.hypotheses:
-        if h.op in ("=", "<", "<=", ">", ">=") and len(free_variables(h)) > 1:
-            gap = h.args[1] - h.args[0] if "<" in h.op else h.args[0] - h.args[1]
-            if algebra.ratio(gap).top.is_zero():
-                continue
-            times_over = algebra.expr(algebra.ratio(claim.goal.target / gap).top)
-            whole = algebra.ratio(claim.goal.target / gap)
-            constant = not free_variables(times_over) and not free_variables(
-                algebra.expr(whole.bottom)
-            )
-            if constant and claim.shows(claim.goal.target, ">" if claim.goal.strict else ">="):
-                how = "the two sides are equal" if h.op == "=" else "this holds"
-                yield Move("", (f"Since {inline(h)}, {how}.",))
+    ratio = algebra.ratio(claim.goal.target)
+    for h in claim.goal.hypotheses if not ratio.top.is_zero() else ():
+        if h.op not in ("=", "<", "<=", ">", ">=") or len(free_variables(h)) < 2:
+            continue
+        gap = algebra.ratio(h.args[0] - h.args[1])
+        if gap.top.is_zero() or not (ratio.top % gap.top).is_zero():
+            continue
+        multiple = (ratio.top / gap.top).is_constant()
+        if h.op == "=" and not claim.goal.strict:
+            if multiple or _has_value(claim, h):
+                yield Move("", (f"Since {inline(h)}, the two sides are equal.",))
+        elif multiple and claim.shows(claim.goal.target, ">" if claim.goal.strict else ">="):
+            yield Move("", (f"This holds because {inline(h)}.",))
+
+
+def _has_value(claim: Claim, equation: Expr) -> bool:
+    """Whether the letters stand only in copies of the equation's left side."""
+    left, right = map(cleaned, equation.args)
+    sides = cleaned(claim.larger - claim.smaller)
+    return not free_variables(rewrite(sides, lambda node: right if node == left else node))

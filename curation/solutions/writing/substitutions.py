@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import partial
 
 from curation.solutions.writing.claims import Claim, Move
 from curation.solutions.writing.display import cleaned, equations, inline, listed, names, stated
-from curation.solutions.writing.forms import factored, simplest
+from curation.solutions.writing.forms import collected, factored, simplest
 from curation.statement.expr import (
     ONE,
     RELATIONS,
@@ -17,11 +18,9 @@ from curation.statement.expr import (
     free_variables,
     number,
     product,
-    rewrite,
     substitute,
     total,
     var,
-    walk,
 )
 from curation.statement.triangle import rotations
 from curation.verification.checker import facts
@@ -43,31 +42,16 @@ def _said(signs: list[Expr]) -> str:
     return f"${''.join(names([s.args[0]]) + ', ' for s in signs[:-1])}{inline(signs[-1])[1:]}"
 
 
-def changed(
-    claim: Claim, old: Values, new: Values, known: list[Expr], kept: Iterable[Expr] | None = None
-) -> Claim:
+def changed(claim: Claim, old: Values, new: Values, known: list[Expr]) -> Claim:
     """With these facts on the new letters, and the old hypotheses that do not follow from them."""
-    moved = [substitute(h, old) for h in (claim.goal.hypotheses if kept is None else kept)]
+    moved = [substitute(h, old) for h in claim.goal.hypotheses]
     bare = claim.changed(old, new, known)
     algebra = bare.given(
         (*known, *(compare(var(n), "=", var(n)) for h in moved for n in sorted(free_variables(h))))
     ).algebra
     left = [h for h in moved if h.op not in RELATIONS or not algebra.shows(h)]
 
-    def tidy(expr: Expr) -> Expr:
-        def inner(node: Expr) -> Expr:
-            linear = node.op == "add" and algebra.ratio(node).top.total_degree() <= 1
-            fraction = node.op == "div" and any(n.op == "div" for a in node.args for n in walk(a))
-            return (
-                simplest(algebra, node)
-                if linear or fraction or node.op in ("root", "pow")
-                else node
-            )
-
-        return cleaned(
-            rewrite(expr, lambda n: n if any(k.op.endswith("_sum") for k in walk(n)) else inner(n))
-        )
-
+    tidy = partial(collected, algebra)
     after = bare.given([*known, *(h.with_args(map(tidy, h.args)) for h in left)])
     return after.showing(tidy(bare.larger), tidy(bare.smaller))
 
@@ -125,9 +109,9 @@ def ratios(claim: Claim) -> Iterator[Move]:
     letters, ways = claim.fresh(len(old)), list[tuple[list[Expr], list[Expr]]]()
     turns = rotations(letters)
     if claim.shows(product(old), "=", ONE):
-        partial = [product(old[:k]) for k in range(len(old))]
-        ways.append(([x / y for x, y, *_ in turns], [ONE / p for p in partial]))
-        ways.append(([y / x for x, y, *_ in turns], partial))
+        leading = [product(old[:k]) for k in range(len(old))]
+        ways.append(([x / y for x, y, *_ in turns], [ONE / p for p in leading]))
+        ways.append(([y / x for x, y, *_ in turns], leading))
     for k in map(number, (1, 2)):
         if claim.shows(total(shares := [a / (a + k) for a in old]), "=", ONE):
             ways.append(([cleaned(k * x / total(rest)) for x, *rest in turns], shares))

@@ -12,7 +12,7 @@ from flint import fmpq, fmpq_mpoly_ctx
 from curation.solutions.writing.choosing import Choice, short_sum
 from curation.solutions.writing.claims import Claim, Move, spelled
 from curation.solutions.writing.display import GEQ, MARK, chain, cleaned, inline, listed, width
-from curation.solutions.writing.forms import cyclic_sum, parted, polynomial, primitive
+from curation.solutions.writing.forms import cyclic_sum, over_one_denominator, parted, polynomial, primitive
 from curation.solutions.writing.pieces import Catalogue, Monomial, Piece
 from curation.solutions.writing.signs import because
 from curation.statement.expr import (
@@ -42,7 +42,13 @@ _NAMES = {
 
 
 def sum_of_theorems(claim: Claim) -> Iterator[Move]:
-    if found := chosen(claim):
+    if found := chosen(claim.given(h for h in claim.goal.hypotheses if h.op != "=")):
+        yield found[0]
+
+
+def with_conditions(claim: Claim) -> Iterator[Move]:
+    """Multiples of an equation are harder to follow than homogenising, so this comes later."""
+    if any(h.op == "=" for h in claim.goal.hypotheses) and (found := chosen(claim)):
         yield found[0]
 
 
@@ -156,8 +162,10 @@ class _Writer:
         form = cleaned(total([*products, self._expr(left)]))
         why = because(claim, form, claim.goal.strict)
         zeros = [
-            self._expr(factor) * self._expr(equation) for equation, factor in multiples.values()
+            self._multiple(factor, equation) for equation, factor in multiples.values()
         ]
+        surcharge = sum(100 + 6 * width(zero) for zero in zeros)
+        require(all(width(zero) <= 48 for zero in zeros), "its multiplier comes from nowhere")
         conditions = listed(
             [inline(compare(self._expr(e), "=", 0)) for e, _ in multiples.values()] or [""]
         )
@@ -167,15 +175,15 @@ class _Writer:
                 self.algebra.ratio(spelled(whole) - claim.goal.target).top.is_zero(),
                 "it is another",
             )
-            reasons = ", and ".join(filter(None, (conditions, why)))
+            reasons = (", " if " and " in why else " and ").join(filter(None, (conditions, why)))
             shown = chain(claim.larger - claim.smaller, "=", whole, claim.sign, ZERO, end=",")
             idea = "write the difference of the sides as a sum of non-negative terms"
-            return Move(idea, (f"We have{shown}because {reasons}.",))
+            return Move(idea, (f"We have{shown}because {reasons}.",), surcharge)
         if form != ZERO:
             start = f"Since {why}, we also have" if why else "Also,"
             results.append((start + chain(form, claim.sign, ZERO), ONE))
         if zeros:
-            results.append((f"Since {conditions}, we have{chain(total(zeros), '=', ZERO)}", ONE))
+            results.append((f"By the condition,{chain(total(zeros), '=', ZERO)}", ONE))
         theorems = dict.fromkeys(_NAMES[p.kind] for p, _ in choice if p.kind in _NAMES)
         sentences, weights = zip(*results, strict=True)
         if weights == (ONE,):  # It would be the claim once more.
@@ -187,7 +195,12 @@ class _Writer:
                 return Move(f"apply {listed(theorems)}", (f"This holds b{start[1:-1]}.",))
             if start.endswith(("we get", "expands to")):
                 return Move(f"apply {listed(theorems)}", (f"{start} the required inequality.",))
-        return Move(f"apply {listed(theorems)}", (*sentences, _added(weights)))
+        return Move(f"apply {listed(theorems)}", (*sentences, _added(weights)), surcharge)
+
+    def _multiple(self, factor: Poly, equation: Poly) -> Expr:
+        if max(factor.coeffs(), default=0) < 0:
+            factor, equation = -factor, -equation
+        return over_one_denominator(self._expr(factor)) * self._expr(equation)
 
     def _product(self, piece: Piece, orders: list[Monomial], share: Fraction) -> Expr:
         factor, powers = piece.factor, []

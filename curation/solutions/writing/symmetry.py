@@ -169,9 +169,11 @@ def same_side(claim: Claim) -> Iterator[Move]:
         return
     if len(values) == 1 and rational_value(at := values.pop()):
         known = compare((a - at) * (b - at), ">=", 0)
+        flat = compare(polynomial(claim.algebra, claim.algebra.ratio(known.args[0]).top), ">=", 0)
         if found := chosen(claim.given((*claim.goal.hypotheses, known))):
             text = (
                 f"Two of the numbers ${names(old)}$ lie on the same side of {inline(at)}, and a "
-                f"cyclic shift changes nothing. Without loss of generality, {inline(known)}."
+                "cyclic shift changes nothing. Without loss of generality, "
+                f"{inline(known)}, that is, {inline(flat)}."
             )
             yield Move("use the pigeonhole principle", (text, *found[0].parts))

@@ -16,8 +16,8 @@ from curation.solutions.writing.display import (
     tex,
     width,
 )
+from curation.solutions.writing.tidying import in_its_shape, negated, same, tidied, tidy
 from curation.statement.expr import (
-    BINDERS,
     ZERO,
     Expr,
     compare,
@@ -25,14 +25,12 @@ from curation.statement.expr import (
     var,
 )
 from curation.statement.latex import RELATION_SIGNS, name_latex
-from curation.verification.checker.errors import Rejected, require
+from curation.verification.checker.errors import require
 from curation.verification.checker.general.scope import put
-from curation.verification.checker.general.sums import SumAlgebra
 from curation.verification.checker.goal import Goal, Step
 from curation.verification.checker.rules.classical import HOLE, uses
 from curation.verification.checker.theorems.calculus import standard_bounds
 from curation.verification.checker.theorems.use import Inequality, Use
-from curation.verification.provers.classical.forms import Writer
 
 _NAMES = {
     "am_gm": "the AM-GM inequality",
@@ -68,97 +66,60 @@ _METHODS = {
 }
 
 
-def tidy(claim: Claim, expr: Expr) -> Expr:
-    """The narrowest of the forms that the claim's algebra knows to be equal to it."""
-    algebra, forms = claim.goal.general().algebra, [cleaned(expr)]
-    assert isinstance(algebra, SumAlgebra)
-    writer = Writer(algebra)
-
-    def narrower(node: Expr) -> Expr:
-        try:
-            other = cleaned(writer.tidy(node))
-            same = algebra.ratio(other - node).top.is_zero()
-        except Rejected:
-            return node
-        return (
-            other
-            if same and (width(other), len(tex(other))) < (width(node), len(tex(node)))
-            else node
-        )
-
-    def inwards(node: Expr) -> Expr:
-        if not node.args or node.op == "entry":
-            return node
-        if node.op in BINDERS:
-            inner = (
-                claim.goal.general().at_index(node.name, *node.args[:2])
-                if node.name not in claim.goal.variables
-                else None
-            )
-            body = tidy(replace(claim, goal=inner), node.args[2]) if inner else node.args[2]
-            return narrower(node.with_args((*node.args[:2], body)))
-        return narrower(cleaned(node.with_args(map(inwards, node.args))))
-
-    return inwards(forms[0])
-
-
-def _plainer(claim: Claim, expr: Expr) -> Expr:
-    """With tidy terms in its sums, but the same shape."""
-    expr = cleaned(expr)
-    if expr.op in (*BINDERS, "add"):
-        whole = tidy(claim, expr)
-        return whole if whole.op == expr.op or not free_variables(whole) else expr
-    return expr.with_args(_plainer(claim, arg) for arg in expr.args)
-
-
-def tidied(claim: Claim) -> Claim:
-    return replace(claim, larger=tidy(claim, claim.larger), smaller=tidy(claim, claim.smaller))
-
-
 def by_theorem(claim: Claim, step: Step, left: list[Claim]) -> Move:
     name, (*sides, rest) = step["name"], left
-    require(
-        not claim.is_plain or name not in ("squares", "muirhead", "schur") or claim.goal.scope,
-        "the search adds these up",
-    )
-    found = uses(claim.goal.general(), step)
+    require(claim.goal.scope or name not in ("squares", "muirhead", "schur"), "it is searched for")
+    found = uses(claim.general, step)
     use, inequality, context = found[0]
     parts = _side_conditions(claim, use, sides)
     idea, start = _opening(claim, use, inequality)
-    larger, smaller = tidy(claim, inequality.larger), tidy(claim, inequality.smaller)
-    sign = ">" if use.strict else GEQ
     done = rest.algebra.ratio(rest.goal.target).top.is_zero()
     if name == "logarithms" and done and context == var(HOLE):
         (inner,) = map(tidied, sides)
-        text = (
-            f"Both sides are positive. Taking logarithms, it suffices to show that{stated(inner)}"
-        )
-        return Move(idea, (text, inner))
-    links: list[Expr | str] = [larger, sign, smaller]
-    if name in _NAMES:  # Its terms are seen only in the form that the theorem has.
-        raw = [_plainer(claim, end) for end in (inequality.larger, inequality.smaller)]
-        if tex(raw[1]) != tex(smaller) and width(raw[1]) < 50:
-            links[2:] = [raw[1], "=", smaller]
-        if tex(raw[0]) != tex(larger) and width(raw[0]) < 50:
-            links[:1] = [larger, "=", raw[0]]
+        text = "Both sides are positive. Taking logarithms, it suffices to show that"
+        return Move(idea, (text + stated(inner), inner))
+    sign, own = ">" if use.strict else GEQ, (inequality.larger, inequality.smaller)
+    ends = [tidy(claim, put(context, {HOLE: end})) for end in own]
+    if all(end.op == "neg" for end in ends):
+        ends = [end.args[0] for end in ends[::-1]]
+    links = _links(claim, inequality, sign, name in _NAMES)
     text = start + chain(*links)
     if use.strict and inequality.equality is not None and name in _NAMES:
-        text += (
-            "It is strict because "
-            f"{inline(compare(tidy(claim, inequality.equality), step['apart'], 0))}. "
-        )
-    if context != var(HOLE):
-        ends = [tidy(claim, put(context, {HOLE: end})) for end in (larger, smaller)]
-        if all(end.op == "neg" for end in ends):
-            ends = [end.args[0] for end in ends[::-1]]
-        if ends != [larger, smaller]:
-            text += f"Hence{chain(ends[0], sign, ends[1])}"
+        apart = compare(tidy(claim, inequality.equality), step["apart"], 0)
+        text += f"It is strict because {inline(apart)}. "
+    shown = [link for link in (links[0], links[-1]) if isinstance(link, Expr)]
+    if not any(
+        all(same(claim, *pair) for pair in zip(ends, o, strict=True)) for o in (shown, shown[::-1])
+    ):
+        text += f"Hence{chain(ends[0], sign, ends[1])}"
     if found[1:]:
-        text += "We sum this cyclically. "
+        text += "We add up this inequality and its cyclic shifts. "
     if done:
-        return Move(idea, (*parts, f"{text}This gives the required inequality."))
-    rest = tidied(rest)
+        known = any(h.op == "=" for h in claim.goal.hypotheses)
+        how = "With the conditions of the problem, this" if known else "This"
+        return Move(idea, (*parts, f"{text}{how} gives the required inequality."))
+    kept = ((ends[1], claim.smaller), (claim.larger, ends[0]))
+    larger, smaller = next(
+        (pair for pair in kept if same(claim, pair[0] - pair[1], rest.goal.target)),
+        (tidy(claim, rest.larger), tidy(claim, rest.smaller)),
+    )
+    rest = replace(rest, larger=larger, smaller=smaller)
     return Move(idea, (*parts, f"{text}So it suffices to show that{stated(rest)}", rest))
+
+
+def _links(claim: Claim, inequality: Inequality, sign: str, is_named: bool) -> list[Expr | str]:
+    """A named theorem's terms are seen only in the form that it has, so that is shown too."""
+    ends = [inequality.larger, inequality.smaller]
+    if all(tidy(claim, end).op == "neg" for end in ends):
+        ends, sign = [negated(cleaned(end)) for end in ends], "<" if sign == ">" else LEQ
+    first, second = (tidy(claim, end) for end in ends)
+    links: list[Expr | str] = [first, sign, second]
+    raw = [in_its_shape(claim, end) for end in ends] if is_named else [first, second]
+    if width(raw[1]) < 50 and raw[1].op != "neg":
+        links[2:] = [raw[1], "=", second]
+    if width(raw[0]) < 50 and raw[0].op != "neg":
+        links[:1] = [first, "=", raw[0]]
+    return links
 
 
 def _side_conditions(claim: Claim, use: Use, sides: list[Claim]) -> list[str | Claim]:
@@ -182,7 +143,7 @@ def _side_conditions(claim: Claim, use: Use, sides: list[Claim]) -> list[str | C
         if evident and not central:
             continue
         side = tidied(side)
-        new = [h for h in side.goal.hypotheses if h not in claim.goal.general().hypotheses]
+        new = [h for h in side.goal.hypotheses if h not in claim.general.hypotheses]
         where = f"for {_range(new)}, " if new else ""
         if name == "induction" and k == len(sides) - 1:
             *ends, known = new
@@ -243,8 +204,14 @@ def _opening(claim: Claim, use: Use, inequality: Inequality) -> tuple[str, str]:
         theorem = _NAMES["cauchy_schwarz"]
     if name in ("chebyshev", "rearrangement"):
         table = use.table("terms", "others")
-        first, second = (", ".join(tex(row[k]) for row in table.rows) for k in (0, 1))
-        note = f"The numbers ${first}$ are ordered in the same way as ${second}$. "
+        columns = [[cleaned(row[k]) for row in table.rows] for k in (0, 1)]
+        turned = [all(term.op == "neg" for term in column) for column in columns]
+        first, second = (
+            ", ".join(tex(-term if turn else term) for term in column)
+            for column, turn in zip(columns, turned, strict=True)
+        )
+        way = "the same way as" if turned[0] == turned[1] else "the opposite way to"
+        note = f"The numbers ${first}$ are ordered in {way} the numbers ${second}$. "
     if name == "am_gm":
         table = use.table("weights", "terms")
         weights, terms = (
