@@ -79,8 +79,14 @@ def bound_ending(finding: Finding) -> tuple[list[str], str | None]:
         ], None
     if general := verdict.certificate.get("sharp"):
         where = _general_point(general["point"], statement)
-        there = general_bound_at(question, {k: expr_from_json(v) for k, v in general["point"].items()})
-        reads = f"There the inequality reads ${there}$, which" if there else "At that point the inequality"
+        there = general_bound_at(
+            question, {k: expr_from_json(v) for k, v in general["point"].items()}
+        )
+        reads = (
+            f"There the inequality reads ${there}$, which"
+            if there
+            else "At that point the inequality"
+        )
         return [
             f"With ${letter} = {best}$, the sides are equal at {where}.",
             f"{reads} fails for every {better} ${letter}$.",

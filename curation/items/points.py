@@ -10,8 +10,10 @@ import sympy as sp
 
 from curation.deriving.constants import under_one_root
 from curation.records.verdicts import PATH_PARAMETER, Point
+from curation.solutions.writing.forms import simplest
 from curation.statement.expr import (
-    Expr, compare,
+    Expr,
+    compare,
     free_variables,
     rational_value,
     rewrite,
@@ -21,13 +23,12 @@ from curation.statement.expr import (
 )
 from curation.statement.latex import RELATION_SIGNS, latex, name_latex
 from curation.statement.model import Question, Statement
-from curation.verification.checker.errors import Rejected, require
 from curation.verification.checker.algebra import Algebra
-from curation.verification.checker.proofs import malformed_is_rejected
-from curation.solutions.writing.forms import simplest
+from curation.verification.checker.errors import Rejected, require
 from curation.verification.checker.exact import Valuation
 from curation.verification.checker.obligations import at_equal_entries, given_names, plain_at
 from curation.verification.checker.paths import Path
+from curation.verification.checker.proofs import malformed_is_rejected
 from curation.verification.checker.symbolic import from_sympy
 
 _LONGEST_EXACT = 56

@@ -27,6 +27,8 @@ class Beginning:
     statement: Statement
     relation: str
     tight: tuple[tuple[str, Expr], ...]
+    # Equal formulas may be spelled differently, and a solution keeps the spelling.
+    spelling: str
 
     def plain(self) -> Claim:
         """In a fixed number of unknowns, for the search."""

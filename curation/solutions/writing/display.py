@@ -6,8 +6,8 @@ import math
 import re
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import lru_cache
 from itertools import islice
+from operator import is_
 
 from curation.solutions.writing.claims import Claim, signed_terms, signed_total
 from curation.statement.expr import (
@@ -21,7 +21,6 @@ from curation.statement.expr import (
     operands,
     product,
     rational_value,
-    rewrite,
     substitute,
     var,
     walk,
@@ -35,11 +34,12 @@ _LONGEST_NUMERAL, _MOST_NODES = 5, 700
 # Around a note before a display, of the letters that its sums run over.
 MARK = "\0"
 GEQ, LEQ = r"\geq", r"\leq"
+_CLEANED: dict[int, tuple[Expr, Expr]] = {}
+_MOST_KEPT = 20_000
 _FRACTION = re.compile(r"\\frac\{([^{}]*)\}\{([^{}]*)\}")
 _SCRIPT = re.compile(r"[\^_](\{[^{}]*\}|.)")
 
 
-@lru_cache(maxsize=1024)
 def width(expr: Expr) -> int:
     """About how many characters wide it is set."""
     text = re.sub(r"\\(left|right)|_\{\\text\{\w+\}\}| ", "", tex(expr))
@@ -60,7 +60,18 @@ def tex(expr: Expr) -> str:
 
 def cleaned(expr: Expr) -> Expr:
     """Without the ones, zeros, double signs and nested fractions that substitution leaves."""
-    return rewrite(expr, _cleaned)
+    if not expr.args:
+        return expr
+    # By identity, since equal formulas may be spelled differently.
+    if id(expr) not in _CLEANED:
+        if len(_CLEANED) > _MOST_KEPT:
+            _CLEANED.clear()
+        args = tuple(map(cleaned, expr.args))
+        node = expr if all(map(is_, args, expr.args)) else expr.with_args(args)
+        found = _cleaned(node)
+        same = found.op == node.op and found.style == node.style and len(found.args) == len(args)
+        _CLEANED[id(expr)] = (expr, node if same and all(map(is_, found.args, args)) else found)
+    return _CLEANED[id(expr)][1]
 
 
 def _cleaned(node: Expr) -> Expr:
@@ -87,6 +98,9 @@ def _cleaned(node: Expr) -> Expr:
         return _product(node)
     if node.op in ("pow", "root") and (last == ONE or first == ONE):
         return first
+    share = rational_value(first.args[0]) if first.op == "mul" else None
+    if node.op in ("pow", "root") and share and share.denominator > 1:
+        return node.with_args((_product(first / ONE), last))
     if node.op == "pow" and (exponent := rational_value(last)) is not None:
         if exponent == 0:
             return ONE

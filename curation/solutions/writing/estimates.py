@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,7 +15,9 @@ from curation.solutions.writing.display import (
     chain,
     cleaned,
     inline,
+    listed,
     stated,
+    unsigned,
     width,
 )
 from curation.solutions.writing.forms import factored, polynomial, simplest
@@ -367,3 +370,20 @@ def _by_tangent(family: Family, bound: Expr) -> Move:
         "bound each term by its tangent line" if len(own) == 1 else "estimate each term on its own"
     )
     return _concluded(idea, text, after, first, lemma.given(known))
+
+
+def drop_bars(claim: Claim) -> Iterator[Move]:
+    """An absolute value is at least what is in it, its negative, and 0."""
+    terms = _summands(claim.larger)
+    bars = [t for s, t in terms if s > 0 and t.op == "abs"]
+    rest = signed_total((s, t) for s, t in terms if s < 0 or t.op != "abs")
+    for signs in itertools.product((1, -1, 0), repeat=len(bars)) if 2 <= len(bars) <= 5 else ():
+        lower = [
+            unsigned(cleaned(number(s) * bar.args[0])) for s, bar in zip(signs, bars, strict=True)
+        ]
+        if claim.seems(total([*lower, rest]) - spelled(claim.smaller)):
+            each = listed(inline(compare(bar, ">=", x)) for bar, x in zip(bars, lower, strict=True))
+            bound = simplest(claim.algebra, total([*lower, rest]))
+            text = f"We have {each}. Adding these, we get{chain(claim.larger, GEQ, bound)}"
+            yield _concluded("drop the absolute values", text, claim.showing(bound, claim.smaller))
+            return

@@ -40,6 +40,8 @@ def polynomial(algebra: Algebra, poly: Poly, brief: bool | None = None) -> Expr:
     letters = [generator(algebra, k) for k in used]
     terms = {tuple(int(m[k]) for k in used): as_fraction(c) for m, c in poly.terms()}
     terms = dict(sorted(terms.items(), key=lambda t: (sum(t[0]), t[0]), reverse=True))
+    if len(terms) == 3 and all(sum(m) == 1 and abs(c) == 1 for m, c in terms.items()):
+        terms = dict(sorted(terms.items(), key=lambda term: term[1] < 0))  # b + c - a
     plain = len(used) >= 3 and all(letter.op == "var" for letter in letters)
     if not plain or any(terms.get(m[1:] + m[:1]) != c for m, c in terms.items()):
         return _total((c, _monomial(letters, m)) for m, c in terms.items())

@@ -97,7 +97,7 @@ class Catalogue:
 
     def theorems(self) -> list[Piece]:
         if any(self.signed):
-            return []
+            return list(self._am_gm([])) if all(map(self.is_nonnegative, self.terms)) else []
         schur = list(self._schur())
         return [*self._am_gm(schur), *schur, *self._muirhead()]
 
@@ -125,7 +125,7 @@ class Catalogue:
             c / self.monomial(m).leading_coefficient() for m, c in self.terms.items() if c > 0
         ]
         whole = [int(s / min(shares)) for s in shares]
-        if len(whole) <= 16 and sum(whole) <= 100:
+        if set(self.centre) == {1} and len(whole) <= 16 and sum(whole) <= 100:
             for piece in self._mean([m for m, c in self.terms.items() if c > 0], whole):
                 yield replace(piece, cost=0.7)
 
@@ -201,6 +201,7 @@ class Catalogue:
     def conditions(self) -> Iterator[Piece]:
         """Products of slacks with each other and with squares, and multiples of the equations."""
         top = max([self.degrees[-1], *(int(p.total_degree()) for p in self.equations)])
+        top += top == 2 and len(self.degrees) > 1 and not self.equations  # for a box's corners
         linear = [self.monomial(m) for m in self.up_to(1)]
         squares = [[], *([(x - y, 2)] for x, y in combinations(linear, 2))]
         for size in range(1, 4 if len(self.slacks) <= 6 else 3):

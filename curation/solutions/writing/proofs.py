@@ -34,8 +34,9 @@ from curation.verification.checker.goal import Step
 from curation.verification.checker.proofs import malformed_is_rejected
 
 _MOST_PROOFS, _MOST_IDEAS = 3, 3
+_MINOR = ("expand", "clear", "write the difference")
 # How many claims the search may look at, for each way to begin.
-_CLAIMS = 18
+_CLAIMS = 14
 
 
 def written_proofs(finding: Finding, budget: Budget) -> tuple[str, ...]:
@@ -67,7 +68,7 @@ def written_proofs(finding: Finding, budget: Budget) -> tuple[str, ...]:
 
 def _beginning(statement: Statement, relation: str, tight: Point | None) -> Beginning:
     statement = replace(statement, left=cleaned(statement.left), right=cleaned(statement.right))
-    return Beginning(statement, relation, tuple((tight or {}).items()))
+    return Beginning(statement, relation, tuple((tight or {}).items()), repr(statement))
 
 
 def _arguments(beginning: Beginning, proofs: list[Step], allowance: int) -> list[Argument]:
@@ -140,8 +141,8 @@ def _loosened(
 
 def _text(shown: str, argument: Argument) -> str:
     ideas = argument.ideas
-    if len(ideas) > 2 and argument.essence:
-        ideas = tuple(idea for idea in ideas if idea in argument.essence)
+    if len(ideas) > 2:
+        ideas = tuple(idea for idea in ideas if not idea.startswith(_MINOR)) or ideas
     theorems = [
         t for idea in ideas if idea.startswith("apply ") for t in re.split(", | and ", idea[6:])
     ]

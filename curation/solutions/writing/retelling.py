@@ -17,6 +17,7 @@ from curation.solutions.writing.estimates import Family, by_holder
 from curation.solutions.writing.theorems import by_theorem
 from curation.statement.codec import expr_from_json
 from curation.statement.expr import ZERO, free_variables
+from curation.verification.checker.errors import require
 from curation.verification.checker.goal import Goal, Step
 from curation.verification.checker.proofs import apply_rule
 
@@ -56,6 +57,7 @@ def retold(claim: Claim) -> Iterator[Move]:
         order = inline(goals[0].hypotheses[-1])
         yield Move("order the terms", (f"Without loss of generality, {order}.", left[0]))
     elif step["rule"] in ("cases", "either"):
+        require("=" not in step.get("relations", ()), "one of the cases is only a technicality")
         parts: list[str | Claim] = []
         for k, case in enumerate(left):
             new = [h for h in case.goal.hypotheses if h not in claim.goal.hypotheses]

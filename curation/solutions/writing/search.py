@@ -19,6 +19,7 @@ from curation.solutions.writing import (
     symmetry,
 )
 from curation.solutions.writing.claims import Claim, Method, Move
+from curation.statement.expr import walk
 from curation.verification.checker.errors import Rejected
 from curation.verification.checker.proofs import malformed_is_rejected
 
@@ -33,6 +34,7 @@ _PLAIN: tuple[tuple[Method, int, tuple[str, ...]], ...] = (
     (estimates.am_gm, 1, (*_SHAPELESS, *_ESTIMATES)),
     (estimates.tangent_line, 1, (*_SHAPELESS, *_ESTIMATES)),
     (estimates.cauchy_schwarz, 1, (*_SHAPELESS, *_ESTIMATES)),
+    (estimates.drop_bars, 1, _SHAPELESS),
     (substitutions.roots, 1, ("eliminate",)),
     (reductions.homogenise, 1, ("clear", "cancel", "eliminate", "shift", "ratios")),
     (reductions.raise_sides, 2, ()),
@@ -43,6 +45,7 @@ _PLAIN: tuple[tuple[Method, int, tuple[str, ...]], ...] = (
     (substitutions.ravi, 1, ("cancel", "homogenise", "eliminate")),
     (substitutions.ratios, 1, _SHAPELESS),
     (substitutions.shift, 1, _SHAPELESS),
+    (substitutions.gaps, 1, _SHAPELESS),
     (symmetry.order, 1, ("eliminate",)),
     (symmetry.same_side, 1, ("eliminate",)),
     (symmetry.pqr, 1, ("eliminate",)),
@@ -89,7 +92,7 @@ class Argument:
 
 @dataclass
 class Search:
-    # How many claims may be looked at, for each way to begin.
+    # How many claims may be looked at, for each way to begin. In all, twice as many.
     allowance: int
     _work: int = 0
     _known: dict[object, Argument | None] = field(default_factory=dict)
@@ -97,9 +100,11 @@ class Search:
     def arguments(self, claim: Claim) -> list[Argument]:
         """One for each method that the claim yields to, shortest first."""
         found: list[Argument] = []
+        left = 2 * self.allowance
         for method in self._methods(claim):
-            self._work = self.allowance // (3 if found else 1)
+            self._work = share = min(left, self.allowance // (4 if found else 1))
             found += filter(None, [self._by(method, claim)])
+            left -= share - self._work
             if found and min(argument.cost for argument in found) < 330:
                 break
         return sorted(found, key=lambda argument: argument.cost)
@@ -122,7 +127,7 @@ class Search:
     def _first(self, claim: Claim) -> Argument | None:
         key = (claim.goal, claim.larger, claim.taken, claim.proof is None)
         if key not in self._known and self._work > 0 and len(claim.path) <= _DEEPEST:
-            self._work -= 1
+            self._work -= 1 + sum(1 for _ in walk(claim.goal.target)) // 150
             found = next(filter(None, (self._by(m, claim) for m in self._methods(claim))), None)
             if not found and self._work <= 0:
                 return None

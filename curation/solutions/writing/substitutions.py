@@ -8,7 +8,7 @@ from functools import partial
 
 from curation.solutions.writing.claims import Claim, Move
 from curation.solutions.writing.display import cleaned, equations, inline, listed, names, stated
-from curation.solutions.writing.forms import collected, factored, simplest
+from curation.solutions.writing.forms import collected, factored, polynomial, simplest
 from curation.statement.expr import (
     ONE,
     RELATIONS,
@@ -137,29 +137,30 @@ def eliminate(claim: Claim) -> Iterator[Move]:
     algebra = claim.algebra
     for h in claim.goal.hypotheses:
         poly = algebra.ratio(h.args[0] - h.args[1]).top if h.op == "=" else algebra.one
-        used = facts.used(poly)
-        if any(k in algebra.atoms and free_variables(algebra.atoms[k].expr) for k in used):
-            continue
-        for k in reversed([k for k in used if k not in algebra.atoms]):
-            layers = facts.coefficients(poly, k)
-            if (
-                len(layers) == 2
-                and 0 not in algebra.poly_sign(layers[1])
-                and algebra.names[k] in claim.letters
-            ):
-                values = {
-                    algebra.names[k]: simplest(
-                        algebra, factored(algebra, algebra.quotient(-layers[0], layers[1]))
-                    )
-                }
-                own = [g for g in claim.goal.hypotheses if not free_variables(g) & values.keys()]
-                after = changed(claim, values, {}, own)
-                text = (
-                    f"The condition gives {equations(values)}, so it suffices to show "
-                    f"that{stated(after)}"
+        for name in reversed(claim.letters) if not moving_atoms(claim.goal, poly) else ():
+            layers = facts.coefficients(poly, algebra.index(name))
+            if len(layers) != 2:
+                continue
+            rest, lead = layers
+            own = [g for g in claim.goal.hypotheses if name not in free_variables(g)]
+            note = ""
+            if 0 in algebra.poly_sign(lead):  # The other two parts of the equation may fix it.
+                if algebra.poly_sign(rest) == facts.POSITIVE:
+                    rest, lead = -rest, -lead
+                if algebra.poly_sign(rest) != facts.NEGATIVE or not claim.shows(var(name), ">"):
+                    continue
+                below, above = polynomial(algebra, lead), polynomial(algebra, -rest)
+                own.append(compare(below, ">", 0))
+                note = (
+                    f"{inline(compare(below * var(name), '=', above))}, so {inline(own[-1])} and "
                 )
-                yield Move(f"eliminate {inline(var(algebra.names[k]))}", (text, after))
-                return
+            values = {name: factored(algebra, algebra.quotient(-rest, lead))}
+            if lead.is_constant() and abs(lead.leading_coefficient()) == 1:
+                values = {name: simplest(algebra, values[name])}
+            after = changed(claim, values, {}, own)
+            text = f"The condition gives {note}{equations(values)}. It suffices to show that"
+            yield Move(f"eliminate {inline(var(name))}", (text + stated(after), after))
+            return
 
 
 def shift(claim: Claim) -> Iterator[Move]:
@@ -177,3 +178,22 @@ def shift(claim: Claim) -> Iterator[Move]:
         own = [h for h in claim.goal.hypotheses if not free_variables(h) & values.keys()]
         start = f"Put {equations(values)} with {_said(signs)}."
         yield _move("shift the variables", start, changed(claim, values, new, own + signs), signs)
+
+
+def gaps(claim: Claim) -> Iterator[Move]:
+    """Where one letter is known to exceed another, it is that one plus a new one."""
+    below: Values = {}
+    for h in claim.goal.hypotheses:
+        if h.op in ("<", "<=", ">=", ">") and all(side.op == "var" for side in h.args):
+            larger, smaller = h.args if ">" in h.op else h.args[::-1]
+            below.setdefault(larger.name, smaller)
+    pairs = list(zip(below, claim.fresh(len(below)), strict=True)) if below else []
+    values, new = {a: below[a] + x for a, x in pairs}, {x.name: var(a) - below[a] for a, x in pairs}
+    for _ in pairs[1:]:
+        values = {a: cleaned(substitute(value, values)) for a, value in values.items()}
+    if pairs and not any(free_variables(value) & values.keys() for value in values.values()):
+        signs = _signs(claim, new)
+        own = [h for h in claim.goal.hypotheses if not free_variables(h) & values.keys()]
+        start = f"Put {equations(values)} with {_said(signs)}."
+        after = changed(claim, values, new, own + signs)
+        yield _move("work with the differences of the variables", start, after, signs)

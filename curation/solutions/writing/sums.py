@@ -12,7 +12,13 @@ from flint import fmpq, fmpq_mpoly_ctx
 from curation.solutions.writing.choosing import Choice, short_sum
 from curation.solutions.writing.claims import Claim, Move, spelled
 from curation.solutions.writing.display import GEQ, MARK, chain, cleaned, inline, listed, width
-from curation.solutions.writing.forms import cyclic_sum, over_one_denominator, parted, polynomial, primitive
+from curation.solutions.writing.forms import (
+    cyclic_sum,
+    over_one_denominator,
+    parted,
+    polynomial,
+    primitive,
+)
 from curation.solutions.writing.pieces import Catalogue, Monomial, Piece
 from curation.solutions.writing.signs import because
 from curation.statement.expr import (
@@ -161,9 +167,7 @@ class _Writer:
                 results.append((sentence, weight))
         form = cleaned(total([*products, self._expr(left)]))
         why = because(claim, form, claim.goal.strict)
-        zeros = [
-            self._multiple(factor, equation) for equation, factor in multiples.values()
-        ]
+        zeros = [self._multiple(factor, equation) for equation, factor in multiples.values()]
         surcharge = sum(100 + 6 * width(zero) for zero in zeros)
         require(all(width(zero) <= 48 for zero in zeros), "its multiplier comes from nowhere")
         conditions = listed(
@@ -192,6 +196,8 @@ class _Writer:
             if start.startswith("By Muirhead"):
                 return Move(f"apply {listed(theorems)}", (f"This holds b{start[1:-1]}.",))
             if start.startswith("By the AM-GM") and "$$" not in start:
+                if " for " not in start and len(terms := choice[0][0].terms) <= 6:
+                    start = f"{start[:-1]} for {listed(inline(self._expr(t)) for t in terms)},"
                 return Move(f"apply {listed(theorems)}", (f"This holds b{start[1:-1]}.",))
             if start.endswith(("we get", "expands to")):
                 return Move(f"apply {listed(theorems)}", (f"{start} the required inequality.",))
@@ -231,7 +237,8 @@ class _Writer:
 
     def _theorem(self, piece: Piece, orders: list[Monomial], gap: Poly) -> tuple[str, Poly]:
         """The sentence, and the difference of the sides of the inequality that it ends in."""
-        require(all(self.claim.shows(x, ">=") for x in self.letters), "a letter may be negative")
+        signed = self.letters if piece.kind != "am_gm" else map(self._expr, piece.terms)
+        require(all(self.claim.shows(x, ">=") for x in signed), "a term may be negative")
         _, whole = primitive(gap / piece.factor)
         brief = width(self._expr(whole, False)) > 50
         summed = chain(
@@ -258,7 +265,11 @@ class _Writer:
         if count > len(piece.terms) or size != 1:
             each = [inline(self._expr(term / as_fmpq(size))) for term in piece.terms]
             weights = f" with weights {listed(map(str, piece.numbers))}" * (count > len(each))
-            kind += f" for {listed(each)}{weights}" if len(each) <= 4 else f" for {count} terms"
+            kind += (
+                f" for {listed(each)}{weights}"
+                if len(each) <= 4
+                else f" for {count} terms, each repeated as its coefficient says"
+            )
         sentence = f"{kind},{chain(self._expr(above), GEQ, self._expr(below))}"
         if len(orders) == 1:
             return sentence, single
@@ -276,6 +287,11 @@ def _added(weights: tuple[Expr, ...]) -> str:
         return f"{scaled} is the required inequality."
     if set(weights) == {ONE}:
         return "Adding these results gives the required inequality."
+    if len(set(weights)) == 1:
+        return (
+            f"Adding these results and multiplying by {inline(weights[0])} gives the required "
+            "inequality."
+        )
     factors = listed(map(inline, weights))
     return (
         f"Multiplying these results by {factors} respectively and adding them gives the "

@@ -5,7 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from curation.solutions.writing.claims import Claim, Move, spelled
-from curation.solutions.writing.display import GEQ, chain, equations, inline, listed, names, stated
+from curation.solutions.writing.display import (
+    GEQ,
+    chain,
+    cleaned,
+    equations,
+    inline,
+    listed,
+    names,
+    stated,
+)
 from curation.solutions.writing.forms import polynomial, primitive
 from curation.solutions.writing.reductions import expanded
 from curation.solutions.writing.signs import because, visible
@@ -64,7 +73,7 @@ def order(claim: Claim) -> Iterator[Move]:
     algebra = after.algebra
     layers = facts.coefficients(algebra.ratio(after.goal.target).top, algebra.index(least.name))
     forms = [visible(after, layer, 1) for layer in layers if len(layer) <= 9]
-    shown = [form * least**k for k, form in enumerate(forms) if form is not None][::-1]
+    shown = [cleaned(form * least**k) for k, form in enumerate(forms) if form is not None][::-1]
     if len(shown) == len(layers):
         why = because(after, total(shown), claim.goal.strict)
         require(
