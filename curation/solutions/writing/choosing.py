@@ -79,6 +79,9 @@ class _Program:
             if entries := column(piece.gap):
                 direction = tuple((row, value / abs(entries[0][1])) for row, value in entries)
                 distinct.setdefault(direction, (piece, entries))
+        self.alone: Choice = []
+        if found := distinct.get(tuple((row, value / abs(own[0][1])) for row, value in own)):
+            self.alone = [(found[0], Fraction(own[0][1] / found[1][0][1]).limit_denominator(5000))]
         table = np.zeros((len(rows), len(distinct) + 1))
         for k, entries in enumerate((own, *(entries for _, entries in distinct.values()))):
             for row, value in entries:
@@ -91,12 +94,14 @@ class _Program:
 
     def shortest(self) -> Choice:
         """Doing without one of the pieces often makes another needless too."""
+        if self.alone:
+            return self.alone
         if not 0 < self.usage.size <= _LARGEST_TABLE or (best := self._solved(self.costs)) is None:
             return []
         tried: set[int] = set()
         for _ in range(_MOST_RETRIES):
             used = [k for k in np.argsort(best, kind="stable") if best[k] > 1e-9 and k not in tried]
-            if not used or not 2.2 < _hardness(self._choice(best)) < 2 * _HARDEST:
+            if not used or not 1.5 < _hardness(self._choice(best)) < 2 * _HARDEST:
                 break
             tried.add(used[0])
             costs = np.where(best > 1e-9, self.costs / 8, self.costs)

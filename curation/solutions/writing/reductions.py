@@ -83,7 +83,7 @@ def clear(claim: Claim) -> Iterator[Move]:
     start = "After " + listed(actions)
     after = expanded(claim, poly)
     text = f"{start}, it suffices to show that{stated(after)}"
-    yield Move("clear the denominators" if factors else "expand", (text, after))
+    yield Move("clear the denominators" if factors else "expand", (text, after), 12 * len(poly))
 
 
 def _is_shown(claim: Claim, factors: list[tuple[Poly, int]]) -> bool:
