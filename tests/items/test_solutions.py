@@ -55,7 +55,11 @@ def test_a_solution_that_names_its_option_stays_with_that_option():
         ),
         (
             r"Let $x>0$. Prove that $\frac{x}{x+1}<1$.",
-            [r"$x = \frac{1}{\epsilon}$", "left side tends to $1$", "every smaller $C$ fails"],
+            [
+                r"$x = \frac{1}{\epsilon}$",
+                r"which is $\frac{1}{\epsilon + 1}$, tends to $1$",
+                "every smaller $C$ fails",
+            ],
             "complete",
         ),
         (
