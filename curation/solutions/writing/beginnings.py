@@ -49,7 +49,7 @@ class Beginning:
 
     def preface(self) -> tuple[str, ...]:
         """What the letters that abbreviate stand for."""
-        if not self._abbreviations():
+        if not self._abbreviations() or self.statement.sequences:
             return ()
         measures = [(n, v) for n, v in self._measures().items() if n in self._abbreviations()]
         require(all(n.op != "arccos" for _, v in measures for n in walk(v)), "it has angles")

@@ -18,6 +18,7 @@ Column = tuple[tuple[int, float], ...]
 Floats = NDArray[np.float64]
 # Of a choice: about the number of its pieces, with a surcharge for awkward multipliers.
 _EASY, _HARDEST = 3.6, 7.0
+_MOST_MEANS = 4
 _MOST_PIECES, _MOST_RETRIES, _MOST_PIVOTS, _LARGEST_TABLE = 2500, 5, 300, 150_000
 
 
@@ -27,11 +28,22 @@ def short_sum(catalogue: Catalogue) -> Choice:
         return []
     conditions = list(catalogue.conditions())
     pieces = [*catalogue.theorems(), *conditions]
-    found = _Program(catalogue, pieces).shortest()
+    found: Choice = []
+    if len(catalogue.group) > catalogue.count:  # A reader checks Muirhead and Schur at a glance.
+        plain = [piece for piece in pieces if piece.cost < 0.96 or piece.kind == "schur"]
+        found = _Program(catalogue, plain).shortest()
+        if len(found) > 2:
+            bunched = [piece for piece in plain if piece.kind != "am_gm"]
+            if _hardness(shorter := _Program(catalogue, bunched).shortest()) <= _HARDEST:
+                return shorter
+    if _hardness(found) <= 4.5:
+        return found
+    found = min(found, _Program(catalogue, pieces).shortest(), key=_hardness)
     if _hardness(found) > _EASY:
         more = _Program(catalogue, pieces + catalogue.squares()).shortest()
         found = min(found, more, key=_hardness)
-    return found if _hardness(found) <= _HARDEST else []
+    means = sum(piece.kind == "am_gm" for piece, _ in found)
+    return found if _hardness(found) <= _HARDEST and means <= _MOST_MEANS else []
 
 
 def _hardness(choice: Choice) -> float:

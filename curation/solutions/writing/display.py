@@ -29,8 +29,8 @@ from curation.statement.latex import latex
 from curation.verification.checker.errors import require
 
 # In printed characters: of a line, and of what is still broken into lines.
-LINE, _WIDEST = 64, 150
-_LONGEST_NUMERAL, _MOST_NODES = 5, 700
+LINE, _WIDEST = 56, 150
+_LONGEST_NUMERAL, _MOST_NODES, _MOST_ROOTS = 5, 700, 10
 # Around a note before a display, of the letters that its sums run over.
 MARK = "\0"
 GEQ, LEQ = r"\geq", r"\leq"
@@ -104,7 +104,9 @@ def _cleaned(node: Expr) -> Expr:
     if node.op == "pow" and (exponent := rational_value(last)) is not None:
         if exponent == 0:
             return ONE
-        if value is not None and abs(value.numerator) * value.denominator < 1000:
+        if value is not None and abs(value.numerator) * value.denominator < (
+            1000 if first.op == "num" else 10**5
+        ):
             return number(value)
         if first.op in ("pow", "root") and (inner := rational_value(first.args[1])):
             whole = exponent * inner if first.op == "pow" else exponent / inner
@@ -167,7 +169,7 @@ def _product(node: Expr) -> Expr:
             pending[:0] = [(factor.args[0], below), (factor.args[1], not below)]
         else:
             rows[below].append(factor)
-    size = abs(lead)
+    size, rows = abs(lead), (_gathered(rows[0]), _gathered(rows[1]))
     if not rows[1] and (outside or not rows[0]):
         whole = product([number(size)] * (size != 1) + rows[0])
     else:
@@ -177,6 +179,18 @@ def _product(node: Expr) -> Expr:
         )
         whole = top if bottom == ONE else top / bottom
     return ZERO if not lead else whole if lead > 0 else -whole
+
+
+def _gathered(factors: list[Expr]) -> list[Expr]:
+    """x^2 x^3 as x^5."""
+    powers: dict[Expr, int] = {}
+    for factor in factors:
+        whole = factor.op == "pow" and factor.args[1].op == "num" and factor.args[1].name.isdigit()
+        base, exponent = (factor.args[0], int(factor.args[1].name)) if whole else (factor, 1)
+        powers[base] = powers.get(base, 0) + exponent
+    if len(powers) == len(factors):
+        return factors
+    return [base if exponent == 1 else base**exponent for base, exponent in powers.items()]
 
 
 def inline(expr: Expr) -> str:
@@ -196,6 +210,8 @@ def chain(*links: Expr | str, end: str = ".") -> str:
             del formulas[k + 1], signs[k]
     widths = [width(formula) for formula in formulas]
     numerals = (len(n.name) for f in formulas for n in walk(f) if n.op == "num")
+    roots = (sum(n.op == "root" for n in walk(formula)) for formula in formulas)
+    require(max(roots) <= _MOST_ROOTS, "it has too many roots to read")
     require(max(widths) <= _WIDEST, "it is too wide to read")
     require(max(numerals, default=0) <= _LONGEST_NUMERAL, "its numbers are too long to read")
     cycles = {(n.op, n.args[1:]) for f in formulas for n in walk(f) if n.op in PERMUTED}
@@ -222,7 +238,7 @@ def _display(formulas: list[Expr], signs: list[str], widths: list[int], end: str
 def _rows(formula: Expr) -> str:
     rows: list[list[Expr]] = [[]]
     for term in formula.args if formula.op == "add" else [formula]:
-        require(width(term) <= LINE + 16, "a term is too wide to read")
+        require(width(term) <= LINE + 24, "a term is too wide to read")
         if rows[-1] and width(Expr("add", (*rows[-1], term))) > LINE:
             rows.append([])
         rows[-1].append(term)

@@ -17,10 +17,11 @@ from curation.solutions.writing.display import (
     inline,
     listed,
     stated,
+    tex,
     unsigned,
     width,
 )
-from curation.solutions.writing.forms import factored, polynomial, simplest
+from curation.solutions.writing.forms import factored, polynomial, primitive, simplest
 from curation.solutions.writing.signs import Sight
 from curation.statement.codec import to_json
 from curation.statement.expr import (
@@ -68,7 +69,12 @@ class Family:
         return cleaned(total(terms))
 
     def summed(self, terms: list[Expr]) -> Expr:
-        return min(simplest(self.claim.algebra, total(terms)), self.total(terms), key=width)
+        algebra = self.claim.algebra
+        if not algebra.ratio(spelled(total(terms))).bottom.is_one():
+            return min(
+                self.total(terms), simplest(algebra, total(terms)), key=lambda form: len(tex(form))
+            )
+        return min(simplest(algebra, total(terms)), self.total(terms), key=width)
 
     def bounded_by(self, bound: Expr) -> Claim:
         return self.claim.showing(*(bound, self.other)[:: self.sign])
@@ -192,40 +198,49 @@ def _weights(family: Family, exponent: int) -> Iterator[list[Expr]]:
 
 def by_holder(family: Family, weights: list[Expr], k: int) -> Move:
     claim, terms, below = family.claim, family.terms, family.sign > 0
-    rest = spelled(-family.other if below else family.other)
-    fields = to_json({"terms": terms, "weights": weights, "rest": rest})
-    *_, left = apply_rule(
-        claim.goal, {"rule": "holder", "exponent": k, "from_below": below, **fields}
-    )
-    require(claim.seems(left.target), "the bound is too weak")
-    pairs = zip(terms, weights, strict=True)
+    algebra, rest = claim.algebra, spelled(-family.other if below else family.other)
+    whole = math.lcm(*(primitive(algebra.ratio(w).top)[0].denominator for w in weights))
+    weights = [factored(algebra, algebra.ratio(w * whole)) for w in weights]
+    fields = to_json({"terms": terms, "weights": [spelled(w) for w in weights], "rest": rest})
+    step = {"rule": "holder", "exponent": k, "from_below": below, **fields}
+    require(claim.seems(apply_rule(claim.goal, step)[-1].target), "the bound is too weak")
     partners = [
         factored(
-            claim.algebra,
-            claim.algebra.ratio(w ** (k + 1) / t**k if below else t**k / w ** (k - 1)),
+            algebra, algebra.ratio(spelled(w ** (k + 1) / t**k if below else t**k / w ** (k - 1)))
         )
-        for t, w in pairs
+        for t, w in zip(terms, weights, strict=True)
     ]
-    own, top, bottom = family.total(terms), family.summed(weights), family.summed(partners)
-    name = "the Cauchy-Schwarz inequality" if k == 2 - below else "Hölder's inequality"
-    require(not below or claim.shows(spelled(bottom), ">"), "the denominator may be 0")
+    require(not below or claim.shows(spelled(total(partners)), ">"), "the denominator may be 0")
     if below and k == 1:
-        squared = [w**2 / u for w, u in zip(weights, partners, strict=True)]
-        engel = own if set(weights) == {ONE} else family.total(squared)
-        bound = top**2 / bottom
-        raw = family.total(weights) ** 2 / family.total(partners)
-        links: list[Expr | str] = [GEQ, raw, "=", bound] if width(raw) < 45 else [GEQ, bound]
-        text = f"By {name} in Engel form,{chain(own, '=', engel, *links)}"
-        return _concluded(f"apply {name}", text, family.bounded_by(cleaned(bound)))
-    power = min(cleaned(family.other**k), simplest(claim.algebra, family.other**k), key=width)
+        return _by_engel(family, weights, partners)
+    own, top, bottom = family.total(terms), family.summed(weights), family.summed(partners)
+    power = min(cleaned(family.other**k), simplest(algebra, family.other**k), key=width)
     if below:
         shown = chain(own**k * family.total(partners), GEQ, top ** (k + 1))
         after = claim.showing(cleaned(top ** (k + 1)), cleaned(power * bottom))
     else:
         require(Sight(claim).sign(family.other) <= facts.NONNEGATIVE, "its sign is not seen")
-        shown = chain(own**k, LEQ, top ** (k - 1) * family.total(partners))
-        after = claim.showing(power, cleaned(top ** (k - 1) * bottom))
+        bound = cleaned(top ** (k - 1) * bottom)
+        shown = chain(own**k, LEQ, top ** (k - 1) * family.total(partners), "=", bound)
+        after = claim.showing(power, bound)
+    name = "the Cauchy-Schwarz inequality" if k == 2 - below else "Hölder's inequality"
     return _concluded(f"apply {name}", f"By {name},{shown}", after)
+
+
+def _by_engel(family: Family, weights: list[Expr], partners: list[Expr]) -> Move:
+    algebra = family.claim.algebra
+    # A number that multiplies every term stays in front.
+    shares = {primitive(algebra.ratio(spelled(u)).top)[0] for u in partners}
+    scale = number(1 / shares.pop()) if len(shares) == 1 else ONE
+    partners = [cleaned(scale * u) for u in partners]
+    squared = [scale * w**2 / u for w, u in zip(weights, partners, strict=True)]
+    own, engel = family.total(family.terms), family.total(squared)
+    raw = scale * family.total(weights) ** 2 / family.total(partners)
+    bound = cleaned(scale * family.summed(weights) ** 2 / family.summed(partners))
+    start: list[Expr | str] = [own] if width(engel) == width(own) else [own, "=", engel]
+    end: list[Expr | str] = [raw, "=", bound] if width(raw) < 45 else [bound]
+    text = f"By the Cauchy-Schwarz inequality in Engel form,{chain(*start, GEQ, *end)}"
+    return _concluded("apply the Cauchy-Schwarz inequality", text, family.bounded_by(bound))
 
 
 def am_gm(claim: Claim) -> Iterator[Move]:

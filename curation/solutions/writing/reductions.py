@@ -138,6 +138,11 @@ def homogenise(claim: Claim) -> Iterator[Move]:
             if other.op != "=" and degree(other) is not None
         ]
         larger, smaller = collected(algebra, larger), collected(algebra, smaller)
+        fractions = [
+            n for n in walk(larger - smaller) if n.op == "div" and free_variables(n.args[1])
+        ]
+        double = sum(inner in fractions for n in fractions for a in n.args for inner in walk(a))
+        require(double <= 3 or "cauchy_schwarz" not in claim.path, "its fractions are too deep")
         after = claim.showing(larger, smaller).given(kept)
         require(algebra.sign(unit - ONE) == facts.NULL, "it is not 1")
         if not after.shows(unit, ">="):

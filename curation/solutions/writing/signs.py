@@ -26,6 +26,7 @@ from curation.statement.expr import (
     rational_value,
     rewrite,
     total,
+    walk,
     written_out,
 )
 from curation.statement.latex import RELATION_SIGNS
@@ -288,6 +289,7 @@ def because(claim: Claim, form: Expr, strict: bool) -> str:
     """Why the form is >= 0, or > 0."""
     sight = Sight(claim)
     require(sight.sign(form) <= (facts.POSITIVE if strict else facts.NONNEGATIVE), "it is not seen")
+    require(facts.NULL not in sight.brackets.values(), "a condition is used, not a sign")
     return sight.reasons()
 
 
@@ -314,6 +316,8 @@ def on_sight(claim: Claim) -> Iterator[Move]:
     if len(algebra.ratio(target).top) > 200 or (form := seen_form(claim, target)) is None:
         return
     require(algebra.ratio(spelled(form) - target).top.is_zero(), "the form is another")
+    made_up = {n.op for n in walk(form)} - {n.op for n in walk(target)}
+    require("exp" not in made_up, "its powers have become exponentials")
     why = because(claim, form, claim.goal.strict)
     shown = chain(
         claim.larger - claim.smaller, "=", form, claim.sign, ZERO, end="," if why else "."
@@ -332,19 +336,18 @@ def by_the_condition(claim: Claim) -> Iterator[Move]:
     for h in claim.goal.hypotheses if not ratio.top.is_zero() else ():
         if h.op not in ("=", "<", "<=", ">", ">=") or len(free_variables(h)) < 2:
             continue
-        gap = algebra.ratio(h.args[0] - h.args[1])
-        if gap.top.is_zero() or not (ratio.top % gap.top).is_zero():
+        if h.op == "=" and not claim.goal.strict and _has_value(claim, h):
+            yield Move("", (f"Since {inline(h)}, the two sides are equal.",))
+        gap = algebra.ratio(h.args[0] - h.args[1]).top
+        if gap.is_zero() or not (ratio.top % gap).is_zero() or not (ratio.top / gap).is_constant():
             continue
-        multiple = (ratio.top / gap.top).is_constant()
-        if h.op == "=" and not claim.goal.strict:
-            if multiple or _has_value(claim, h):
-                yield Move("", (f"Since {inline(h)}, the two sides are equal.",))
-        elif multiple and claim.shows(claim.goal.target, ">" if claim.goal.strict else ">="):
+        if claim.shows(claim.goal.target, ">" if claim.goal.strict else ">="):
             yield Move("", (f"This holds because {inline(h)}.",))
 
 
 def _has_value(claim: Claim, equation: Expr) -> bool:
-    """Whether the letters stand only in copies of the equation's left side."""
+    """Whether the sides become equal when each copy of its left side is replaced by its right."""
     left, right = map(cleaned, equation.args)
-    sides = cleaned(claim.larger - claim.smaller)
-    return not free_variables(rewrite(sides, lambda node: right if node == left else node))
+    sides = cleaned(spelled(claim.larger - claim.smaller))
+    replaced = rewrite(sides, lambda node: right if node == left else node)
+    return replaced != sides and bool(claim.algebra.ratio(spelled(replaced)).top.is_zero())

@@ -165,7 +165,9 @@ class _Writer:
                 weight = self._expr(as_fmpq(share) * gap / shown)
                 because(claim, weight, False)
                 results.append((sentence, weight))
-        form = cleaned(total([*products, self._expr(left)]))
+        # A term after a sum sign could be taken for a part of that sum.
+        ordered = sorted([*products, self._expr(left)], key=lambda term: spelled(term) != term)
+        form = cleaned(total(ordered))
         why = because(claim, form, claim.goal.strict)
         zeros = [self._multiple(factor, equation) for equation, factor in multiples.values()]
         surcharge = sum(100 + 6 * width(zero) for zero in zeros)
