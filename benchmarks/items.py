@@ -128,7 +128,8 @@ def report() -> list[Item]:
 
     released = [item for item in items if not item.held_back]
     made = [item for item in load("tag", Item) if item.evidence != "unverified"]
-    families = {credit.problem_id: item.family for item in items for credit in item.credits}
+    # From before review, which leaves out the unproved items.
+    families = {c.problem_id: item.family for item in load("split", Item) for c in item.credits}
     faithful = [
         replace(item, family=families[item.credits[0].problem_id])
         for item in made
