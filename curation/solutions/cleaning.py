@@ -41,8 +41,6 @@ _WITHOUT_LOSS = (
     (r"\\(?:start|stop)formula", "$$"),
     (r"\\in(?:\{[^{}]*\})?\[([a-z]+:[^\]]{0,80})\]", r"\\eqref{\1}"),
     (r"\\symbol\[(?:right|left)quote\]", "'"),
-    # What converters make of a numbered display, which LaTeX itself would refuse.
-    (r"\$\$\s*\\begin\{equation\*?\}([^$]*?)\\end\{equation\*?\}\s*\$\$", r"$$\1$$"),
     (r"\\(?:qedhere|qed|nonumber|notag)(?![A-Za-z])|\\tag\{\}", ""),
     (rf"\\(?:index|[hv]space\*?){_GROUP}", " "),
 )

@@ -52,7 +52,11 @@ def resolved(text: str) -> tuple[str, list[str]]:
                 taken.add(number)
                 rows[k] = _tagged(row, number)
             numbers.update(dict.fromkeys(labels, number))
-        return "\\\\".join(rows)
+        tagged = "\\\\".join(rows)
+        if tagged != written and formula.opener in ("$$", "\\[") and "\\begin" not in tagged:
+            # LaTeX allows a tag only in an environment.
+            return rf"\begin{{equation*}}{tagged[2:-2]}\end{{equation*}}"
+        return tagged
 
     def shown(found: re.Match[str]) -> str:
         before, kind, label, after = found[1], found[2], found[3], found[4] or ""

@@ -10,7 +10,7 @@ from tests.items.support import by_variant, problem
     [
         (
             r"We have $$x\ge0\label{eq:x}$$ By~\eqref{eq:x}, or (\ref{eq:x}), it holds.",
-            r"We have $$x\ge0 \tag{1}$$ By (1), or (1), it holds.",
+            r"We have \begin{equation*}x\ge0 \tag{1}\end{equation*} By (1), or (1), it holds.",
         ),
         (
             r"\begin{align}a&\ge b\label{u}\\c&\ge d\label{v}\end{align} Use \eqref{v}.",
@@ -19,7 +19,7 @@ from tests.items.support import by_variant, problem
         (
             r"\startplaceformula[eq:2] \startformula x^2\ge0\stopformula\stopplaceformula"
             r" So \in{Eq.}[eq:2] holds.",
-            r"$$ x^2\ge0 \tag{1}$$ So (1) holds.",
+            r"\begin{equation*} x^2\ge0 \tag{1}\end{equation*} So (1) holds.",
         ),
         (r"By \nameref{thm:cs}, it holds.", "By the Cauchy-Schwarz inequality, it holds."),
         (r"By H\"older, \emph{this} holds~\cite{hlp}.", "By Hölder, *this* holds."),
