@@ -142,7 +142,8 @@ CHOICE = any_of(
     r"pigeonhole|dirichlet|(?:one|two|three) of (?:the|them|these)|at (?:least|most) (?:one|two)"
     r"|(?:re)?order(?:ing)? (?:the|them)|(?:re)?arrange the (?:numbers|variables)|induct\w+"
     r"|by contradiction|contrapositi\w+|sort(?:ed)? (?:the|them)|(?:de|in)creasing order"
-    r"|(?:largest|smallest|greatest|least|biggest) (?:number|variable|one|among|to)|(?:smooth|mix)ing"
+    r"|(?:largest|smallest|greatest|least|biggest) (?:number|variable|one|among|to)"
+    r"|(?:smooth|mix)ing"
 )
 REDUCTION = any_of(
     r"(?:suffices|sufficient|enough|remains|need) to (?:consider|treat)|only (?:to )?consider"

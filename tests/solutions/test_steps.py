@@ -10,7 +10,7 @@ SUM = r"Let $a, b, c > 0$ with $a + b + c = 3$. Prove that $a^2 + b^2 + c^2 \ge 
 FREE = r"Let $a, b, c > 0$. Prove that $a^2 + b^2 + c^2 \ge ab + bc + ca$."
 REAL = r"Let $x, y$ be real numbers. Prove that $|x| + |y| \ge |x + y|$."
 SIDES = r"Let $a, b, c$ be the sides of a triangle. Prove that $a^2 < a(b + c)$."
-MANY = r"Let $x_1, \dots, x_n > 0$ with $x_1 + \dots + x_n = n$. Prove that $\sum_{i=1}^n x_i^2 \ge n$."
+MANY = r"Let $x_1, \dots, x_n > 0$ with $x_1 + \dots + x_n = n$. Prove that $\sum x_i^2 \ge n$."
 BOUND = r"Let $a, b > 0$. Find the largest constant $C$ such that $a^3 + b^3 \ge C(a^2 b + a b^2)$."
 
 
@@ -39,7 +39,7 @@ IN_CONTEXT = [
     (SUM, r"The claim is equivalent to $$\sum_{cyc} (a - 1)^2 ¦\ge 0,$$ and we are done."),
     (
         SUM,
-        "\\begin{align*} 9 &= (a + b + c)^2 \\\\ &¦\\le 3a^2 + 3b^2 \\\\ &\\quad + 3c^2 \\end{align*}",
+        "\\begin{align*} 9 &= (a+b+c)^2 \\\\ &¦\\le 3a^2+3b^2 \\\\ &\\quad +3c^2 \\end{align*}",
     ),
     (SUM, r"$$a + b + c \stackrel{\text{AM-GM}}{¦\ge} 3\sqrt[3]{abc}$$"),
     (FREE, r"By homogeneity we may assume that $abc = 1$. Then $a + b + c ¦\ge 3$."),
@@ -120,7 +120,7 @@ def test_a_turned_sign_is_refuted_in_its_context(problem, text):
         (MANY, r"There is an index $i$ for which $x_i \le 1$."),
         (
             SUM,
-            r"$$\begin{aligned} a + 2b &\le 2a \end{aligned}$$ $$\begin{aligned} &+ 2b \end{aligned}$$",
+            r"$$\begin{aligned} b &\le a \end{aligned}$$ $$\begin{aligned} &+ b \end{aligned}$$",
         ),
         # Letters that nothing fixes, and doubtful notation.
         (SUM, r"We have $R \ge 2r$."),
