@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from curation.solutions.discourse import Scope
 from curation.solutions.setting import Setting, setting_of
@@ -59,7 +60,7 @@ class Context:
             if name not in self.constants
         }
         sequences = {s.name: s for statement in statements for s in statement.sequences}
-        self.notation = Notation(list(self.variables), sequences)
+        self.notation = Notation(list(self.variables), sequences, [list(self.variables)])
         self.sentence = 0
         self._unsigned = {name for question in questions for name in question.assumed_real}
         # With several parts, a step may be under the hypotheses of any one.
@@ -87,6 +88,9 @@ class Context:
         self._assumed = assumed
         brought = (name for one in assumed for name in one.letters)
         self.notation.letters = list(dict.fromkeys((*self.variables, *brought)))
+        sentences = groupby((one for one in assumed if one.letters), lambda one: one.sentence)
+        later = ([name for one in group for name in one.letters] for _, group in sentences)
+        self.notation.groups = [list(self.variables), *later]
 
     @property
     def letters(self) -> list[str]:

@@ -65,6 +65,8 @@ class Function:
 class Notation:
     letters: list[str]
     sequences: Mapping[str, Sequence]
+    # The letters that were brought in together, and so move together under a cyclic sum.
+    groups: list[list[str]] = field(default_factory=list)
     functions: dict[str, Function] = field(default_factory=dict)
     defined_sequences: dict[str, Function] = field(default_factory=dict)
 
@@ -75,11 +77,18 @@ class Notation:
             raise Rejected("A side could not be read.")
         return self._plain(term)
 
+    @property
+    def _runs(self) -> list[tuple[str, ...]]:
+        """u, v, w beside x, y, z are two runs. Yet x, y and z may each have its own sentence."""
+        whole = [run for group in self.groups for run in runs_of(group) if len(run) > 2]
+        taken = {name for run in whole for name in run}
+        return [*whole, *runs_of([name for name in self.letters if name not in taken])]
+
     def comparison(self, left: str, relation: str, right: str) -> Expr:
         return compare(self.read(left), operator(relation), self.read(right))
 
     def _plain(self, term: Expr) -> Expr:
-        require(not any(map(trails_a_sum(runs_of(self.letters)), walk(term))), _OPEN_SUM)
+        require(not any(map(trails_a_sum(self._runs), walk(term))), _OPEN_SUM)
         term = _with_plain_indices(rewrite(term, self._resolved))
         for size, node in enumerate(walk(term)):
             require(size < _MOST_NODES, "A side is too long.")
@@ -140,7 +149,7 @@ class Notation:
             require(len(indices) == 1 and node.op.startswith("cyc"), "A range is not clear.")
             return Expr(operator(node.op[4:]), (*self.extent(body), body), min(indices))
         used = free_variables(body)
-        lists = [run for run in runs_of(self.letters) if len(run) > 1 and used & set(run)]
+        lists = [run for run in self._runs if len(run) > 1 and used & set(run)]
         sizes = {len(run) for run in lists}
         require(len(sizes) == 1 and min(sizes) <= 4, "The letters of a sum are not clear.")
         # Over four letters, Σ ab is as often all six products.
