@@ -102,7 +102,7 @@ class Context:
 
     @property
     def is_special(self) -> bool:
-        return "trial" in self.scopes
+        return bool({"remark", "trial"} & set(self.scopes))
 
     @property
     def sure_conditions(self) -> list[Expr]:
@@ -158,7 +158,8 @@ class Context:
         uses = [(condition, free_variables(condition)) for condition in conditions]
         while more := set().union(*(names for _, names in uses if names & tied)) - tied:
             tied |= more
-        entries = (node for node in walk(claim or PI) if node.op == "entry")
+        formulas = (*conditions, *filter(None, [claim]))
+        entries = (node for formula in formulas for node in walk(formula) if node.op == "entry")
         whole = indices.union(*map(free_variables, entries))
         order = [name for name in self.letters if name in tied]
         variables = tuple(

@@ -17,7 +17,7 @@ CLAUSE = re.compile(
     r"|which|we (?:\w+ly |also |now |can |will |then )?(?:have|get|obtain|find|see|know|deduce"
     r"|conclude|arrive|need|want|must|use|apply)|gives?|yields?|leads?|implies|means|shows|follows|becomes?"
     r"|reduces|simplifies|reads|turns|transforms|results|suffices|enough|remains|equivalent"
-    r"|i\.e|that is|note|notice|observe|clearly|obviously|states|holds|is true|into"
+    r"|i\.e|that is|note|notice|observe|clearly|obviously|states|holds|is true|into|left with"
     r"|(?:let(?: us|'s|’s)|if (?:we|you|one))(?! (?:\w+ ){0,2}?(?:assume|suppose)))"
     r"|(?P<assume>wlog|w\.l\.o\.g|generality|assum\w+|suppos\w+|normali[sz]\w+|say"
     r"|by (?:cyclic )?symmetry,?(?= (?:let|take|we (?:may|can) (?:take|let|set))))"
@@ -28,7 +28,7 @@ CLAUSE = re.compile(
     r"|(?P<if>(?:if and )?only if|iff?|when(?:ever)?|provided|unless|otherwise|as long as"
     r"|(?<!this )(?<!that )(?<!our )(?<!each )(?<!either )(?<!any )(?<!every )(?<!which )"
     r"(?<!equality )(?:sub)?case|as(?= (?:\w+ ){0,4}(?:approach|tend|grow|increase|get|become)))"
-    rf"|(?P<for>(?:for|at|on|in|over|under)(?={_FORMULA})"
+    rf"|(?P<for>(?:for|at|on|in|(?<!run )(?<!runs )over|under)(?={_FORMULA})"
     r"|for(?= (?:all|every|any|each|some|fixed|positive|non-?negative|real|very|sufficiently"
     r"|large|small|even|odd))"
     r"|(?:on|in|for) the (?:\w+ )?(?:interval|range|domain|boundary)|under the (?:\w+ )?\w+tions?)"
@@ -51,6 +51,7 @@ HEADING = re.compile(
 CONTINUES = re.compile(
     r"\A[\s\-*]*(?:Then|There|Here|This|In this case|We (?:then )?(?:get|have|obtain|find))\b"
 )
+CONSEQUENCE = re.compile(rf"{CONTINUES.pattern}|\A\s*(?:So|That|From this|Solving|Substituting)\b")
 IN_GENERAL = any_of(
     r"in general|general case|for all|for any|for every|always|conclusion|we conclude"
 )
@@ -72,7 +73,8 @@ REWRITING = any_of(
 
 GOAL = any_of(
     r"suffic\w+|enough|needs?|needed|must|wants?|wish|(?:to|will|shall|us|ll|we|now) (?:show|prove)"
-    r"|remains|claim|lemma|equivalent\w*|becomes?|reduces?|required to|aim|goal|rewrit\w+|reads"
+    r"|remains|left with|claim|lemma|equivalent\w*|becomes?|reduces?|required to|aim|goal"
+    r"|rewrit\w+|reads"
 )
 TEST = any_of(
     r"whether|check\w*|verif\w+|test\w*|try|trying|see if|would|should|might|could|conjectur\w+"
@@ -104,7 +106,8 @@ RETRACTED = re.compile(
     re.IGNORECASE,
 )
 NEGATED = re.compile(
-    r"\?|\b(?:not(?! (?:hard|difficult|only))|never|cannot|\w+n't|either|neither|nor|unless|instead"
+    r"\?(?!\))|\b(?:not(?! (?:hard|difficult|only))|never|cannot|\w+n't|either|neither|nor"
+    r"|unless|instead"
     r"|rather|approx\w*|roughly|about|asymptotic\w*|modulo|mod|exists?|some|one of|at least one"
     r"|for which)\b",
     re.IGNORECASE,
@@ -113,7 +116,12 @@ NEGATED = re.compile(
 EITHER = re.compile(
     rf"(?<!{MATHS}){MATHS}{{1,24}}[ ,]*or *{MATHS}|{MATHS}[ ,]*or *{MATHS}{{1,24}}(?!{MATHS})"
 )
-PREMISE = re.compile(rf"[{MATHS}\s,]*(?:⇔|(?:is|are) equivalent|implies|would|⇒)")
+EQUIVALENT = re.compile(rf"[{MATHS}\s,]*(?:⇔|(?:is|are) equivalent|would)")
+PREMISE = re.compile(rf"{EQUIVALENT.pattern}|[{MATHS}\s,]*(?:implies|⇒)")
+# Such a goal is true if the problem is.
+RESTATED = any_of(
+    r"(?:inequality|claim|statement|problem|it) (?:\w+ ){0,3}(?:equivalent|becomes|same as|reads)"
+)
 
 # A condition in words, which no formula spells out.
 UNSAID = any_of(

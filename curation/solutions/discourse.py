@@ -12,8 +12,9 @@ from curation.solutions import cues
 from curation.solutions.links import Link
 from curation.solutions.prose import MATHS, Prose
 
-# How long a supposition lasts. A trial fixes values, as "take a = b = 1" does.
-Scope = Literal["sentence", "trial", "if", "case", "lasting"]
+# How long a supposition lasts. A trial fixes values, as "take a = b = 1" does, and a
+# remark says when equality holds.
+Scope = Literal["sentence", "remark", "trial", "if", "case", "lasting"]
 _Mode = Literal["fact", "goal", "test"]
 
 _STRETCH = re.compile(f"{MATHS}+")
@@ -88,12 +89,14 @@ def sentences(prose: Prose, links: list[Link]) -> Iterator[Sentence]:
         for clause in clauses:
             mode = _mode(f"{clause.cue} {clause.words}", mode, prose.words[start : clause.start])
             if clause.role != "then":
-                trailing = any(isinstance(move, Claim) for move in rest)
+                remark = cues.EQUALITY.search(
+                    prose.words, start, clause.start + len(clause.words) + 9
+                )
+                trailing = clause.role in ("if", "for", "with") and not remark
+                trailing &= bool(rest) and isinstance(rest[-1], Claim)
                 if found := _supposition(clause, words, supposed, trailing):
                     supposed = found
-                    (first if trailing and clause.role not in ("let", "assume") else rest).append(
-                        found
-                    )
+                    (first if trailing else rest).append(found)
                     continue
             for link in clause.links:
                 asserted = _is_asserted(prose, link, mode, start, end)
@@ -189,7 +192,7 @@ def _supposition(
     elif role == "with" and before and not trailing:
         scope = before.scope
     elif cues.EQUALITY.search(sentence):
-        scope = "trial"
+        scope = "remark" if role != "set" else "trial"
     elif cues.CASE.match(sentence) and not trailing:
         scope = "case"
     elif role in ("let", "set"):
@@ -221,12 +224,13 @@ def _is_asserted(prose: Prose, link: Link, mode: _Mode, start: int, end: int) ->
     if cues.NEGATED.search(sentence) or cues.RETRACTED.search(f"{sentence} {after}"):
         return False
     # Authors differ on whether a symmetric sum counts equal terms once.
-    if cues.EITHER.search(sentence) or "sym" in link.left + link.right:
+    if cues.EITHER.search(sentence) or "sym" in (link.left + link.right).replace(" ", ""):
         return False
-    if mode == "fact" and not cues.PREMISE.match(words, link.end, end):
+    if mode == "fact" and not cues.EQUIVALENT.match(words, link.end, end):
         return True
     # What is sought is relied on once the text says that it holds, unless it is given up.
+    restates = cues.RESTATED.search(words, max(start - 200, 0), link.start)
     later = words[link.end : link.end + _LOOK_AHEAD]
     if mode == "test":
         return bool(cues.AFFIRMED.search(f"{words[link.end : end]} {after}"))
-    return bool(cues.REACHED.search(later)) and not cues.RETRACTED.search(later)
+    return bool(restates or cues.REACHED.search(later)) and not cues.RETRACTED.search(later)

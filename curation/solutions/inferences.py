@@ -17,6 +17,7 @@ import numpy as np
 from curation.solutions.points import Cloud
 from curation.statement.expr import (
     ONE,
+    RELATIONS,
     ZERO,
     Expr,
     compare,
@@ -67,6 +68,16 @@ def vanishes(goal: Goal, formula: Expr) -> bool:
         if not (zero := algebra.ratio(equation.args[0] - equation.args[1]).top).is_zero():
             top %= zero
     return bool(top.is_zero())
+
+
+def is_implied(goal: Goal, condition: Expr) -> bool:
+    """By the goal's hypotheses, at a glance."""
+
+    def follows() -> bool:
+        goal.algebra.require_defined(gap := condition.args[0] - condition.args[1])
+        return vanishes(goal, gap) if condition.op == "=" else goal.algebra.shows(condition)
+
+    return condition in goal.hypotheses or (condition.op in RELATIONS and quietly(follows))
 
 
 def by_adding(goal: Goal, lemmas: Sequence[Sides], cloud: Cloud) -> bool:

@@ -42,8 +42,11 @@ _BREAKS = ("row", "edge", "layout")
 _LOOSE = frozenset({r"\approx", "≈", r"\sim", r"\simeq", r"\to", r"\rightarrow"})
 _OPERATOR = r"(?:[-+*/^×·−]|\\cdot|\\times|\\pm|\\div)"
 _OPENS_WITH_OPERATOR = re.compile(rf"(?:[\s&]|\\q?quad)*{_OPERATOR}")
-# A minus may also start a new formula.
-_CONTINUES = re.compile(r"(?:[\s&]|\\q?quad)*(?:[+×·]|\\cdot\b|\\times)")
+# A minus may also start a new formula, if its row has a relation.
+_CONTINUES = re.compile(
+    r"(?:[\s&]|\\q?quad)*(?:[+×·]|\\cdot\b|\\times|-(?:(?![=<>]|\\[lg]e(?!ft)).){0,400}?(?:\\\\|\\end))",
+    re.DOTALL,
+)
 _ENDS_WITH_OPERATOR = re.compile(rf"{_OPERATOR}[\s&]*$")
 _WORDS_BEFORE = re.compile(
     r"\b(?:of|times|plus|minus|by|over|than|root|sin|cos|tan|log|ln|twice|half|choose|to)\s+$"
@@ -114,12 +117,13 @@ def links(text: str, found: list[Formula]) -> Iterator[Link]:
     """Each pair of neighbouring terms. A term that may be part of a longer one is left out."""
     parts = [(f, *part) for f in found for part in parts_of(text, f.start, f.end)]
     last: tuple[int, int] | None = None
-    relation, new_row = "", False
+    relation, repeated, new_row = "", "", False
     for k, (formula, start, end, before, after) in enumerate(parts):
         if not text[start:end].strip(" \t\r\n&"):
             # "= 5" on a new row goes on from the last term.
             if after in RELATIONS or after == "loose":
                 near = last is not None and _only_layout(text, last[1], end)
+                repeated = relation if near and {relation[:1], after[:1]} == {"<", ">"} else ""
                 relation, new_row = after if near and after in RELATIONS else "", True
             continue
         cut_before = before == "edge" and _goes_on_before(text, formula, start)
@@ -136,9 +140,11 @@ def links(text: str, found: list[Formula]) -> Iterator[Link]:
         whole = not (cut_before or cut_after)
         if whole and last and relation:
             left, right = text[last[0] : last[1]], text[start:end]
-            yield Link(left, relation, right, last[0], end, formula, new_row)
+            # A sign that ends a row is repeated on the next, and should be the same there.
+            for sign in filter(None, (repeated, relation)):
+                yield Link(left, sign, right, last[0], end, formula, new_row)
         last, relation = (start, end) if whole else None, after if after in RELATIONS else ""
-        new_row = False
+        repeated, new_row = "", False
 
 
 def _bare(text: str, *, lines: bool = False) -> str:

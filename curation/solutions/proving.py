@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from curation.records.verdicts import Budget
@@ -14,6 +14,7 @@ from curation.solutions.inferences import (
     by_holder,
     by_multiplying,
     is_evident,
+    is_implied,
     quietly,
     sides_of,
     vanishes,
@@ -22,12 +23,19 @@ from curation.solutions.points import Cloud, clouds
 from curation.solutions.setting import Setting
 from curation.statement.expr import (
     BINDERS,
+    WEAK,
     Expr,
+    compare,
     free_variables,
+    number,
+    total,
+    var,
     walk,
 )
 from curation.statement.model import Statement
+from curation.statement.triangle import rotations
 from curation.verification.checker.errors import Rejected, require
+from curation.verification.checker.general.scope import put
 from curation.verification.checker.goal import Goal
 from curation.verification.checker.obligations import gap
 from curation.verification.checker.openings import general_goal
@@ -52,7 +60,14 @@ class Obligation:
 
     @cached_property
     def statement(self) -> Statement:
-        return self.setting.statement(*self.setting.spelled(self.written).args)
+        statement = self.setting.statement(*self.setting.spelled(self.written).args)
+        if not self.setting.values or self.setting.sequences:
+            return statement
+        # A substitution leaves hypotheses that say nothing, and only put the provers off.
+        simple = tuple(h for h in statement.hypotheses if all(not side.args for side in h.args))
+        plain = Goal(simple, total(var(v.name) for v in statement.variables))
+        needed = (h for h in statement.hypotheses if h in simple or not is_implied(plain, h))
+        return replace(statement, hypotheses=tuple(needed))
 
     @cached_property
     def is_general(self) -> bool:
@@ -65,6 +80,18 @@ class Obligation:
         if any(node.op in BINDERS or node.op == "entry" for node in nodes):
             return general_goal(self.statement, relation)
         return Goal(self.statement.hypotheses, gap(self.statement, relation), "=" not in relation)
+
+    @cached_property
+    def symmetries(self) -> list[dict[str, Expr]]:
+        """The turns of the unknowns that keep the domain."""
+        statement = self.statement
+        names = [variable.name for variable in statement.variables if not variable.integer]
+        if statement.sequences or not 1 < len(names) <= 4:
+            return []
+        goal = Goal(statement.hypotheses, total(map(var, names)))
+        turns = [dict(zip(names, map(var, turn), strict=True)) for turn in rotations(names)[1:]]
+        kept = all(is_implied(goal, put(h, turns[0])) for h in statement.hypotheses)
+        return turns if kept else []
 
     @cached_property
     def cloud(self) -> Cloud | None:
@@ -97,6 +124,25 @@ def proved(obligations: Sequence[Obligation]) -> set[Obligation]:
 
 def _directions(relation: str) -> tuple[str, ...]:
     return (">=", "<=") if relation == "=" else (relation,)
+
+
+def _uses(lemma: Obligation, one: Obligation) -> Iterator[Expr]:
+    """What a proved step says where `one` stands."""
+    if lemma.under <= one.under:
+        yield lemma.written
+    entries = [node for node in walk(lemma.written) if node.op == "entry"]
+    sequences = {sequence.name: sequence for sequence in lemma.setting.sequences}
+    for entry in entries[:1]:
+        index, sequence = entry.args[0], sequences[entry.name]
+        ends = (number(sequence.first), sequence.last)
+        bounds = {compare(index, ">=", ends[0]), compare(ends[0], "<=", index)}
+        bounds |= {compare(index, "<=", ends[1])}
+        about = {c for c in lemma.under if index.name in free_variables(c)}
+        extents = {(sequences[e.name].first, sequences[e.name].last) for e in entries}
+        whole = len(extents) == 1 and about <= bounds and lemma.under - about <= one.under
+        if index.op == "var" and index.name in free_variables(lemma.written) and whole:
+            left, right = (Expr("sum", (*ends, side), index.name) for side in lemma.written.args)
+            yield compare(left, WEAK[lemma.written.op], right)
 
 
 class _Prover:
@@ -136,17 +182,22 @@ class _Prover:
         return any(map(quietly, attempts))
 
     def _lemmas(self, one: Obligation, goal: Goal) -> list[Sides]:
-        """A plain one was shown only where it is defined, which must be wherever the goal is."""
+        """The proved steps, also summed over their index, and with the letters turned.
+
+        A plain one was shown only where it is defined, which must be wherever the goal is.
+        """
         found = []
-        for other in self.known:
-            if other.written.op not in ("=", "!=") and other.under <= one.under:
-                lemma = one.setting.spelled(other.written)
+        for other in (other for other in self.known if other.written.op not in ("=", "!=")):
+            for written in _uses(other, one):
                 with suppress(Rejected):
+                    lemma = one.setting.spelled(written)
                     require(free_variables(lemma) <= goal.variables, "It has other letters.")
                     if goal.scope is None:
                         goal.algebra.require_defined(lemma.args[0] - lemma.args[1])
-                    found.append(sides_of(lemma))
-        return found[-_MOST_LEMMAS:]
+                    found.append(lemma)
+        found = found[-_MOST_LEMMAS:]
+        turned = [put(lemma, turn) for turn in one.symmetries for lemma in found]
+        return list(map(sides_of, (*turned, *found)))
 
     def quickly(self, one: Obligation) -> bool:
         if self._quick_failures >= _MOST_QUICK_FAILURES or one.written.op == "!=":

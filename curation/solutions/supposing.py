@@ -7,7 +7,7 @@ import re
 from curation.solutions import cues
 from curation.solutions.conditions import Comparison, comparisons
 from curation.solutions.context import GIVEN, Assumption, Context
-from curation.solutions.discourse import Scope, Sentence, Supposition
+from curation.solutions.discourse import Clause, Scope, Sentence, Supposition
 from curation.solutions.terms import Function, read_term
 from curation.statement.expr import Expr, compare, free_variables, var
 from curation.verification.checker.errors import Rejected, require
@@ -16,7 +16,7 @@ _FUNCTION = re.compile(
     r"\s*([A-Za-z]|\\[a-z]+)\s*(?:\\left)?\((?:[a-z][,\s]*)+(?:\\right)?\)\s*&?\s*"
 )
 _LETTERS = re.compile(r"(?<![\\A-Za-z])[A-Za-z]+")
-_LOCAL: tuple[Scope, ...] = ("sentence", "trial", "if")
+_LOCAL: tuple[Scope, ...] = ("sentence", "remark", "trial", "if")
 
 
 class Supposer:
@@ -54,14 +54,17 @@ class Supposer:
         context, now, last_case = self.context, self.context.sentence, self._case
         context.drop(lambda one: one.scope == "sentence")
         if not cues.CONTINUES.match(words) and cues.WORD.search(words):
-            context.lapse(lambda one: one.scope == "trial")
+            context.lapse(lambda one: one.scope in ("remark", "trial"))
+        if not cues.CONSEQUENCE.match(words) and cues.WORD.search(words):
+            context.drop(lambda one: one.scope == "remark")
         if cues.HEADING.match(words):
             self._heading = now
             context.lapse(lambda one: one.scope in _LOCAL)
         if case := cues.CASE.match(words):
             first = case[case.lastgroup or 0].strip("() °").lower() in ("1", "i", "a", "first")
             since = now if first or last_case is None else last_case
-            context.drop(lambda one: one.scope in _LOCAL or one.sentence >= since)
+            context.drop(lambda one: one.scope == "trial" or one.sentence >= since)
+            context.lapse(lambda one: one.scope == "if" and not one.letters)
             self._case = now
         elif cues.CASES_OVER.search(words):
             context.lapse(lambda one: one.scope in _LOCAL or one.sentence >= (last_case or now))
@@ -75,22 +78,31 @@ class Supposer:
         if extreme := _extreme(supposition):
             self._suppose_extreme(clause.formulas, bool(extreme["high"]))
             return
-        sign = cues.SIGN.search(clause.words)
+        found: list[Comparison] = []
         for formula in clause.formulas:
-            is_list = formula not in clause.relations
-            index = formula.strip() in ("i", "j", "k") and self.context.notation.sequences
-            if index or (is_list and not sign and not cues.DECLARING.search(clause.words)):
-                continue
             try:
-                found = list(comparisons(formula))
-                if sign and is_list:
-                    found += [(left, ">=" if sign["weak"] else ">", "0") for left, _, _ in found]
-                self._suppose_all(found, supposition)
+                found += self._comparisons(formula, clause)
             except Rejected:
-                if not is_list:
+                if formula in clause.relations:
                     self._give_up(formula, supposition)
+        try:
+            self._suppose_all(found, supposition)
+        except Rejected:
+            self._give_up(" ".join(clause.formulas), supposition)
         if supposition.unsaid:
             self._give_up(" ".join(clause.formulas), supposition)
+
+    def _comparisons(self, formula: str, clause: Clause) -> list[Comparison]:
+        """Each is seen to be readable, once the functions among them are defined."""
+        notation, found = self.context.notation, list(comparisons(formula))
+        if formula not in clause.relations:
+            sign = cues.SIGN.search(clause.words)
+            is_index = formula.strip() in ("i", "j", "k") and notation.sequences
+            if is_index or not (sign or cues.DECLARING.search(clause.words)):
+                return []
+            if sign:
+                found += [(left, ">=" if sign["weak"] else ">", "0") for left, _, _ in found]
+        return [one for one in found if not self.define(*one) and notation.comparison(*one)]
 
     def _give_up(self, formula: str, supposition: Supposition) -> None:
         """A condition that is not understood does no harm if it only names a new thing."""
@@ -115,7 +127,7 @@ class Supposer:
     def _suppose_all(self, found: list[Comparison], supposition: Supposition) -> None:
         notation, scope = self.context.notation, supposition.scope
         known = {*self.context.letters, *self.context.constants}
-        conditions = [notation.comparison(*one) for one in found if not self.define(*one)]
+        conditions = [notation.comparison(*one) for one in found]
         equations = [c for c in conditions if c.op == "=" and free_variables(c) & known]
         fixes = scope == "lasting" or (scope == "if" and all(c.op == "=" for c in conditions))
         outright = supposition.clause.role == "assume" or self._is_normalising
@@ -123,7 +135,10 @@ class Supposer:
             scope = "trial" if fixes and not outright else scope
         elif scope == "sentence" and equations:
             scope = "lasting"  # "where 3t + d = 4"
-        self._make_room(scope, frozenset().union(*map(free_variables, conditions)), equations)
+        letters = frozenset().union(*map(free_variables, conditions))
+        if scope == "sentence" and letters and not letters & known:
+            scope = "if"  # A lemma's own letters are still meant in its proof.
+        self._make_room(scope, letters, equations)
         for condition in conditions:
             if indices := notation.free_indices(condition):
                 require(len(indices) == 1, "A range is not clear.")
@@ -139,7 +154,7 @@ class Supposer:
 
         if scope == "trial":
             context.drop(lambda one: is_past(one) and one.scope == "trial")
-        if scope in ("if", "case"):
+        if scope in ("if", "case") and letters:
             context.lapse(is_past)
             context.drop(lambda one: is_past(one) and _letters(one.condition) == letters)
         if self._is_normalising and any(_letters(e) <= set(context.variables) for e in equations):
@@ -192,7 +207,7 @@ class Supposer:
         if len(new) != 1 or new[0] in context.constants or not _is_definition(claim, new):
             return False
         self._tied.add(new[0])
-        local = [scope for scope in context.scopes if scope in ("trial", "if")]
+        local = [scope for scope in context.scopes if scope in ("remark", "trial", "if")]
         context.assume(claim, local[-1] if local else "lasting", sure=True, letters=new)
         return True
 

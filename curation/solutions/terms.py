@@ -185,6 +185,7 @@ def read_term(written: str, functions: frozenset[str] = frozenset()) -> Expr | N
         return None
     # A problem's 2.3^2 may be a product. Here it is a decimal, and the sum says so.
     text = _DECIMAL_POWER.sub(r"(0+\1)", " ".join(written.split()))
+    text = text.replace("c y c", "cyc")  # as text recognition spells it
     text = _PRIMES.sub(lambda primes: "'" * primes[0].count("prime"), text)
     text = "$" + _PLAIN_ROOT.sub("√", text) + "$"
     try:
