@@ -79,7 +79,7 @@ GOAL = any_of(
 TEST = any_of(
     r"whether|check\w*|verif\w+|test\w*|try|trying|see if|would|should|might|could|conjectur\w+"
     r"|hope|tempt\w+|guess\w*|expect\w*|compar\w+|determine|ensure|requires?|analy[sz]e|find when"
-    r"|hypothesi[sz]e|explore|investigate|question|ideally|only"
+    r"|hypothesi[sz]e|explore|investigate|question|ideally|(?<!and )only(?! if)"
 )
 # What follows is stated as a fact, whatever was sought before.
 FACT = any_of(
@@ -116,6 +116,7 @@ NEGATED = re.compile(
 EITHER = re.compile(
     rf"(?<!{MATHS}){MATHS}{{1,24}}[ ,]*or *{MATHS}|{MATHS}[ ,]*or *{MATHS}{{1,24}}(?!{MATHS})"
 )
+BY = re.compile(rf"\A\s*By\b|{THEOREM.pattern}")
 EQUIVALENT = re.compile(rf"[{MATHS}\s,]*(?:⇔|(?:is|are) equivalent|would)")
 PREMISE = re.compile(rf"{EQUIVALENT.pattern}|[{MATHS}\s,]*(?:implies|⇒)")
 # Such a goal is true if the problem is.

@@ -226,7 +226,8 @@ def _is_asserted(prose: Prose, link: Link, mode: _Mode, start: int, end: int) ->
     # Authors differ on whether a symmetric sum counts equal terms once.
     if cues.EITHER.search(sentence) or "sym" in (link.left + link.right).replace(" ", ""):
         return False
-    if mode == "fact" and not cues.EQUIVALENT.match(words, link.end, end):
+    is_premise = cues.EQUIVALENT.match(words, link.end, end) and not cues.BY.search(sentence)
+    if mode == "fact" and not is_premise:
         return True
     # What is sought is relied on once the text says that it holds, unless it is given up.
     restates = cues.RESTATED.search(words, max(start - 200, 0), link.start)

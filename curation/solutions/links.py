@@ -122,7 +122,7 @@ def links(text: str, found: list[Formula]) -> Iterator[Link]:
         if not text[start:end].strip(" \t\r\n&"):
             # "= 5" on a new row goes on from the last term.
             if after in RELATIONS or after == "loose":
-                near = last is not None and _only_layout(text, last[1], end)
+                near = last is not None and bool(relation or _only_layout(text, last[1], end))
                 repeated = relation if near and {relation[:1], after[:1]} == {"<", ">"} else ""
                 relation, new_row = after if near and after in RELATIONS else "", True
             continue

@@ -46,6 +46,7 @@ IN_CONTEXT = [
     (SUM, r"Equality holds iff $a = b$. Now $a^2 + b^2 ¦\ge 2ab$."),
     (SUM, r"The inequality is equivalent to $$ab + bc + ca ¦\le 3$$"),
     (SUM, r"We use $u + v \ge 2\sqrt{uv}$ for $u, v > 0$. It follows from $u^2 + v^2 ¦\ge 2uv$."),
+    (SUM, "$$\\begin{gathered} a^2 + b^2 \\ge \\\\ ¦\\ge 2ab \\end{gathered}$$"),
     (FREE, r"By homogeneity we may assume that $abc = 1$. Then $a + b + c ¦\ge 3$."),
     (FREE, r"Normalise so that $a + b + c = 1$. Then $a^2 ¦< a$."),
     (FREE, r"For all $u, v \in (0, 1)$ we have $uv ¦< u$."),
