@@ -1,6 +1,8 @@
 """The step checker on real solutions: what it proves and refutes, and the turned signs it catches.
 
 python benchmarks/steps.py DATA [zero_shot] [few_shot] [proofs] [train] [--every N] [--flags]
+
+All texts are searched for false steps. Proofs take longer, so they can be tried on every N-th.
 """
 
 from __future__ import annotations
@@ -56,8 +58,8 @@ def _texts(data: Path, name: str) -> Iterator[Text]:
             )
 
 
-def turned(solution: str, choices: random.Random) -> tuple[str, int] | None:
-    """With one inequality sign of a displayed formula turned, and where.
+def turned(solution: str, choices: random.Random) -> str | None:
+    """With one inequality sign of a displayed formula turned.
 
     Signs are picked by their look, so those that the checker cannot read count as misses.
     """
@@ -71,29 +73,30 @@ def turned(solution: str, choices: random.Random) -> tuple[str, int] | None:
         return None
     old = choices.choice(signs)
     new = {"<": ">", ">": "<"}.get(old[0]) or "\\" + {"l": "g", "g": "l"}[old[1]] + old[0][2:]
-    return solution[: old.start()] + new + solution[old.end() :], old.start()
+    return solution[: old.start()] + new + solution[old.end() :]
 
 
-def measure(rows: list[Text], show: bool) -> Iterator[str]:
+def measure(rows: list[Text], every: int, show: bool) -> Iterator[str]:
     statuses: Counter[str] = Counter()
     seconds, flagged, caught = [], [], []
-    for row in progress(rows, len(rows), "solutions"):
-        began, text = time.process_time(), row.solution
-        steps = check_steps(text, questions_of(row.problem))
-        seconds.append(time.process_time() - began)
-        statuses.update(step.status for step in steps)
-        refuted = [step for step in steps if step.status == "refuted"]
+    for place, row in enumerate(progress(rows, len(rows), "solutions")):
+        began, text, questions = time.process_time(), row.solution, questions_of(row.problem)
+        if place % every == 0:
+            statuses.update(step.status for step in check_steps(text, questions))
+            seconds.append(time.process_time() - began)
+        refuted = list(false_steps(text, row.problem))
         flagged += [row] * bool(refuted)
         for step in refuted if show else ():
-            end = step.start + len(step.text)
+            end = step.start + len(step.quote)
             before, after = text[max(0, step.start - 220) : step.start], text[end : end + 130]
-            print(row.id, step.reason, "\n   ", *f"{before} >>>{step.text}<<< {after}".split())
+            print(row.id, step.reason, "\n   ", *f"{before} >>>{step.quote}<<< {after}".split())
         if not refuted and (changed := turned(text, random.Random(text))):
-            caught.append(any(false_steps(changed[0], row.problem)))
+            caught.append((any(false_steps(changed, row.problem)), bool(questions)))
     yield f"{len(flagged)} of {len(rows)} have a refuted step; steps {dict(statuses)}"
     if wrong := sum(row.wrong_answer for row in rows):
         yield f"with a wrong answer: {sum(row.wrong_answer for row in flagged)} of {wrong}"
-    yield f"turned signs caught, of those with none: {sum(caught)}/{len(caught)}"
+    hits, read = (sum(column) for column in zip(*caught, strict=True))
+    yield f"turned signs caught in the others: {hits} of {len(caught)}, {read} with a read problem"
     yield f"CPU seconds a text: median {statistics.median(seconds):.2f}, most {max(seconds):.1f}"
 
 
@@ -101,11 +104,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("sets", nargs="*", metavar="SET", help=", ".join(SETS))
-    parser.add_argument("--every", type=int, default=1, metavar="N", help="take each N-th text")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="prove each N-th text")
     parser.add_argument("--flags", action="store_true", help="print each flag in its context")
     options = parser.parse_args()
     for name in options.sets or SETS:
-        for line in measure(texts(options.data, name)[:: options.every], options.flags):
+        for line in measure(texts(options.data, name), options.every, options.flags):
             print(f"{name}: {line}", flush=True)
 
 

@@ -140,7 +140,9 @@ class Walk:
         """An equation is as often one to solve as an identity, and a > b is seldom derived."""
         letters = [side.op in ("var", "entry") for side in claim.args]
         is_short = sum(1 for _ in walk(claim)) <= _SHORT
-        is_premise = cues.PREMISE.match(self.prose.words, move.link.end) and not cues.BY.search(words)
+        is_premise = cues.PREMISE.match(self.prose.words, move.link.end) and not cues.BY.search(
+            words
+        )
         if is_short and (is_premise or cues.INVARIANCE.search(words)):
             return True
         if claim.op != "=":
