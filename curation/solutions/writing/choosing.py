@@ -18,7 +18,7 @@ Column = tuple[tuple[int, float], ...]
 Floats = NDArray[np.float64]
 # Of a choice: about the number of its pieces, with a surcharge for awkward multipliers.
 _EASY, _HARDEST = 3.6, 7.0
-_MOST_MEANS = 4
+_MOST_ALIKE = 4
 _MOST_PIECES, _MOST_RETRIES, _MOST_PIVOTS, _LARGEST_TABLE = 2500, 5, 300, 150_000
 
 
@@ -43,7 +43,9 @@ def short_sum(catalogue: Catalogue) -> Choice:
         more = _Program(catalogue, pieces + catalogue.squares()).shortest()
         found = min(found, more, key=_hardness)
     means = sum(piece.kind == "am_gm" for piece, _ in found)
-    return found if _hardness(found) <= _HARDEST and means <= _MOST_MEANS else []
+    products = sum(piece.kind == "product" for piece, _ in found)
+    products += any(piece.kind == "equation" for piece, _ in found)
+    return found if _hardness(found) <= _HARDEST and max(means, products) <= _MOST_ALIKE else []
 
 
 def _hardness(choice: Choice) -> float:

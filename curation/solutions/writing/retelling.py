@@ -13,7 +13,8 @@ from curation.solutions.writing.display import (
     listed,
     stated,
 )
-from curation.solutions.writing.estimates import Family, by_holder
+from curation.solutions.writing.estimates import by_holder
+from curation.solutions.writing.families import Family
 from curation.solutions.writing.theorems import by_theorem
 from curation.statement.codec import expr_from_json
 from curation.statement.expr import ZERO, free_variables

@@ -17,6 +17,7 @@ from curation.solutions.writing import (
     substitutions,
     sums,
     symmetry,
+    tangents,
 )
 from curation.solutions.writing.claims import Claim, Method, Move
 from curation.statement.expr import walk
@@ -32,7 +33,7 @@ _PLAIN: tuple[tuple[Method, int, tuple[str, ...]], ...] = (
     (signs.on_sight, 1, ()),
     (sums.sum_of_theorems, 1, ()),
     (estimates.am_gm, 1, (*_SHAPELESS, *_ESTIMATES)),
-    (estimates.tangent_line, 1, (*_SHAPELESS, *_ESTIMATES)),
+    (tangents.tangent_line, 1, (*_SHAPELESS, *_ESTIMATES)),
     (estimates.cauchy_schwarz, 1, (*_SHAPELESS, *_ESTIMATES)),
     (estimates.drop_bars, 1, _SHAPELESS),
     (substitutions.roots, 1, ("eliminate",)),

@@ -316,9 +316,15 @@ def on_sight(claim: Claim) -> Iterator[Move]:
     if len(algebra.ratio(target).top) > 200 or (form := seen_form(claim, target)) is None:
         return
     require(algebra.ratio(spelled(form) - target).top.is_zero(), "the form is another")
+    if not free_variables(form) and rational_value(form) is None and claim.shows(form, ">"):
+        yield Move("", (f"This is true, as {inline(form)} is positive.",))
+        return
     made_up = {n.op for n in walk(form)} - {n.op for n in walk(target)}
     require("exp" not in made_up, "its powers have become exponentials")
     why = because(claim, form, claim.goal.strict)
+    if why.startswith(f"${tex(form)} ") and tex(form) == tex(claim.larger - claim.smaller):
+        yield Move("", ("This follows at once from the hypotheses.",))
+        return
     shown = chain(
         claim.larger - claim.smaller, "=", form, claim.sign, ZERO, end="," if why else "."
     )

@@ -7,7 +7,15 @@ from collections.abc import Iterator
 from functools import partial
 
 from curation.solutions.writing.claims import Claim, Move
-from curation.solutions.writing.display import cleaned, equations, inline, listed, names, stated
+from curation.solutions.writing.display import (
+    cleaned,
+    equations,
+    inline,
+    listed,
+    names,
+    stated,
+    width,
+)
 from curation.solutions.writing.forms import collected, factored, polynomial, simplest
 from curation.statement.expr import (
     ONE,
@@ -158,6 +166,7 @@ def eliminate(claim: Claim) -> Iterator[Move]:
             if lead.is_constant() and abs(lead.leading_coefficient()) == 1:
                 values = {name: simplest(algebra, values[name])}
             after = changed(claim, values, {}, own)
+            require(width(after.larger - after.smaller) <= 60, "it has grown too much")
             text = f"The condition gives {note}{equations(values)}. It suffices to show that"
             yield Move(f"eliminate {inline(var(name))}", (text + stated(after), after))
             return

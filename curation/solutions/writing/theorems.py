@@ -82,6 +82,8 @@ def by_theorem(claim: Claim, step: Step, left: list[Claim]) -> Move:
     ends = [tidy(claim, put(context, {HOLE: end})) for end in own]
     if all(end.op == "neg" for end in ends):
         ends = [end.args[0] for end in ends[::-1]]
+    if name == "comparison" and not parts:
+        start = "By what we have assumed,"
     links = _links(claim, inequality, sign, name in _NAMES)
     text = start + chain(*links)
     if use.strict and inequality.equality is not None and name in _NAMES:

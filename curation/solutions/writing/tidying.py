@@ -55,6 +55,8 @@ def in_its_shape(claim: Claim, expr: Expr) -> Expr:
     expr = cleaned(expr)
     if expr.op in BINDERS:
         return _terms_tidied(claim, expr)
+    if expr.op == "add" and any(h.op == "=" for h in claim.goal.hypotheses):
+        return expr  # Tidying would use the condition unseen.
     if expr.op == "add":
         return cleaned(expr.with_args(tidy(claim, term) for term in expr.args))
     return expr.with_args(in_its_shape(claim, arg) for arg in expr.args)
