@@ -39,6 +39,7 @@ def slow(*values):
     [
         (r"Let $x$ be real. Prove that $x^4+3\ge4x$.", "(x - 1)^2((x + 1)^2 + 2)"),
         (r"Let $a>1$ and $b<1$. Prove that $a+b>1+ab$.", "$1 - b > 0$ and $a - 1 > 0$"),
+        (r"Let $x,y>0$ with $y^3+y\le x-x^3$. Prove that $y<x$.", "x - x^3 - y^3 - y"),
         (r"Let $a>b>0$. Prove that $a+\frac{1}{b(a-b)}\ge3$.", "Put $a = b + t$ with $t > 0$"),
         (r"Let $x$ be real. Prove that $|x-1|+|x-2|+|x-4|\ge3$.", r"$|x - 4| \geq 4 - x$"),
         (r"Let $a,b>0$ with $ab=a+b+3$. Prove that $ab\ge9$.", "so $a - 1 > 0$"),
@@ -100,6 +101,15 @@ def test_an_odd_certificate_raises_nothing_and_proves_nothing_false(holds):
     verdict = finding(r"Let $x$ be real. Prove that $x^4+3\ge4x$.").verdict
     odd = replace(verdict, certificate={"holds": holds})
     assert proofs(Finding(false.question, odd)) == ()
+
+
+@pytest.mark.slow
+def test_the_certificate_of_a_weak_inequality_does_not_prove_the_strict_one():
+    found = finding(
+        r"Let $x_1,\dots,x_n>0$. Prove that $\sum_{i=1}^n x_i\sum_{i=1}^n\frac1{x_i}\ge n^2$."
+    )
+    assert proofs(found)
+    assert proofs(replace(found, verdict=replace(found.verdict, relation="E"))) == ()
 
 
 def test_what_is_not_proved_gets_no_proof():

@@ -17,7 +17,7 @@ from curation.solutions.writing.estimates import by_holder
 from curation.solutions.writing.families import Family
 from curation.solutions.writing.theorems import by_theorem
 from curation.statement.codec import expr_from_json
-from curation.statement.expr import ZERO, free_variables
+from curation.statement.expr import free_variables
 from curation.verification.checker.errors import require
 from curation.verification.checker.goal import Goal, Step
 from curation.verification.checker.proofs import apply_rule
@@ -48,6 +48,9 @@ def retold(claim: Claim) -> Iterator[Move]:
         return
     goals = apply_rule(claim.goal, step)
     left = [claim.following(g, proof) for g, proof in zip(goals, step["then"], strict=True)]
+    for each in left:  # What the text passes over is checked all the same.
+        if each.proof and each.proof["rule"] == "evident":
+            apply_rule(each.goal, each.proof)
     if step["rule"] == "theorem":
         yield by_theorem(claim, step, left)
     elif step["rule"] == "keep":
@@ -94,15 +97,10 @@ def _in_parts(claim: Claim, step: Step, left: list[Claim]) -> Move:
         goals = apply_rule(rest.goal, rest.proof)
         inner = [claim.following(g, p) for g, p in zip(goals, rest.proof["then"], strict=True)]
         left = [*inner, left[0]]
-    left = [c for c in left if not c.algebra.ratio(c.goal.target).top.is_zero()]
+    left = [c for c in left if c.goal.strict or not c.algebra.ratio(c.goal.target).top.is_zero()]
     parts: list[str | Claim] = []
     for k, part in enumerate(left):
-        if (part.goal.target.op == "add" and not free_variables(part.goal.target)) or (
-            part.smaller == ZERO and not free_variables(part.larger)
-        ):
-            parts.append(f"Also,{stated(part)}")
-        else:
-            parts += [f"{'Next we' if k else 'We first'} show that{stated(part)}", part]
+        parts += [f"{'Next we' if k else 'We first'} show that{stated(part)}", part]
     return Move("", (*parts, "Adding these inequalities gives the claim."))
 
 

@@ -98,7 +98,10 @@ class Sight:
         ratio = self.claim.algebra.ratio(spelled(expr))
         if ratio.top.is_zero() or not ratio.bottom.is_one():
             return False
-        if ratio.top.total_degree() == 1 and len(ratio.top) <= 2:
+        direct = len(facts.used(ratio.top)) == 1 or all(
+            s.total_degree() == 1 for s in self.claim.slacks
+        )
+        if ratio.top.total_degree() == 1 and len(ratio.top) <= 2 and direct:
             return True
         monic = ratio.top / ratio.top.leading_coefficient()
         return any(monic == slack / slack.leading_coefficient() for slack in self.claim.slacks)
@@ -270,9 +273,9 @@ def _by_a_hypothesis(claim: Claim, poly: Poly) -> Iterator[Expr]:
         for multiple in multiples:
             rest = poly - multiple * slack
             if not multiple.is_zero():
-                yield polynomial(algebra, multiple) * polynomial(algebra, slack) + factored(
-                    algebra, Ratio(rest, algebra.one)
-                )
+                taken = polynomial(algebra, multiple) * polynomial(algebra, slack)
+                yield taken + polynomial(algebra, rest)
+                yield taken + factored(algebra, Ratio(rest, algebra.one))
 
 
 def seen_form(claim: Claim, expr: Expr) -> Expr | None:

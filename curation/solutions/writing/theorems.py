@@ -28,6 +28,7 @@ from curation.statement.latex import RELATION_SIGNS, name_latex
 from curation.verification.checker.errors import require
 from curation.verification.checker.general.scope import put
 from curation.verification.checker.goal import Goal, Step
+from curation.verification.checker.proofs import check_proof
 from curation.verification.checker.rules.classical import HOLE, uses
 from curation.verification.checker.theorems.calculus import standard_bounds
 from curation.verification.checker.theorems.use import Inequality, Use
@@ -73,7 +74,7 @@ def by_theorem(claim: Claim, step: Step, left: list[Claim]) -> Move:
     use, inequality, context = found[0]
     parts = _side_conditions(claim, use, sides)
     idea, start = _opening(claim, use, inequality)
-    done = rest.algebra.ratio(rest.goal.target).top.is_zero()
+    done = not rest.goal.strict and rest.algebra.ratio(rest.goal.target).top.is_zero()
     if name == "logarithms" and done and context == var(HOLE):
         (inner,) = map(tidied, sides)
         text = "Both sides are positive. Taking logarithms, it suffices to show that"
@@ -142,6 +143,9 @@ def _side_conditions(claim: Claim, use: Use, sides: list[Claim]) -> list[str | C
         )
         if name == "induction" and k == len(sides) - 2:
             central = True
+        if name in ("chebyshev", "rearrangement") and side.proof and side.proof["rule"] == "cases":
+            # One sentence says that the orders agree.
+            evident = check_proof(side.goal, side.proof) == "certificate"
         if evident and not central:
             continue
         side = tidied(side)
@@ -193,6 +197,8 @@ def _opening(claim: Claim, use: Use, inequality: Inequality) -> tuple[str, str]:
             f" for {_range([n for n in bound.needs if isinstance(n, Expr)])}" if bound.needs else ""
         )
         known = inline(compare(bound.larger, ">=", bound.smaller))
+        if use.strict and bound.equality is not None:
+            where += f", with equality only if {inline(compare(bound.equality, '=', 0))}"
         at = inline(compare(letter, "=", tidy(claim, use.formula("term"))))
         return "use a standard bound", f"It is well known that {known}{where}. Taking {at}, we get"
     theorem, note = _NAMES.get(name, ""), ""
