@@ -39,7 +39,7 @@ def slow(*values):
     [
         (r"Let $x$ be real. Prove that $x^4+3\ge4x$.", "(x - 1)^2((x + 1)^2 + 2)"),
         (r"Let $a>1$ and $b<1$. Prove that $a+b>1+ab$.", "$1 - b > 0$ and $a - 1 > 0$"),
-        (r"Let $x,y>0$ with $y^3+y\le x-x^3$. Prove that $y<x$.", "x - x^3 - y^3 - y"),
+        (r"Let $x,y>0$ with $y^3+y\le x-x^3$. Prove that $y<x$.", r"x - y \geq x^3 + y^3 > 0"),
         (r"Let $a>b>0$. Prove that $a+\frac{1}{b(a-b)}\ge3$.", "Put $a = b + t$ with $t > 0$"),
         (r"Let $x$ be real. Prove that $|x-1|+|x-2|+|x-4|\ge3$.", r"$|x - 4| \geq 4 - x$"),
         (r"Let $a,b>0$ with $ab=a+b+3$. Prove that $ab\ge9$.", "so $a - 1 > 0$"),

@@ -8,7 +8,7 @@ from itertools import combinations
 from math import comb
 
 from curation.solutions.writing.claims import Claim, Move, spelled
-from curation.solutions.writing.display import chain, cleaned, inline, listed, tex, width
+from curation.solutions.writing.display import GEQ, chain, cleaned, inline, listed, tex, width
 from curation.solutions.writing.forms import (
     factored,
     factors_of,
@@ -348,6 +348,19 @@ def by_the_condition(claim: Claim) -> Iterator[Move]:
         if h.op == "=" and not claim.goal.strict and _has_value(claim, h):
             yield Move("", (f"Since {inline(h)}, the two sides are equal.",))
         gap = algebra.ratio(h.args[0] - h.args[1]).top
+        if (
+            h.op != "="
+            and ratio.bottom.is_one()
+            and (slack := gap if ">" in h.op else -gap) in claim.slacks
+        ):
+            rest = _as_it_is(claim, ratio.top - slack)
+            if (
+                rest
+                and rest != ZERO
+                and (not claim.goal.strict or Sight(claim).sign(rest) == facts.POSITIVE)
+            ):
+                shown = chain(claim.larger - claim.smaller, GEQ, rest, claim.sign, ZERO)
+                yield Move("rearrange the condition", (f"Since {inline(h)}, we have{shown}",))
         if gap.is_zero() or not (ratio.top % gap).is_zero() or not (ratio.top / gap).is_constant():
             continue
         if claim.shows(claim.goal.target, ">" if claim.goal.strict else ">="):
