@@ -133,6 +133,11 @@ class Context:
         known = set(self.letters)
         found = [one.condition for one in self._assumed if one.condition]
         conditions = [condition for condition in found if free_variables(condition) <= known]
+        # Whatever else is said of an index, it names an entry.
+        for entry in (node for node in walk(claim or PI) if node.op == "entry"):
+            if entry.args[0].op == "var" and entry.args[0].name in free_variables(claim or PI):
+                (index,), (first, last) = entry.args, self.notation.extent(entry)
+                conditions += [compare(index, ">=", first), compare(index, "<=", last)]
         setting = self._setting(conditions, claim)
         # Authors leave it unsaid that a new letter is positive, and that a new angle is acute.
         unsigned = self._unsigned | (known - set(self.variables) if tacit else set())

@@ -108,7 +108,7 @@ RETRACTED = re.compile(
 NEGATED = re.compile(
     r"\?(?!\))|\b(?:not(?! (?:hard|difficult|only))|never|cannot|\w+n't|either|neither|nor"
     r"|unless|instead"
-    r"|rather|approx\w*|roughly|about|asymptotic\w*|modulo|mod|exists?|some|one of|at least one"
+    r"|rather|approx\w*|roughly|about|asymptotic\w*|modulo|mod|exists?|for some|one of|at least one"
     r"|for which)\b",
     re.IGNORECASE,
 )

@@ -151,7 +151,8 @@ class Notation:
         used = free_variables(body)
         lists = [run for run in self._runs if len(run) > 1 and used & set(run)]
         sizes = {len(run) for run in lists}
-        require(len(sizes) == 1 and min(sizes) <= 4, "The letters of a sum are not clear.")
+        most = 4 if node.op.startswith("sym") else 6
+        require(len(sizes) == 1 and min(sizes) <= most, "The letters of a sum are not clear.")
         # Over four letters, Σ ab is as often all six products.
         plain = node.style != "bare" or min(sizes) == 3 or len(used & set(lists[0])) != 2
         require(plain, "A sum may be cyclic or symmetric.")

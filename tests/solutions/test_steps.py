@@ -123,6 +123,7 @@ def test_a_turned_sign_is_refuted_in_its_context(problem, text):
         (REAL, r"Changing signs if necessary, $x \ge 0$. Then $|x| \le x$."),
         (REAL, r"The sides are even in $(x, y)$, so we may take $x \ge 0$. Then $|x| \le x$."),
         (MANY, r"Pick $k$ with $x_k$ least. Then $x_k \le 1$."),
+        (MANY, r"For $j \ge 2$ we have $(j - n) x_j \le 0$."),
         (MANY, r"There is an index $i$ for which $x_i \le 1$."),
         (
             SUM,
@@ -145,7 +146,7 @@ def test_what_is_not_claimed_or_not_understood_is_never_refuted(problem, text):
 @pytest.mark.parametrize(
     ("problem", "text", "quote"),
     [
-        (SUM, r"Expanding, $(a + b)^2 = a^2 + b^2$.", "(a + b)^2 = a^2 + b^2"),
+        (SUM, r"Expanding with some care, $(a + b)^2 = a^2 + b^2$.", "(a + b)^2 = a^2 + b^2"),
         (SUM, r"We have $(a + b)^2 = a^2 + ab + b^2$.", "(a + b)^2 = a^2 + ab + b^2"),
         (SUM, r"So $ab \le \frac{(a + b)^2}{4} = \frac94$.", r"\frac{(a + b)^2}{4} = \frac94"),
         (SUM, r"It suffices to show $abc \ge 1$. This is true by AM-GM.", r"abc \ge 1"),
