@@ -59,6 +59,8 @@ class Problem:
     fix: str | None = None
     # What its author should know of how its file was read.
     notes: tuple[str, ...] = ()
+    # The id of the problem that this one varies. The two are relatives.
+    varies: str | None = None
 
     # Stored decisions depend on these two recipes. Spacing and line ends are no part of them.
     @property

@@ -27,6 +27,7 @@ NAMES: dict[str, tuple[str, ...]] = {
     "default_domain": ("default_domain",),
     "split": ("split",),
     "theorems": ("theorems", "theorem"),
+    "varies": ("varies",),
 }
 
 

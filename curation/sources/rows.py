@@ -125,6 +125,7 @@ def _problem(
         split=settings.split or cells.choice("split", _SPLITS),
         theorems=tuple(_clean(name, "theorems") for name in theorem_names(cells.first("theorems"))),
         notes=notes,
+        varies=cells.text("varies"),
     )
 
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from curation.records.params import PARAMS, PROBLEMS, Params
-from curation.records.problems import Problem, SetAside
+from curation.records.problems import Place, Problem, SetAside
 from curation.runtime.store import store
 from curation.sources import SettingsError, check_patterns, load_folder
 from curation.sources.arguments import source_settings
+from curation.sources.source import brief
 from curation.support.errors import CannotRun
 
 
@@ -25,11 +26,22 @@ def run(params: Params) -> None:
 
 
 def _with_notes(records: Iterator[Problem | SetAside]) -> Iterator[Problem | SetAside]:
+    ids: set[str] = set()
+    variations: list[tuple[str, Place, str]] = []
     for record in records:
         yield record
+        ids.add(record.id)
         if isinstance(record, Problem):
+            variations += [(record.id, record.place, record.varies)] if record.varies else []
             for note in record.notes:
                 yield SetAside(record.id, record.place, "ingest", "source_note", note)
+    for name, place, varied in variations:
+        if varied == name or varied not in ids:
+            message = (
+                f"It varies `{brief(varied)}`, but no other problem has that id, so it may land "
+                "in another split than its original. Correct `varies`, or add that problem."
+            )
+            yield SetAside(name, place, "ingest", "varies_unknown", message)
 
 
 def _stopping_without_the_hub(

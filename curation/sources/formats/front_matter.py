@@ -14,6 +14,8 @@ from curation.sources.source import Fault, brief
 
 _FIELDS = {name: field for field, names in NAMES.items() for name in names}
 _FIELDS["domain"] = "default_domain"
+# Authors' own keys, such as `variables`, come too near to `varies`.
+_GUARDED = [name for name in _FIELDS if name != "varies"]
 # `title: Nesbitt: a classic` and `formal: |a| >= a` are not YAML, but have only one meaning.
 _ONE_LINE = re.compile(
     r"""^([\w-]+): +((?:[^\s'"\[{|>&*#]|\|(?![-+\d]*\s*$)).*?) *$(?!\n+ )""", re.M
@@ -43,7 +45,7 @@ def parse(text: str, line: int) -> dict[str, object]:
             continue
         cells[key] = value
         # A mistyped `default_domain` or `formal` would silently change what is checked.
-        near = get_close_matches(plain(key), _FIELDS, n=1, cutoff=0.8)
+        near = get_close_matches(plain(key), _GUARDED, n=1, cutoff=0.8)
         if near and plain(key) not in ("format", "subtitle", "problem_type", "problem_number"):
             message = f"The front matter has the key `{brief(key)}`. Did you mean `{near[0]}`?"
             raise Fault("bad_field", message, line)
