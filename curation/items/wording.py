@@ -8,8 +8,8 @@ from dataclasses import replace
 from curation.deriving.placement import with_constant
 from curation.families.keys import family_keys
 from curation.items.assumed import spelled_out
-from curation.items.equal_variables import found_with_equal_variables
 from curation.items.read_back import misreading
+from curation.items.shortcuts import shortcuts
 from curation.items.solutions import Source, solve_bound, solve_relation, solve_unverified
 from curation.records.items import Credit, Gap, Item, ItemType, Part, Variant
 from curation.records.problems import Problem
@@ -140,7 +140,7 @@ def _item(
         equality=verdict.equality,
         limit=verdict.limit,
     )
-    if kind == "bound" and found_with_equal_variables(item):
+    if kind == "bound" and "equal_variables" in shortcuts(variant.finding):
         return replace(item, by_equal_variables=True)
     return item
 

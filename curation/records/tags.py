@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 # Who gave a tag, or else how it was found: in an author's solution by its name or from the
 # mathematics of a step, or in the program's own proof.
@@ -16,6 +16,9 @@ Constraint = Literal[
 ]  # fmt: skip
 EqualityCase = Literal["all_equal", "boundary", "unequal", "point", "limit", "identity", "none"]
 Level = Literal["easy", "medium", "hard"]
+# The guesses that may give a bound item's answer without a proof.
+Shortcut = Literal["equal_variables", "end_of_range", "small_whole_numbers", "common_constant"]
+SHORTCUTS: tuple[Shortcut, ...] = get_args(Shortcut)
 
 
 @dataclass(frozen=True, slots=True)
