@@ -2,20 +2,39 @@
 
 from __future__ import annotations
 
-from curation.items.points import bound_at, general_bound_at, point_latex, side_along, sides_latex
+from contextlib import suppress
+
+from curation.items.points import (
+    bound_at,
+    general_bound_at,
+    plainer,
+    point_latex,
+    side_along,
+    sides_latex,
+)
 from curation.records.items import Finding
 from curation.records.verdicts import PATH_PARAMETER, Point
 from curation.statement.codec import expr_from_json
-from curation.statement.expr import ONE, free_variables, substitute, var
+from curation.statement.expr import ONE, Expr, free_variables, substitute, var
 from curation.statement.latex import RELATION_SIGNS, latex, name_latex
-from curation.statement.model import OPTION_RELATIONS, Statement
-from curation.verification.checker.obligations import gap, given_names, is_linear_in, plain_at
+from curation.statement.model import OPTION_RELATIONS, Question, Statement
+from curation.verification.checker.errors import Rejected
+from curation.verification.checker.obligations import (
+    gap,
+    given_names,
+    is_linear_in,
+    plain_at,
+    require_sharp,
+    with_values,
+)
+from curation.verification.checker.proofs import malformed_is_rejected
 from curation.verification.checker.sharpness import INDEX
 
 
 def relation_ending(finding: Finding) -> list[str]:
     statement, verdict = finding.question.statement, finding.verdict
-    above, below, equality = verdict.above, verdict.below, verdict.equality
+    points = (verdict.above, verdict.below, verdict.equality)
+    above, below, equality = (point and plainer(statement, point) for point in points)
     if verdict.relation == "F":
         assert above is not None and below is not None
         return [
@@ -63,6 +82,17 @@ def _general_point(stored: dict[str, object], statement: Statement) -> str:
     return ", ".join([*([point_latex(point, statement)] if point else []), *uneven])
 
 
+def _plainer_equality(question: Question, constant: Expr, point: Point) -> Point:
+    """At a point of equality, the constant need not matter. So the new one is checked for that."""
+    with suppress(Rejected), malformed_is_rejected():
+        name = str(question.constant)
+        other = plainer(with_values(question.statement, {name: constant}), point)
+        if other != point:
+            require_sharp(question, constant, other, False)
+        return other
+    return point
+
+
 def bound_ending(finding: Finding) -> tuple[list[str], str | None]:
     """Why no better constant works, and what those steps leave open."""
     question, verdict = finding.question, finding.verdict
@@ -93,6 +123,8 @@ def bound_ending(finding: Finding) -> tuple[list[str], str | None]:
         ], None
 
     point = verdict.limit or verdict.equality or {}
+    if not verdict.limit and not given_names(statement):
+        point = _plainer_equality(question, verdict.constant, point)
     where = point_latex(point, statement)
     fixed = {k: value for k, value in point.items() if k in given_names(statement)}
     scope = f" for {point_latex(fixed, statement)}" if fixed else ""

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
+from itertools import islice, product
 
 import sympy as sp
 
@@ -15,24 +18,37 @@ from curation.statement.expr import (
     Expr,
     compare,
     free_variables,
+    number,
     rational_value,
     rewrite,
     substitute,
     var,
     walk,
 )
+from curation.statement.ground import Plain, size_parameters
 from curation.statement.latex import RELATION_SIGNS, latex, name_latex
 from curation.statement.model import Question, Statement
 from curation.verification.checker.algebra import Algebra
+from curation.verification.checker.balls import as_fraction
 from curation.verification.checker.errors import Rejected, require
 from curation.verification.checker.exact import Valuation
-from curation.verification.checker.obligations import at_equal_entries, given_names, plain_at
+from curation.verification.checker.facts import coefficients, used
+from curation.verification.checker.obligations import (
+    at_equal_entries,
+    given_names,
+    plain_at,
+    sign_at,
+)
 from curation.verification.checker.paths import Path
 from curation.verification.checker.proofs import malformed_is_rejected
 from curation.verification.checker.symbolic import from_sympy
 
 _LONGEST_EXACT = 56
 _LARGEST_EXACT = 10**6
+_PLAIN_VALUES = [
+    *map(Fraction, ("1", "2", "1/2", "0", "3", "4", "1/4", "1/3", "6", "-1", "9", "12"))
+]
+_MOST_POINTS = 150
 _ROOT_LETTERS = ("rho", "sigma", "tau", "xi", "zeta", "eta", "omega")
 
 
@@ -58,6 +74,53 @@ def point_latex(point: Point, statement: Statement) -> str:
     values = ", ".join(f"${_all_equal(names)} = {text}$" for (_, text), names in sharing.items())
     legend = [f"${latex(letter)} {_root(root)}$" for root, letter in letters.items()]
     return f"{values} (where {' and '.join(legend)})" if legend else values
+
+
+def plainer(statement: Statement, point: Point) -> Point:
+    """A point with short numbers where the sides compare alike, if this one's are long."""
+    if _is_plain(point) or size_parameters(statement):
+        return point
+    with suppress(Rejected), malformed_is_rejected():
+        plain, wanted = plain_at(statement, point), sign_at(statement, point)
+        for other in islice(_plain_points(plain), _MOST_POINTS):
+            with suppress(Rejected):
+                if _is_plain(other) and sign_at(statement, other) == wanted:
+                    return other
+    return point
+
+
+def _is_plain(point: Point) -> bool:
+    nodes = [node for value in point.values() for node in walk(value)]
+    return all(n.op != "algebraic" and (n.op != "num" or len(n.name) <= 2) for n in nodes)
+
+
+def _plain_points(plain: Plain) -> Iterator[Point]:
+    """The last unknown is a root of the condition, if there is one."""
+    *free, last = plain.variables
+    equations = [h.args[0] - h.args[1] for h in plain.hypotheses if h.op == "="]
+    if len(free) > 3 or len(equations) > 1:
+        return
+    ranks = sorted(product(range(len(_PLAIN_VALUES)), repeat=len(free)), key=lambda r: (sum(r), r))
+    # Under roots, the values are powers.
+    indices = (rational_value(n.args[1]) for e in equations for n in walk(e) if n.op == "root")
+    power, surds = math.lcm(*(int(index or 1) for index in indices)), []
+    for rank in ranks[:_MOST_POINTS]:
+        point = {n: number(_PLAIN_VALUES[k] ** power) for n, k in zip(free, rank, strict=True)}
+        if not equations:
+            yield from (point | {last: number(value)} for value in _PLAIN_VALUES[:5])
+            continue
+        with suppress(Rejected):
+            zero = substitute(equations[0], point | {last: var(last) ** power})
+            algebra = Algebra([compare(var(last), ">", 0)] * (power > 1), [zero, var(last)])
+            top, k = algebra.ratio(zero).top, algebra.index(last)
+            for factor, _ in top.factor()[1] if used(top) == [k] else ():
+                c, b, *a = (as_fraction(x.leading_coefficient()) for x in coefficients(factor, k))
+                if not a:
+                    yield point | {last: number((-c / b) ** power)}
+                elif len(a) == power == 1 and (square := b * b - 4 * a[0] * c) > 0:
+                    roots = ((sp.sqrt(int(square)) * s - int(b)) / int(2 * a[0]) for s in (1, -1))
+                    surds += [point | {last: from_sympy(root)} for root in roots]
+    yield from surds
 
 
 def _all_equal(names: list[str]) -> str:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +33,7 @@ from curation.verification.checker.goal import Goal
 from curation.verification.checker.proofs import apply_rule, malformed_is_rejected
 from curation.verification.search.program import Floats
 
-_POINTS, _HIGHEST_POWER = 60, 12
+_POINTS, _HIGHEST_POWER, _MOST_MEANS = 60, 12, 24
 
 
 class Sides(NamedTuple):
@@ -114,6 +115,28 @@ def by_multiplying(goal: Goal, claim: Sides, lemmas: Sequence[Sides], cloud: Clo
     return strict_enough and vanishes(goal, above - below)
 
 
+def by_am_gm(goal: Goal, claim: Sides) -> bool:
+    """Σ c t >= (Σ c) Π t^(c / Σ c), with the coefficients c as weights and each t >= 0."""
+    algebra = goal.algebra
+    whole, mean = algebra.ratio(claim.larger), algebra.ratio(claim.smaller)
+    if (
+        claim.strict
+        or len(whole.top) < 2
+        or {*map(len, (whole.bottom, mean.top, mean.bottom))} != {1}
+    ):
+        return False
+    unit = min(whole.top.coeffs())
+    weights = [c / unit for c in whole.top.coeffs()] if unit > 0 else []
+    if not weights or any(w.q != 1 for w in weights) or sum(weights) > _MOST_MEANS:
+        return False
+    below, count = algebra.expr(whole.bottom), int(sum(weights))
+    terms = [algebra.expr(algebra.ring.from_dict({m: unit})) / below for m in whole.top.monoms()]
+    power = product(term ** int(weight) for term, weight in zip(terms, weights, strict=True))
+    return vanishes(goal, power - (claim.smaller / count) ** count) and all(
+        algebra.shows(compare(term, ">=", 0)) for term in terms
+    )
+
+
 def by_holder(goal: Goal, claim: Sides) -> bool:
     """Π (Σ s)^p >= (Σ t)^P, where each t^P is Π s^p and each s >= 0, however it is arranged.
 
@@ -128,19 +151,35 @@ def by_holder(goal: Goal, claim: Sides) -> bool:
     for target in (f for f in smaller if f[1] < 0 and f[0].op == "add"):
         terms, whole = _terms(target[0]), int(-target[1] * scale)
         others = [(base, int(e * scale)) for base, e in factors if (base, e) != target]
-        columns = [(_terms(b), p) for b, p in others if p > 0 and len(_terms(b)) == len(terms)]
-        rest = [(b, p) for b, p in others if p < 0 or len(_terms(b)) != len(terms)]
-        spare = whole - sum(p for _, p in columns)
-        if spare < 0 or whole > _HIGHEST_POWER or len(others) != len(factors) - 1:
+        if whole > _HIGHEST_POWER or len(others) != len(factors) - 1:
             continue
-        share = product([*(b**p for b, p in rest), ONE]) / number(len(terms) ** spare)
-        signed = [*(b for b, _ in rest), *(term for column, _ in columns for term in column)]
-        if all(goal.algebra.shows(compare(term, ">=", 0)) for term in signed) and all(
-            vanishes(goal, term**whole - product([share, *(c[k] ** p for c, p in columns)]))
-            for k, term in enumerate(terms)
-        ):
+        flat = [k for k, (base, p) in enumerate(others) if p == 1 and base.op != "num"]
+        if any(quietly(partial(_is_holder, goal, terms, whole, others, k)) for k in (None, *flat)):
             return True
     return False
+
+
+def _is_holder(
+    goal: Goal, terms: list[Expr], whole: int, factors: list[tuple[Expr, int]], flat: int | None
+) -> bool:
+    """The factor at `flat` is a sum whose terms were collected. The others tell what they were."""
+    algebra, others = goal.algebra, [factor for k, factor in enumerate(factors) if k != flat]
+    columns = [(_terms(b), p) for b, p in others if p > 0 and len(_terms(b)) == len(terms)]
+    rest = [(b, p) for b, p in others if p < 0 or len(_terms(b)) != len(terms)]
+    if (spare := whole - sum(p for _, p in columns) - (flat is not None)) < 0:
+        return False
+    share = product([*(b**p for b, p in rest), ONE]) / number(len(terms) ** spare)
+    rows = [product([share, *(c[k] ** p for c, p in columns)]) for k in range(len(terms))]
+    signed = [*(b for b, _ in rest), *(term for column, _ in columns for term in column)]
+    if flat is not None:
+        parts = [algebra.simplified(t**whole / row) for t, row in zip(terms, rows, strict=True)]
+        if not vanishes(goal, total(parts) - factors[flat][0]):
+            return False
+        algebra.require_defined(total(parts))
+        rows, signed = [r * part for r, part in zip(rows, parts, strict=True)], signed + parts
+    return all(algebra.shows(compare(term, ">=", 0)) for term in signed) and all(
+        vanishes(goal, term**whole - row) for term, row in zip(terms, rows, strict=True)
+    )
 
 
 def _terms(formula: Expr) -> list[Expr]:

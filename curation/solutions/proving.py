@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from curation.records.verdicts import Budget
 from curation.solutions.inferences import (
     Sides,
     by_adding,
+    by_am_gm,
     by_holder,
     by_multiplying,
     is_evident,
@@ -19,6 +20,7 @@ from curation.solutions.inferences import (
     sides_of,
     vanishes,
 )
+from curation.solutions.inverting import proposed_inverse
 from curation.solutions.points import Cloud, clouds
 from curation.solutions.setting import Setting
 from curation.statement.expr import (
@@ -28,6 +30,7 @@ from curation.statement.expr import (
     compare,
     free_variables,
     number,
+    substitute,
     total,
     var,
     walk,
@@ -39,8 +42,10 @@ from curation.verification.checker.general.scope import put
 from curation.verification.checker.goal import Goal
 from curation.verification.checker.obligations import gap
 from curation.verification.checker.openings import general_goal
+from curation.verification.checker.proofs import malformed_is_rejected
 from curation.verification.judging.validity import is_general
 from curation.verification.provers import strategy
+from curation.verification.search.instances import counted_variables
 
 # Limits on work, not on time, so that a status is the same on every machine.
 _MOST_QUICK_FAILURES, _MOST_SEARCH_FAILURES, _MOST_SEARCHES = 5, 2, 24
@@ -73,11 +78,24 @@ class Obligation:
     def is_general(self) -> bool:
         return is_general(self.statement) or bool(self.statement.sequences)
 
-    def goal(self, relation: str) -> Goal:
+    @cached_property
+    def has_sums(self) -> bool:
         nodes = (
             n for f in (*self.statement.hypotheses, gap(self.statement, ">=")) for n in walk(f)
         )
-        if any(node.op in BINDERS or node.op == "entry" for node in nodes):
+        return any(node.op in BINDERS or node.op == "entry" for node in nodes)
+
+    @cached_property
+    def is_searchable(self) -> bool:
+        """The provers write sequences out for each choice of the integers in sizes and exponents.
+
+        That work is not counted, and with two such integers it has no useful bound.
+        """
+        sizes = counted_variables(self.statement) if self.statement.sequences else ()
+        return self.written.op != "!=" and len(sizes) <= 1
+
+    def goal(self, relation: str) -> Goal:
+        if self.has_sums:
             return general_goal(self.statement, relation)
         return Goal(self.statement.hypotheses, gap(self.statement, relation), "=" not in relation)
 
@@ -119,7 +137,7 @@ def proved(obligations: Sequence[Obligation]) -> set[Obligation]:
                 left = [other for other in left[::-1] if not prover.follows(other)][::-1]
     for one in left[::-1]:
         prover.follows(one)
-    return set(prover.known)
+    return set(prover.known) & set(obligations)
 
 
 def _directions(relation: str) -> tuple[str, ...]:
@@ -128,27 +146,49 @@ def _directions(relation: str) -> tuple[str, ...]:
 
 def _uses(lemma: Obligation, one: Obligation) -> Iterator[Expr]:
     """What a proved step says where `one` stands."""
-    if lemma.under <= one.under:
-        yield lemma.written
     entries = [node for node in walk(lemma.written) if node.op == "entry"]
+    indices = free_variables(lemma.written) & frozenset().union(*map(free_variables, entries))
+    # An index is whole, and has the range of its sequence, though the text does not say so.
+    ranges = {h for h in lemma.setting.hypotheses if free_variables(h) & indices}
+    whole = {v.name for v in one.setting.variables if v.integer} | dict(one.setting.values).keys()
+    if lemma.under <= one.under:
+        if indices <= whole and set(map(one.setting.spelled, ranges)) <= {*one.setting.hypotheses}:
+            yield lemma.written
     sequences = {sequence.name: sequence for sequence in lemma.setting.sequences}
     for entry in entries[:1]:
         index, sequence = entry.args[0], sequences[entry.name]
         ends = (number(sequence.first), sequence.last)
         bounds = {compare(index, ">=", ends[0]), compare(ends[0], "<=", index)}
         bounds |= {compare(index, "<=", ends[1])}
-        about = {c for c in lemma.under if index.name in free_variables(c)}
+        about = {c for c in lemma.under | ranges if index.name in free_variables(c)}
         extents = {(sequences[e.name].first, sequences[e.name].last) for e in entries}
-        whole = len(extents) == 1 and about <= bounds and lemma.under - about <= one.under
-        if index.op == "var" and index.name in free_variables(lemma.written) and whole:
+        is_whole = len(extents) == 1 and about <= bounds and lemma.under - about <= one.under
+        if index.op == "var" and index.name in free_variables(lemma.written) and is_whole:
             left, right = (Expr("sum", (*ends, side), index.name) for side in lemma.written.args)
             yield compare(left, WEAK[lemma.written.op], right)
+
+
+def _restated(one: Obligation, later: Obligation) -> Obligation | None:
+    """`one` after a substitution, if each point of its domain comes from some new letters."""
+    old = frozenset(v.name for v in one.setting.variables) | dict(one.setting.values).keys()
+    added = later.under - one.under
+    new = frozenset().union(*map(free_variables, added)) - old
+    is_real = not any(v.integer and v.name in new for v in later.setting.variables)
+    if not new or not is_real or later.setting.sequences or not any(c.op == "=" for c in added):
+        return None
+    with suppress(Rejected), malformed_is_rejected():
+        goal, values = one.goal(one.written.op), proposed_inverse(added, new)
+        needs = (c for c in later.under if c in added or free_variables(c) & new)
+        if all(is_implied(goal, one.setting.spelled(substitute(c, values))) for c in needs):
+            return replace(later, written=one.written)
+    return None
 
 
 class _Prover:
     def __init__(self) -> None:
         self.known: list[Obligation] = []
         self._quick_failures = self._search_failures = self._searches = 0
+        self._restated: dict[tuple[Obligation, frozenset[Expr]], Obligation | None] = {}
         self._tried: dict[Obligation, int] = {}
 
     def _keeps(self, one: Obligation, found: bool) -> bool:
@@ -175,32 +215,48 @@ class _Prover:
         lemmas = self._lemmas(one, goal)
         attempts: list[Callable[[], object]] = [
             lambda: by_holder(goal, claim),
+            lambda: by_am_gm(goal, claim),
             lambda: lemmas and cloud and by_adding(goal, lemmas, cloud),
             lambda: lemmas and cloud and by_multiplying(goal, claim, lemmas, cloud),
             lambda: lemmas and is_evident(goal.assuming(*(x.condition for x in lemmas[-_RECENT:]))),
+            lambda: self._after_a_substitution(one),
         ]
         return any(map(quietly, attempts))
+
+    def _after_a_substitution(self, one: Obligation) -> bool:
+        places = {other.under: other for other in self.known if one.under < other.under}
+        for later in [*places.values()][:_RECENT]:
+            if (key := (one, later.under)) not in self._restated:
+                self._restated[key] = _restated(one, later)
+            if (restated := self._restated[key]) and self.follows(restated):
+                return True
+        return False
 
     def _lemmas(self, one: Obligation, goal: Goal) -> list[Sides]:
         """The proved steps, also summed over their index, and with the letters turned.
 
         A plain one was shown only where it is defined, which must be wherever the goal is.
         """
+
+        def is_usable(lemma: Expr, is_plain: bool) -> bool:
+            require(free_variables(lemma) <= goal.variables, "It has other letters.")
+            if is_plain or goal.scope is None:
+                goal.algebra.require_defined(lemma.args[0] - lemma.args[1])
+            return True
+
         found = []
         for other in (other for other in self.known if other.written.op not in ("=", "!=")):
             for written in _uses(other, one):
                 with suppress(Rejected):
-                    lemma = one.setting.spelled(written)
-                    require(free_variables(lemma) <= goal.variables, "It has other letters.")
-                    if goal.scope is None:
-                        goal.algebra.require_defined(lemma.args[0] - lemma.args[1])
-                    found.append(lemma)
+                    is_usable(lemma := one.setting.spelled(written), not other.has_sums)
+                    found.append((lemma, not other.has_sums))
         found = found[-_MOST_LEMMAS:]
-        turned = [put(lemma, turn) for turn in one.symmetries for lemma in found]
-        return list(map(sides_of, (*turned, *found)))
+        turned = [(put(lemma, turn), plain) for turn in one.symmetries for lemma, plain in found]
+        turned = [pair for pair in turned if quietly(partial(is_usable, *pair))]
+        return [sides_of(lemma) for lemma, _ in (*turned, *found)]
 
     def quickly(self, one: Obligation) -> bool:
-        if self._quick_failures >= _MOST_QUICK_FAILURES or one.written.op == "!=":
+        if self._quick_failures >= _MOST_QUICK_FAILURES or not quietly(lambda: one.is_searchable):
             return False
 
         def attempt() -> bool:
@@ -215,7 +271,7 @@ class _Prover:
 
     def by_search(self, one: Obligation) -> bool:
         spent = self._search_failures >= _MOST_SEARCH_FAILURES or self._searches >= _MOST_SEARCHES
-        if spent or one.written.op == "!=":
+        if spent or not quietly(lambda: one.is_searchable):
             return False
 
         def attempt(relation: str) -> bool:

@@ -1,5 +1,6 @@
 import re
 from dataclasses import replace
+from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from curation.records.items import Finding
 from curation.records.verdicts import Budget
 from curation.solutions.steps import check_steps
 from curation.solutions.writing import written_proofs
+from curation.statement.expr import number
 from curation.support.typesetting import typesetting_fault
 from curation.verification.verify import verify
 from tests.items.support import problem, studied
@@ -46,6 +48,25 @@ def slow(*values):
         (r"Let $x,y>0$ with $x+y=1$. Prove that $\frac1x+\frac4y\ge9$.", "Engel form"),
         (r"Let $a,b$ be real. Prove that $(a+b)^2-(a-b)^2=4ab$.", "a^2 + 2ab + b^2"),
         (r"Let $a+b+c=0$. Prove that $a^3+b^3+c^3=3abc$.", "because $a + b + c = 0$"),
+        (r"Let $ab>0$. Prove that $\frac ab+\frac ba\ge2$.", "$ab > 0$"),
+        (r"Let $x^2+y^2+z^2=1$. Prove that $3x+4y+12z\le13$.", "$9 + 16 + 144 = 169$"),
+        (r"Let $a,b>0$ with $a+b=5$. Prove that $a^2b^3\le108$.", "with weights 2 and 3"),
+        slow(r"Let $9a^2+8ab+7b^2\le6$. Prove that $7a+5b+12ab\le9$.", "multiple of the condition"),
+        slow(
+            r"Let $a\ne0$ and $b$ be real. Prove that $a^2+b^2+\frac1{a^2}+\frac ba\ge\sqrt3$.",
+            "discriminant",
+        ),
+        slow(r"Let $x,y,z\in[0,1]$. Prove that $x(x-y)(z-x)\le\frac4{27}$.", "linear in $y$"),
+        slow(
+            r"Let $a,b\ge0$ with $(a+b)(1+4ab)=2$. Prove that $ab(a+b+ab)\le\frac5{16}$.",
+            r"so $p \leq \frac{1}{4}$",
+        ),
+        slow(r"Let $a,b,c>0$ with $abc\ge1$. Prove that $a^3+b^3+c^3\ge ab+bc+ca$.", "homogeneous"),
+        slow(
+            r"Let $a,b,c>0$ with $a^2+b^2+c^2+abc=4$. Prove that $ab+bc+ca-abc\le2$.",
+            "linear in $q$",
+        ),
+        slow(POSITIVE + r"$\frac{abc}{(1+a)(a+b)(b+c)(c+16)}\le\frac1{81}$.", "each factor"),
         slow(POSITIVE + r"$a^3+b^3+c^3+3abc\ge ab(a+b)+bc(b+c)+ca(c+a)$.", "Schur's"),
         slow(POSITIVE + r"$a^2+b^2+c^2+2abc+1\ge2(ab+bc+ca)$.", "the same side of $1$"),
         slow(r"Let $a,b,c\in[0,1]$. Prove that $a(1-b)+b(1-c)+c(1-a)\le1$.", "+ abc"),
@@ -101,6 +122,32 @@ def test_an_odd_certificate_raises_nothing_and_proves_nothing_false(holds):
     verdict = finding(r"Let $x$ be real. Prove that $x^4+3\ge4x$.").verdict
     odd = replace(verdict, certificate={"holds": holds})
     assert proofs(Finding(false.question, odd)) == ()
+
+
+@pytest.mark.parametrize(
+    ("domain", "false"),
+    [
+        # Each holds where two letters are equal, or at the point that guides the search.
+        ("$a,b,c\\ge0$", r"(a+b+c)^6\ge109(a-b)^2(b-c)^2(c-a)^2"),
+        ("$a,b,c\\ge0$", r"a^3+b^3+c^3+4abc\ge\frac{7}{27}(a+b+c)^3"),
+        ("$a,b,c$ be real", r"a^3+b^3+c^3\ge3abc"),
+        ("$a,b,c>0$ with $abc\\le1$", r"a^3+b^3+c^3\ge ab+bc+ca"),
+        ("$a,b,c>0$ with $a+b+c\\ge3$", r"1\ge abc"),
+        ("$a,b,c$ be real with $a+b+c=3$", r"1\ge abc"),
+    ],
+)
+def test_no_move_proves_a_false_claim_where_sampling_misses_it(monkeypatch, domain, false):
+    monkeypatch.setattr("curation.solutions.writing.claims.Claim.seems", lambda *_: True)
+    (question,) = read(f"Let {domain}. Prove that ${false}$.")
+    verdict = finding(POSITIVE + r"$a^2+b^2+c^2\ge ab+bc+ca$.").verdict
+    assert proofs(Finding(question, replace(verdict, certificate={"holds": []}))) == ()
+
+
+def test_an_ending_has_short_numbers_where_such_a_point_will_do():
+    found = finding(r"Let $x,y>0$ with $x+y=3$. Prove that $xy\le\frac94$.")
+    ugly = {"x": number(Fraction(410, 731)), "y": number(Fraction(1783, 731))}
+    ending = relation_ending(replace(found, verdict=replace(found.verdict, below=ugly)))
+    assert ending[1].startswith("At $x = 1$, $y = 2$, the left side is $2$")
 
 
 @pytest.mark.slow

@@ -6,6 +6,7 @@ import itertools
 import math
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import reduce
 
 from curation.solutions.writing.claims import Claim, Move, signed_total, spelled
 from curation.solutions.writing.display import (
@@ -44,6 +45,7 @@ from curation.statement.expr import (
 )
 from curation.verification.checker import facts
 from curation.verification.checker.errors import Rejected, require
+from curation.verification.checker.facts import Poly
 from curation.verification.checker.proofs import apply_rule
 from curation.verification.provers.inspection import moving_atoms
 
@@ -115,7 +117,10 @@ def by_holder(family: Family, weights: list[Expr], k: int) -> Move:
     claim, terms, below = family.claim, family.terms, family.sign > 0
     algebra, rest = claim.algebra, spelled(-family.other if below else family.other)
     whole = math.lcm(*(primitive(algebra.ratio(w).top)[0].denominator for w in weights))
-    weights = [factored(algebra, algebra.ratio(w * whole)) for w in weights]
+    # A factor that all weights share would only be cancelled again.
+    common = reduce(Poly.gcd, (algebra.ratio(w).top for w in weights))
+    shared = algebra.expr(common) if algebra.poly_sign(common) == facts.POSITIVE else ONE
+    weights = [factored(algebra, algebra.ratio(w * whole / shared)) for w in weights]
     fields = to_json({"terms": terms, "weights": [spelled(w) for w in weights], "rest": rest})
     step = {"rule": "holder", "exponent": k, "from_below": below, **fields}
     require(claim.seems(apply_rule(claim.goal, step)[-1].target), "the bound is too weak")
@@ -139,7 +144,7 @@ def by_holder(family: Family, weights: list[Expr], k: int) -> Move:
         shown = chain(own**k, LEQ, top ** (k - 1) * family.total(partners), "=", bound)
         after = claim.showing(power, bound)
     name = "the Cauchy-Schwarz inequality" if k == 2 - below else "Hölder's inequality"
-    return concluded(f"apply {name}", f"By {name},{shown}", after)
+    return concluded(f"get rid of the roots by {name}", f"By {name},{shown}", after, power=k)
 
 
 def _by_engel(family: Family, weights: list[Expr], partners: list[Expr]) -> Move:
@@ -150,12 +155,18 @@ def _by_engel(family: Family, weights: list[Expr], partners: list[Expr]) -> Move
     partners = [cleaned(scale * u) for u in partners]
     squared = [scale * w**2 / u for w, u in zip(weights, partners, strict=True)]
     own, engel = family.total(family.terms), family.total(squared)
+    # Nor may the factors that make the squares swamp the terms.
+    require(width(squared[0]) <= width(family.terms[0]) + 7, "its weights come from nowhere")
     raw = scale * family.total(weights) ** 2 / family.total(partners)
     bound = cleaned(scale * family.summed(weights) ** 2 / family.summed(partners))
     start: list[Expr | str] = [own] if width(engel) == width(own) else [own, "=", engel]
     end: list[Expr | str] = [raw, "=", bound] if width(raw) < 45 else [bound]
     text = f"By the Cauchy-Schwarz inequality in Engel form,{chain(*start, GEQ, *end)}"
-    return concluded("apply the Cauchy-Schwarz inequality", text, family.bounded_by(bound))
+    return concluded(
+        "combine the fractions into one by the Cauchy-Schwarz inequality",
+        text,
+        family.bounded_by(bound),
+    )
 
 
 def am_gm(claim: Claim) -> Iterator[Move]:

@@ -18,6 +18,7 @@ from curation.solutions.writing.forms import factored, simplest
 from curation.statement.expr import (
     ZERO,
     Expr,
+    compare,
     free_variables,
     substitute,
     total,
@@ -102,18 +103,28 @@ def families(claim: Claim) -> Iterator[Family]:
             yield Family(claim, sign, own, side if are_equal(claim, rest, spelled(side)) else rest)
 
 
-def concluded(idea: str, text: str, after: Claim, *before: str | Claim) -> Move:
+def concluded(idea: str, text: str, after: Claim, *before: str | Claim, power: int = 1) -> Move:
+    """The text shows an estimate, perhaps of a `power` of a side. It leaves the claim `after`."""
+    follows = "the required inequality follows" + " on taking roots" * (power > 1)
+    sides = sorted(
+        (after.larger, after.smaller),
+        key=lambda side: (not free_variables(side), -text.rfind(tex(side))),
+    )
+    met = inline(compare(sides[0], "=", sides[1]))
     if after.algebra.ratio(after.goal.target).top.is_zero() and not after.goal.strict:
-        return Move(idea, (*before, f"{text}This is the required inequality."))
+        end = f"So {follows}." if power > 1 else "This is the required inequality."
+        if tex(after.larger) != tex(after.smaller):
+            end = f"Since {met}, {follows}."
+        return Move(idea, (*before, text + end))
     equations = [h for h in after.goal.hypotheses if h.op == "="]
     if len(equations) == 1 and not after.goal.strict and after.shows(after.goal.target, "="):
         algebra, (left, right) = after.algebra, equations[0].args
         ratio, zero = algebra.ratio(after.goal.target), algebra.ratio(left - right)
-        end = f"Since {inline(equations[0])}, this is the required inequality."
+        end = f"By the condition, {met}, so {follows}."
         if not zero.bottom.is_one() and (ratio.top % zero.top).is_zero():
             factor = algebra.quotient(ratio.top / zero.top * zero.bottom, ratio.bottom)
             form = factored(algebra, factor) * (left - right)
             shown = chain(after.larger - after.smaller, "=", form, "=", ZERO)
-            end = f"This is the required inequality, because by the condition{shown}"
+            end = f"By the condition,{shown}So {follows}."
         return Move(idea, (*before, text + end))
     return Move(idea, (*before, f"{text}So it suffices to show that{stated(after)}", after))

@@ -36,7 +36,9 @@ _WRITTEN_OUT = 44
 
 def polynomial(algebra: Algebra, poly: Poly, brief: bool | None = None) -> Expr:
     """Terms that a cyclic change of the letters turns into each other stand together."""
-    used = sorted(facts.used(poly), key=lambda k: (_place(algebra, k), k))
+    used = sorted(
+        facts.used(poly), key=lambda k: (_place(algebra, k), -k if k in algebra.atoms else k)
+    )
     letters = [generator(algebra, k) for k in used]
     terms = {tuple(int(m[k]) for k in used): as_fraction(c) for m, c in poly.terms()}
     terms = dict(sorted(terms.items(), key=lambda t: (sum(t[0]), t[0]), reverse=True))
@@ -73,7 +75,14 @@ def generator(algebra: Algebra, k: int) -> Expr:
 
 
 def _monomial(letters: Sequence[Expr], exponents: Monomial) -> Expr:
-    return product(raised(x, number(e)) for x, e in zip(letters, exponents, strict=True) if e)
+    powers = [raised(x, number(e)) for x, e in zip(letters, exponents, strict=True) if e]
+    surds = [
+        x for x in powers if x.op == "root" and x.args[1] == number(2) and x.args[0].op == "num"
+    ]
+    if len(surds) > 1:  # √6, not √2 √3
+        whole = Expr("root", (cleaned(product(x.args[0] for x in surds)), number(2)))
+        powers = [whole, *(x for x in powers if x not in surds)]
+    return product(powers)
 
 
 def _orbits(
@@ -180,6 +189,8 @@ def collected(algebra: Algebra, expr: Expr) -> Expr:
         linear = node.op == "add" and algebra.ratio(node).top.total_degree() <= 1
         double = node.op == "div" and any(n.op == "div" for a in node.args for n in walk(a))
         single = node.op in ("root", "pow") and all(n.op != "add" for n in walk(node))
+        if double and width(flat := factored(algebra, algebra.ratio(node))) <= width(node) + 2:
+            return flat
         return simplest(algebra, node) if linear or double or single else node
 
     return cleaned(rewrite(expr, simpler))

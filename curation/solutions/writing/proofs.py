@@ -21,7 +21,7 @@ from curation.solutions.writing.display import (
     with_sums_explained,
 )
 from curation.solutions.writing.identities import identity
-from curation.solutions.writing.search import Argument, Search
+from curation.solutions.writing.search import ROUTINE, Argument, Search
 from curation.statement.codec import expr_from_json
 from curation.statement.expr import compare
 from curation.statement.latex import RELATION_SIGNS
@@ -33,8 +33,20 @@ from curation.verification.checker.exact import constant_sign
 from curation.verification.checker.goal import Step
 from curation.verification.checker.proofs import malformed_is_rejected
 
-_MOST_PROOFS, _MOST_IDEAS = 3, 3
-_MINOR = ("expand", "clear", "write the difference")
+_MOST_PROOFS = 3
+_PURPOSES = {
+    "clear the denominators": ", which leaves an inequality between polynomials",
+    "expand": " both sides, so that like terms cancel",
+    "make the inequality homogeneous": ", so that the condition is no longer needed",
+    "square both sides": ", to get rid of roots",
+    "cube both sides": ", to get rid of roots",
+    "eliminate": " by the condition",
+    "estimate each term on its own": ", by bounds that are easy to add up",
+    "bound each term by its tangent line": " at the point of equality, and add up",
+    "use Ravi's substitution": ", which frees the variables from the triangle inequality",
+    "order the variables": " and expand in their differences, whose signs are then known",
+    "pass to the elementary symmetric polynomials": ", between which there are well-known bounds",
+}
 # How many claims the search may look at, for each way to begin.
 _CLAIMS = 14
 
@@ -140,14 +152,22 @@ def _loosened(
 
 
 def _text(shown: str, argument: Argument) -> str:
-    ideas = argument.ideas
-    if len(ideas) > 2:
-        ideas = tuple(idea for idea in ideas if not idea.startswith(_MINOR)) or ideas
-    theorems = [
-        t for idea in ideas if idea.startswith("apply ") for t in re.split(", | and ", idea[6:])
-    ]
-    applied = f"apply {listed(dict.fromkeys(theorems))}" if theorems else ""
-    phrases = list(dict.fromkeys(applied if idea.startswith("apply ") else idea for idea in ideas))
-    idea = f"The idea is to {listed(phrases[:_MOST_IDEAS])}." if phrases else ""
-    paragraphs = (f"We will show that{shown}{idea}", *argument.paragraphs)
+    paragraphs = (f"We will show that{shown}{_idea(argument.ideas)}", *argument.paragraphs)
     return with_sums_explained("\n\n".join(paragraph.strip() for paragraph in paragraphs))
+
+
+def _idea(ideas: tuple[str, ...]) -> str:
+    """The step that the proof turns on, with what it is for, and what settles the rest."""
+    applied = [idea.removeprefix("apply ") for idea in ideas if idea.startswith("apply ")]
+    theorems = listed([*dict.fromkeys(t for a in applied for t in re.split(", | and ", a))] or [""])
+    steps = [idea for idea in ideas if not idea.startswith(("apply ", "write the difference"))]
+    if not steps:
+        whole = f"apply {theorems}" if theorems else "".join(ideas[:1])
+        return f"The idea is to {whole}." if whole else ""
+    key = next((step for step in steps if not step.startswith(ROUTINE)), steps[0])
+    end = ""
+    if theorems:
+        end = f" The rest follows from {theorems}."
+    elif ideas[-1].endswith("with squares"):
+        end = " The rest comes down to squares being non-negative."
+    return f"The idea is to {key}{_PURPOSES.get(key.split(' $')[0], '')}.{end}"

@@ -122,9 +122,12 @@ def homogenise(claim: Claim) -> Iterator[Move]:
     """Multiply terms of low degree by powers of a formula that the condition makes 1."""
     algebra = claim.algebra
     for h in claim.goal.hypotheses:
-        if h.op != "=" or len(claim.letters) < 2 or not (found := _unit(claim, h)):
+        tie = h.op == "=" or (h.op in ("<=", ">=") and len(free_variables(h)) > 1)
+        if not tie or len(claim.letters) < 2 or not (found := _unit(claim, h)):
             continue
         unit, power = found
+        if h.op != "=" and not _only_sharpens(claim, unit):
+            continue
         whole = _level(claim.larger - claim.smaller, unit, power)
         larger, smaller = (
             cleaned(whole.args[0]),
@@ -144,11 +147,20 @@ def homogenise(claim: Claim) -> Iterator[Move]:
         double = sum(inner in fractions for n in fractions for a in n.args for inner in walk(a))
         require(double <= 3 or "cauchy_schwarz" not in claim.path, "its fractions are too deep")
         after = claim.showing(larger, smaller).given(kept)
-        require(algebra.sign(unit - ONE) == facts.NULL, "it is not 1")
+        require(h.op != "=" or algebra.sign(unit - ONE) == facts.NULL, "it is not 1")
         if not after.shows(unit, ">="):
             return
         text = f"Since {inline(h)}, it suffices to show the homogeneous inequality{stated(after)}"
         yield Move("make the inequality homogeneous", (text, after))
+
+
+def _only_sharpens(claim: Claim, unit: Expr) -> bool:
+    """Whether a power of the unit makes the smaller side no smaller, or the larger no larger."""
+    high, low = (degree(spelled(side)) for side in (claim.larger, claim.smaller))
+    if high is None or low is None or high == low:
+        return False
+    lifted = spelled(claim.smaller if high > low else claim.larger)
+    return claim.shows(lifted, ">=") and claim.shows(unit, ">=" if high > low else "<=", ONE)
 
 
 def _unit(claim: Claim, equation: Expr) -> tuple[Expr, Fraction] | None:

@@ -11,6 +11,8 @@ from flint.utils.flint_exceptions import DomainError
 
 from curation.solutions.writing import (
     estimates,
+    extremes,
+    means,
     reductions,
     retelling,
     signs,
@@ -26,13 +28,17 @@ from curation.verification.checker.proofs import malformed_is_rejected
 
 # After one of these, a claim has lost the shape that estimates and substitutions look for.
 _SHAPELESS = ("clear", "cancel", "homogenise", "raise_sides", "eliminate")
-_ESTIMATES = ("am_gm", "tangent_line", "cauchy_schwarz")
+_ESTIMATES = ("am_gm", "tangent_line", "cauchy_schwarz", "of_the_factors", "of_the_terms")
 # Each with how often it may be used on the way to one claim, and what it may not come after.
 _PLAIN: tuple[tuple[Method, int, tuple[str, ...]], ...] = (
     (signs.by_the_condition, 1, ()),
     (signs.on_sight, 1, ()),
     (sums.sum_of_theorems, 1, ()),
     (estimates.am_gm, 1, (*_SHAPELESS, *_ESTIMATES)),
+    (means.dot_product, 1, _SHAPELESS),
+    (means.of_the_condition, 1, _SHAPELESS),
+    (means.of_the_factors, 1, (*_SHAPELESS, *_ESTIMATES)),
+    (means.of_the_terms, 1, (*_SHAPELESS, *_ESTIMATES)),
     (tangents.tangent_line, 1, (*_SHAPELESS, *_ESTIMATES)),
     (estimates.cauchy_schwarz, 1, (*_SHAPELESS, *_ESTIMATES)),
     (estimates.drop_bars, 1, _SHAPELESS),
@@ -52,7 +58,21 @@ _PLAIN: tuple[tuple[Method, int, tuple[str, ...]], ...] = (
     (symmetry.pqr, 1, ("eliminate",)),
     (substitutions.eliminate, 2, ("clear", "cancel", "homogenise")),
 )
-_ROUTINE = (
+# These go before the plain moves in a second search, for claims that the first leaves.
+_FURTHER: tuple[tuple[Method, int, tuple[str, ...]], ...] = (
+    (substitutions.narrow, 2, ()),
+    (extremes.uvw, 1, ("eliminate", "pair")),
+    (sums.sum_of_theorems, 1, ()),
+    (extremes.multiplier, 1, ()),
+    (extremes.pair, 1, ("eliminate", "uvw")),
+    (extremes.endpoints, 3, ()),
+    (extremes.discriminant, 2, ()),
+    (substitutions.eliminate, 2, ("clear", "cancel", "homogenise")),
+    (reductions.cancel, 1, ("clear",)),
+    (reductions.clear, 3, ()),
+)
+_FINISHING = 2
+ROUTINE = (
     "square",
     "cube",
     "take fourth",
@@ -65,6 +85,8 @@ _ROUTINE = (
     "shift",
 )
 _DEEPEST = 9
+# Past this cost, a better argument is looked for.
+_LABOURED = 1300
 # In characters of LaTeX and prose, about one page; and of numbers with three digits or more.
 _LONGEST, _MOST_LARGE_NUMBERS = 2400, 12
 
@@ -88,7 +110,7 @@ class Argument:
     @property
     def essence(self) -> frozenset[str]:
         """Two arguments that share this are one proof."""
-        return frozenset(idea for idea in self.ideas if not idea.startswith(_ROUTINE))
+        return frozenset(idea for idea in self.ideas if not idea.startswith(ROUTINE))
 
 
 @dataclass
@@ -96,10 +118,20 @@ class Search:
     # How many claims may be looked at, for each way to begin. In all, twice as many.
     allowance: int
     _work: int = 0
+    _is_second: bool = False
+    # The methods that have no move for a claim.
+    _barren: set[tuple[Method, Claim]] = field(default_factory=set)
     _known: dict[object, Argument | None] = field(default_factory=dict)
 
     def arguments(self, claim: Claim) -> list[Argument]:
         """One for each method that the claim yields to, shortest first."""
+        found = self._round(claim)
+        if not found or found[0].cost > _LABOURED:
+            self._is_second, self._known = True, {}
+            found += self._round(claim)
+        return sorted(found, key=lambda argument: argument.cost)
+
+    def _round(self, claim: Claim) -> list[Argument]:
         found: list[Argument] = []
         left = 2 * self.allowance
         for method in self._methods(claim):
@@ -120,7 +152,8 @@ class Search:
         if claim.goal.scope:
             yield from (signs.by_the_condition, signs.on_sight, retelling.retold, retelling.plainly)
             return
-        for method, most, barred in _PLAIN:
+        further = _FURTHER if self._is_second else ()
+        for method, most, barred in dict.fromkeys((*_PLAIN[:_FINISHING], *further, *_PLAIN)):
             if claim.path.count(method.__name__) < most and set(barred).isdisjoint(claim.path):
                 yield method
         yield retelling.retold
@@ -136,8 +169,13 @@ class Search:
         return self._known.get(key)
 
     def _by(self, method: Method, claim: Claim) -> Argument | None:
+        key = (method, replace(claim, path=()))
+        if key in self._barren and claim.proof is None:
+            return None
+        self._barren.add(key)
         with suppress(Rejected, DomainError), malformed_is_rejected():
             for move in method(claim):
+                self._barren.discard(key)
                 if argument := self._completed(move, method.__name__):
                     return argument
         return None

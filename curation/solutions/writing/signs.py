@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import combinations
+from fractions import Fraction
+from functools import partial
+from itertools import combinations, islice
 from math import comb
 
 from curation.solutions.writing.claims import Claim, Move, spelled
@@ -32,13 +34,26 @@ from curation.statement.expr import (
 from curation.statement.latex import RELATION_SIGNS
 from curation.verification.checker import facts
 from curation.verification.checker.algebra import Ratio, exponent_of
-from curation.verification.checker.balls import as_fraction
+from curation.verification.checker.balls import as_fmpq, as_fraction
 from curation.verification.checker.errors import require
 from curation.verification.checker.exact import ALLOWED_SIGNS, Signs
 from curation.verification.checker.facts import Poly
 from curation.verification.checker.theorems.formulas import over, raised, times
 
-_MOST_TERMS = 16
+_MOST_TERMS, _MODEST = 16, 120
+_SIMPLE_RATIOS = (
+    (1, 1),
+    (2, 1),
+    (1, 2),
+    (3, 1),
+    (1, 3),
+    (3, 2),
+    (2, 3),
+    (4, 1),
+    (1, 4),
+    (3, 4),
+    (4, 3),
+)
 
 
 @dataclass
@@ -58,6 +73,12 @@ class Sight:
             return facts.NONNEGATIVE & algebra.sign(spelled(expr))
         if not free_variables(expr):
             return algebra.sign(spelled(expr))
+        if op == "mul" and all(
+            x.op == "var" and algebra.sign(x) >= facts.NONZERO for x in expr.args
+        ):
+            if not (own := algebra.sign(expr)) >= facts.NONZERO:
+                self.brackets[expr] = own
+            return own
         if op in ("mul", "neg", "div"):
             parts = [self.sign(arg) for arg in expr.args]
             parts[-1] -= facts.NULL if op == "div" else frozenset()
@@ -112,7 +133,10 @@ class Sight:
             signs, zero = ALLOWED_SIGNS[relation], f"{RELATION_SIGNS[relation]} 0"
             if letters := sorted(tex(x) for x, s in self.letters.items() if s == signs):
                 found.append(f"${', '.join(letters)} {zero}$")
-            found += [f"${tex(x)} {zero}$" for x, s in self.brackets.items() if s == signs]
+            # One fact may have been met with its terms in several orders.
+            ratio = self.claim.algebra.ratio
+            distinct = {str(ratio(spelled(x))): x for x, s in self.brackets.items() if s == signs}
+            found += [f"${tex(x)} {zero}$" for x in distinct.values()]
         return listed(found) if found else ""
 
 
@@ -123,6 +147,8 @@ def visible(claim: Claim, poly: Poly, depth: int = 0) -> Expr | None:
         return ZERO
     if (depth or len(poly) == 1) and (plain := _as_it_is(claim, poly)):
         return plain
+    if not depth and (form := _at_the_point(claim, poly)):
+        return form
     lead, factors = factors_of(algebra, poly)
     if any(len(factor) > 2 * _MOST_TERMS for factor, _ in factors):
         return None
@@ -135,6 +161,34 @@ def visible(claim: Claim, poly: Poly, depth: int = 0) -> Expr | None:
             return _seen(claim, poly, depth) if len(factors) > 1 else None
         shown.append(raised(form, number(exponent)))
     return times(number(lead), *shown) if lead > 0 else None
+
+
+def _at_the_point(claim: Claim, poly: Poly) -> Expr | None:
+    """An irrational point of equality gives a square factor that factorising does not find."""
+    algebra = claim.algebra
+    moving = [k for k in facts.used(poly) if free_variables(algebra.generator(k))]
+    if len(moving) != 1 or moving[0] in algebra.atoms or moving == facts.used(poly):
+        return None
+    for value in dict.fromkeys(v for _, v in claim.tight if rational_value(v) is None):
+        if any(node.op == "algebraic" for node in walk(value)):
+            continue
+        root, x, left = algebra.ratio(value), algebra.ring.gen(moving[0]), poly
+        if not root.bottom.is_one():
+            continue
+        for _ in range(2):  # Horner's scheme, whose last value is the remainder.
+            carried, quotient = 0 * x, 0 * x
+            for layer in facts.coefficients(left, moving[0])[::-1]:
+                quotient, carried = (
+                    quotient * x + carried,
+                    algebra.reduce(carried * root.top + layer),
+                )
+            left = quotient
+        size, base = primitive(x - root.top)
+        if algebra.reduce(left * (x - root.top) ** 2 - poly).is_zero() and (
+            rest := visible(claim, left * as_fmpq(size) ** 2, 1)
+        ):
+            return times(over_one_denominator(rest), polynomial(algebra, base) ** 2)
+    return None
 
 
 def _is_seen(claim: Claim, expr: Expr) -> bool:
@@ -150,25 +204,63 @@ def _as_it_is(claim: Claim, poly: Poly) -> Expr | None:
 def _seen(claim: Claim, poly: Poly, depth: int) -> Expr | None:
     if plain := _as_it_is(claim, poly):
         return plain
-    small = poly.total_degree() <= (6 if len(facts.used(poly)) == 1 else 2)
+    small = poly.total_degree() <= (8 if _is_univariate(poly) else 2)
     if len(poly) > _MOST_TERMS or depth > 3:
         return None
     if not small and not claim.algebra.poly_sign(poly) <= facts.NONNEGATIVE:
         return None
-    forms = (
+    found = (
         *_from_the_ends(claim, poly),
         *_squares(claim, poly, depth),
         *_by_a_hypothesis(claim, poly),
     )
-    return min(
-        (f for f in map(over_one_denominator, forms) if _is_seen(claim, f)), key=width, default=None
+    forms = [form for form in map(over_one_denominator, found) if _is_seen(claim, form)]
+    largest = max(abs(c) for c in primitive(poly)[1].coeffs())
+    modest = partial(_is_modest, most=max(_MODEST, 4 * int(largest)) * _height(primitive(poly)[0]))
+    forms = [*filter(modest, forms)] or [
+        *islice(filter(modest, _past_a_square(claim, poly, depth)), 1)
+    ]
+    return min(forms, key=width, default=None)
+
+
+def _height(value: Fraction) -> int:
+    return max(value.as_integer_ratio())
+
+
+def _is_modest(form: Expr, most: int) -> bool:
+    """Squares within squares soon have numbers that come from nowhere."""
+    return all(
+        _height(rational_value(node) or Fraction(1)) <= most
+        for node in walk(form)
+        if node.op == "num"
     )
+
+
+def _is_univariate(poly: Poly) -> bool:
+    """A form in two letters is a polynomial in their ratio."""
+    count = len(facts.used(poly))
+    return count == 1 or (count == 2 and len({sum(m) for m in poly.monoms()}) == 1)
+
+
+def _past_a_square(claim: Claim, poly: Poly, depth: int) -> Iterator[Expr]:
+    """Divide by a square that is 0 near the least value, so that the remainder is positive."""
+    algebra, used = claim.algebra, facts.used(poly)
+    if not _is_univariate(poly) or set(used) & algebra.atoms.keys() or poly.total_degree() < 3:
+        return
+    x, y, *_ = (*map(algebra.ring.gen, used), algebra.one)
+    for above, below in _SIMPLE_RATIOS:
+        base = below * x - above * y
+        quotient, rest = divmod(poly, base**2)
+        if (end := _as_it_is(claim, rest)) and (times_it := visible(claim, quotient, depth + 2)):
+            form = over_one_denominator(polynomial(algebra, base) ** 2 * times_it + end)
+            if _is_seen(claim, form):
+                yield form
 
 
 def _squares(claim: Claim, poly: Poly, depth: int) -> Iterator[Expr]:
     """Complete the square of the two highest terms in one letter."""
     algebra, used = claim.algebra, facts.used(poly)
-    if len(used) > 2 and poly.total_degree() == 2:
+    if len(used) > 1 and poly.total_degree() == 2:
         squares, left = [], poly
         for x, y in combinations(map(algebra.ring.gen, used), 2):
             if half := poly[(x * y).monomial(0)] / 2:
@@ -177,7 +269,8 @@ def _squares(claim: Claim, poly: Poly, depth: int) -> Iterator[Expr]:
                 left -= abs(half) * base**2
         if left.is_zero() or _as_it_is(claim, left):
             yield total([*squares, polynomial(algebra, left)])
-            return
+            if len(used) > 2:
+                return
     for k in used:
         layers, x = facts.coefficients(poly, k), algebra.ring.gen(k)
         half, odd = divmod(len(layers) - 1, 2)

@@ -16,7 +16,7 @@ from curation.solutions.writing.display import (
     stated,
     width,
 )
-from curation.solutions.writing.forms import collected, factored, polynomial, simplest
+from curation.solutions.writing.forms import collected, factored, polynomial, primitive, simplest
 from curation.statement.expr import (
     ONE,
     RELATIONS,
@@ -32,6 +32,7 @@ from curation.statement.expr import (
 )
 from curation.statement.triangle import rotations
 from curation.verification.checker import facts
+from curation.verification.checker.algebra import Algebra
 from curation.verification.checker.balls import as_fraction
 from curation.verification.checker.errors import require
 from curation.verification.provers.inspection import moving_atoms
@@ -146,7 +147,7 @@ def eliminate(claim: Claim) -> Iterator[Move]:
     for h in claim.goal.hypotheses:
         poly = algebra.ratio(h.args[0] - h.args[1]).top if h.op == "=" else algebra.one
         for name in reversed(claim.letters) if not moving_atoms(claim.goal, poly) else ():
-            layers = facts.coefficients(poly, algebra.index(name))
+            layers = facts.coefficients(primitive(poly)[1], algebra.index(name))
             if len(layers) != 2:
                 continue
             rest, lead = layers
@@ -167,9 +168,44 @@ def eliminate(claim: Claim) -> Iterator[Move]:
                 values = {name: simplest(algebra, values[name])}
             after = changed(claim, values, {}, own)
             require(width(after.larger - after.smaller) <= 60, "it has grown too much")
-            text = f"The condition gives {note}{equations(values)}. It suffices to show that"
-            yield Move(f"eliminate {inline(var(name))}", (text + stated(after), after))
+            text = f"The condition gives {note}{equations(values)}. "
+            if len(after.letters) == 1 and (bounded := _bounded(after)):
+                text, after = f"{text}{bounded[0]} ", bounded[1]
+            text += f"It suffices to show that{stated(after)}"
+            yield Move(f"eliminate {inline(var(name))}", (text, after))
             return
+
+
+def narrow(claim: Claim) -> Iterator[Move]:
+    if len(claim.letters) == 1 and (bounded := _bounded(claim)):
+        yield Move("", bounded)
+
+
+def _bounded(claim: Claim) -> tuple[str, Claim] | None:
+    """Turn a hypothesis in the only letter into a bound on it."""
+    algebra = claim.algebra
+    for h in claim.goal.hypotheses:
+        if h.op not in ("<", "<=", ">=", ">") or [*free_variables(h)] != claim.letters[:1]:
+            continue
+        x, gap = var(claim.letters[0]), h.args[0] - h.args[1]
+        ratio, others = algebra.ratio(gap), [g for g in claim.goal.hypotheses if g != h]
+        if ratio.bottom.is_one() and ratio.top.total_degree() <= 1:
+            continue
+        roots = [
+            as_fraction(-f(*[0] * algebra.ring.nvars()) / f.leading_coefficient())
+            for f, _ in ratio.top.factor()[1]
+            if f.total_degree() == 1
+        ]
+        bounds = [compare(x, sign, number(root)) for root in roots for sign in (">=", "<=")]
+        plain = Algebra(others, [x])
+        for bound in (bound for bound in bounds if not plain.shows(bound)):
+            beyond = compare(x, "<" if bound.op == ">=" else ">", bound.args[1])
+            fails = compare(gap, "<" if ">" in h.op else ">", 0)
+            if Algebra([*others, beyond], [gap]).shows(fails):
+                said = compare(factored(algebra, ratio), h.op, 0)
+                text = f"From the hypotheses, {inline(said)}, so {inline(bound)}."
+                return text, claim.given([*others, h, bound])
+    return None
 
 
 def shift(claim: Claim) -> Iterator[Move]:

@@ -31,6 +31,7 @@ from curation.statement.expr import (
     substitute,
     total,
     var,
+    walk,
 )
 from curation.statement.triangle import rotations
 from curation.verification.checker import facts
@@ -40,6 +41,7 @@ from curation.verification.checker.facts import Poly
 from curation.verification.checker.theorems.formulas import raised, times
 
 _MOST_TERMS, _MOST_LETTERS, _HIGHEST_DEGREE = 110, 6, 15
+_MOST_PARTS = 6
 _NAMES = {
     "am_gm": "the AM-GM inequality",
     "schur": "Schur's inequality",
@@ -170,18 +172,26 @@ class _Writer:
         form = cleaned(total(ordered))
         why = because(claim, form, claim.goal.strict)
         zeros = [self._multiple(factor, equation) for equation, factor in multiples.values()]
-        surcharge = sum(100 + 6 * width(zero) for zero in zeros)
+        surcharge = sum(100 + 6 * width(zero) for zero in zeros) + 150 * max(len(choice) - 2, 0)
+        # Many terms with fractions for weights read like a certificate, and teach nothing.
+        shown_numbers = (n for e in (form, *(w for _, w in results)) for n in walk(e))
+        odd = {v for n in shown_numbers if (v := rational_value(n)) and v.denominator > 2}
+        require(len(choice) + len(odd) <= _MOST_PARTS, "its weights come from nowhere")
+        surcharge += 100 * len(odd)
         require(all(width(zero) <= 48 for zero in zeros), "its multiplier comes from nowhere")
         conditions = listed(
             [inline(compare(self._expr(e), "=", 0)) for e, _ in multiples.values()] or [""]
         )
         if not results:
             whole = total([form, *zeros])
+            require(len(left) + len(choice) + len(odd) <= _MOST_PARTS + 1 or not odd, "it is long")
             require(
                 self.algebra.ratio(spelled(whole) - claim.goal.target).top.is_zero(),
                 "it is another",
             )
-            reasons = (", " if " and " in why else " and ").join(filter(None, (conditions, why)))
+            reasons = (", " if " and " in why + conditions else " and ").join(
+                filter(None, (conditions, why))
+            )
             shown = chain(claim.larger - claim.smaller, "=", whole, claim.sign, ZERO, end=",")
             idea = "write the difference of the sides as a sum of non-negative terms"
             return Move(idea, (f"We have{shown}because {reasons}.",), surcharge)

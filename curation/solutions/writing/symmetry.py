@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from curation.solutions.writing.claims import Claim, Move, spelled
 from curation.solutions.writing.display import (
@@ -38,7 +40,7 @@ from curation.verification.checker.goal import Goal
 from curation.verification.checker.shape import degree
 
 
-def _polynomial(claim: Claim) -> Poly | None:
+def plain_polynomial(claim: Claim) -> Poly | None:
     ratio = claim.algebra.ratio(claim.goal.target)
     plain = ratio.bottom.is_one() and not set(facts.used(ratio.top)) & claim.algebra.atoms.keys()
     return ratio.top if plain and len(ratio.top) <= 160 else None
@@ -52,7 +54,11 @@ def _keeps(claim: Claim, order: Sequence[Expr]) -> bool:
 def order(claim: Claim) -> Iterator[Move]:
     """Write the letters as the least one and what they have beyond it. No condition is used."""
     old = [var(name) for name in claim.letters]
-    if _polynomial(claim) is None or not 2 <= len(old) <= 4 or not _keeps(claim, old[1:] + old[:1]):
+    if (
+        plain_polynomial(claim) is None
+        or not 2 <= len(old) <= 4
+        or not _keeps(claim, old[1:] + old[:1])
+    ):
         return
     least, steps = old[0], claim.fresh(len(old) - 1)
     if _keeps(claim, [old[1], old[0], *old[2:]]):
@@ -87,20 +93,28 @@ def order(claim: Claim) -> Iterator[Move]:
         yield Move("order the variables", (f"{text} Then{display}because {why}.",))
 
 
+def elementary(letters: Sequence[Expr]) -> dict[str, Expr]:
+    a, b, c = letters
+    return {"p": total(letters), "q": total([a * b, b * c, c * a]), "r": product(letters)}
+
+
 def pqr(claim: Claim) -> Iterator[Move]:
     """In the sum, the sum of products by twos, and the product, with their well-known bounds."""
-    old, poly = [var(name) for name in claim.letters], _polynomial(claim)
+    old, poly = [var(name) for name in claim.letters], plain_polynomial(claim)
     if poly is None or len(claim.goal.variables) != 3 or len(old) != 3:
         return
-    a, b, c = old
     if not all(claim.shows(x, ">=") for x in old) or claim.taken & set("pqr"):
         return
     p, q, r = letters = [var(name) for name in "pqr"]
-    new = {"p": total(old), "q": total([a * b, b * c, c * a]), "r": product(old)}
+    new = elementary(old)
     signs = [compare(x, ">" if claim.shows(new[x.name], ">") else ">=", 0) for x in letters]
     blank = claim.changed({}, new, signs).showing(p, ZERO)
     conditions = [
-        compare(_in_pqr(claim, blank, h.args[0], new), h.op, _in_pqr(claim, blank, h.args[1], new))
+        compare(
+            in_elementary(claim, blank, h.args[0], new),
+            h.op,
+            in_elementary(claim, blank, h.args[1], new),
+        )
         for h in claim.goal.hypotheses
         if h.op == "="
     ]
@@ -118,7 +132,7 @@ def pqr(claim: Claim) -> Iterator[Move]:
         compare(p**3 + nine * r, ">=", four * p * q),
         compare(p**4 + four * q**2 + number(6) * p * r, ">=", number(5) * p**2 * q),
     ]
-    target = substitute(_in_pqr(claim, blank, claim.goal.target, new), fixed)
+    target = substitute(in_elementary(claim, blank, claim.goal.target, new), fixed)
     kept = [substitute(h, fixed) for h in (*signs, *known, *conditions)]
     goal = Goal(tuple(h for h in kept if free_variables(h)), target, claim.goal.strict)
     after = Claim(goal, target, ZERO, blank.taken, claim.path, blank.tight)
@@ -143,7 +157,7 @@ def pqr(claim: Claim) -> Iterator[Move]:
     )
 
 
-def _in_pqr(claim: Claim, blank: Claim, expr: Expr, new: dict[str, Expr]) -> Expr:
+def in_elementary(claim: Claim, blank: Claim, expr: Expr, new: dict[str, Expr]) -> Expr:
     """Take away the leading term again and again, as in the theorem on symmetric polynomials."""
     algebra, ratio = claim.algebra, claim.algebra.ratio(expr)
     places = [algebra.index(name) for name in claim.letters]
@@ -151,23 +165,22 @@ def _in_pqr(claim: Claim, blank: Claim, expr: Expr, new: dict[str, Expr]) -> Exp
         ratio.bottom.is_one() and set(facts.used(ratio.top)) <= set(places), "it is no polynomial"
     )
     left, found = ratio.top, blank.algebra.one * 0
-    p, q, r = (algebra.ratio(value).top for value in new.values())
-    x, y, z = (blank.algebra.ratio(var(name)).top for name in new)
+    values = [algebra.ratio(value).top for value in new.values()]
+    letters = [blank.algebra.ratio(var(name)).top for name in new]
     while not left.is_zero():
-        (i, j, k), lead = (
-            (int(left.monomial(0)[place]) for place in places),
-            left.leading_coefficient(),
-        )
-        require(i >= j >= k, "it is not symmetric")
-        left -= lead * p ** (i - j) * q ** (j - k) * r**k
-        found += lead * x ** (i - j) * y ** (j - k) * z**k
+        exponents = [int(left.monomial(0)[place]) for place in places]
+        steps = [high - low for high, low in pairwise([*exponents, 0])]
+        require(min(steps) >= 0, "it is not symmetric")
+        lead = left.leading_coefficient()
+        left -= lead * math.prod(map(pow, values, steps))
+        found += lead * math.prod(map(pow, letters, steps))
     return polynomial(blank.algebra, found)
 
 
 def same_side(claim: Claim) -> Iterator[Move]:
     """Of three numbers, two lie on the same side of the value at which the sides meet."""
     old, values = [var(name) for name in claim.letters], {v for _, v in claim.tight}
-    if _polynomial(claim) is None or len(old) != 3 or degree(claim.goal.target) is not None:
+    if plain_polynomial(claim) is None or len(old) != 3 or degree(claim.goal.target) is not None:
         return
     a, b, c = old
     turn = dict(zip(claim.letters, (b, c, a), strict=True))

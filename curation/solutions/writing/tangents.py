@@ -34,6 +34,7 @@ from curation.statement.expr import (
     substitute,
     total,
     var,
+    walk,
 )
 from curation.verification.checker.errors import Rejected, require
 from curation.verification.checker.shape import degree
@@ -48,10 +49,11 @@ def tangent_line(claim: Claim) -> Iterator[Move]:
         h.op != "=" for h in claim.goal.hypotheses
     )
     at = ONE if homogeneous else values.pop() if len(values) == 1 else None
-    if len(letters) < 2 or at is None or rational_value(at) is None:
+    if len(letters) < 2 or at is None or any(node.op == "algebraic" for node in walk(at)):
         return
     for family in (*_separated(claim), *families(claim)):
-        if family.is_cyclic(family.terms):
+        is_plain = rational_value(at) is not None or len(free_variables(family.terms[0])) == 1
+        if is_plain and family.is_cyclic(family.terms):
             for bound in _tangents(family, at):
                 with suppress(Rejected):
                     yield _by_tangent(family, bound)
@@ -116,6 +118,8 @@ def _by_tangent(family: Family, bound: Expr) -> Move:
     algebra.require_defined(spelled(bound))
     lemma = claim.showing(*(term, bound)[:: family.sign], strict=False)
     summed = family.summed(turns_of(bound, claim.letters))
+    if are_equal(claim, spelled(summed), spelled(family.other)):
+        summed = family.other
     after = family.bounded_by(summed)
     require(claim.seems(lemma.goal.target) and claim.seems(after.goal.target), "it does not hold")
     turn = dict(zip(claim.letters, map(var, claim.letters[1:] + claim.letters[:1]), strict=True))
