@@ -2,9 +2,10 @@
 
     python benchmarks/written.py DATA [--every K] [--keep FILE] [--read-back N] [--page FILE]
 
-It verifies every K-th row of the two textbooks and of IneqMath's train and dev. If the file of
---keep exists, as this script or proving.py wrote it, its verdicts are used instead. --read-back
-checks the steps of N first proofs picked at random, and --page typesets 40 of them to be read.
+It verifies every K-th row of the two textbooks, IneqMath's train and dev, the forum problems and
+the extrema. If the file of --keep exists, as this script or proving.py wrote it, its verdicts are
+used instead. --read-back checks the steps of N first proofs picked at random, and --page typesets
+40 of them to be read.
 """
 
 import argparse
@@ -31,13 +32,15 @@ from curation.statement.model import Question
 from curation.statement.prose import question_text
 from curation.verification.checker.answers import read_point
 
+UNSOLVED = ("proofs/workbook.jsonl", "extrema/math.jsonl")
+
 
 def verified(arguments):
     if arguments.keep and arguments.keep.exists():
         return load(arguments.keep)[:: arguments.every]
     rows = [
         {"answer": None, **row, "key": f"{Path(file).stem}-{k}"}
-        for files in SETS.values()
+        for files in (*SETS.values(), UNSOLVED)
         for file in files
         for k, row in enumerate(load(arguments.data / file))
     ]

@@ -151,9 +151,9 @@ def _uses(lemma: Obligation, one: Obligation) -> Iterator[Expr]:
     # An index is whole, and has the range of its sequence, though the text does not say so.
     ranges = {h for h in lemma.setting.hypotheses if free_variables(h) & indices}
     whole = {v.name for v in one.setting.variables if v.integer} | dict(one.setting.values).keys()
-    if lemma.under <= one.under:
-        if indices <= whole and set(map(one.setting.spelled, ranges)) <= {*one.setting.hypotheses}:
-            yield lemma.written
+    inside = indices <= whole and {*map(one.setting.spelled, ranges)} <= {*one.setting.hypotheses}
+    if lemma.under <= one.under and inside:
+        yield lemma.written
     sequences = {sequence.name: sequence for sequence in lemma.setting.sequences}
     for entry in entries[:1]:
         index, sequence = entry.args[0], sequences[entry.name]

@@ -267,6 +267,7 @@ def pair(claim: Claim) -> Iterator[Move]:
     after = replace(expanded(blank, target).given([*signs, square, *ties]), path=())
     text = (
         f"Let {equations(new)}. Then {listed(map(inline, ties))}. Also "
-        f"${names([(old[0] - old[1]) ** 2])} {GEQ} 0$, so {inline(square)}. It suffices to show that"
+        f"${names([(old[0] - old[1]) ** 2])} {GEQ} 0$, so {inline(square)}. "
+        "It suffices to show that"
     )
     yield Move("pass to the sum and the product", (text + stated(after), after))

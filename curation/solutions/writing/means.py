@@ -1,4 +1,4 @@
-"""Weighted means: AM-GM with the weights that the point of equality asks for, and Cauchy-Schwarz."""
+"""AM-GM with the weights that the point of equality asks for, and weighted Cauchy-Schwarz."""
 
 from __future__ import annotations
 
