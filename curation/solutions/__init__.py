@@ -7,6 +7,7 @@ terms, conditions    a link's sides, and a supposed formula -> formulas
 supposing, context   what is in force at each place; `setting` solves that for few unknowns
 walk                 each link in its context: refuted by `arithmetic`, or at one of the `points`
 proving, inferences  the others -> proved, or left unchecked
+inverting            a substitution -> its new letters in the old ones
 steps, lapses        the door to all this; toy cases and rounding
 
 An author's solution, on its way to an item:

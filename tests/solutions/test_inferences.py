@@ -94,6 +94,11 @@ def test_each_inference_proves_its_true_steps(shown, problem, text):
         # The lemma holds only where it is defined.
         (REAL, r"$\frac{a^4}{a^2} > 0$. Hence $a^2 > 0$."),
         (REAL, r"$\frac{a^4}{a^2} > 0$. Hence $b^2 + \frac{a}{a} > 1$."),
+        (
+            r"Let $a_1, \dots, a_n$ be real and let $b_1, \dots, b_n$ be their permutation. "
+            r"Prove that $\sum_{i=1}^n a_i^2 \ge \sum_{i=1}^n a_i b_i$.",
+            r"We have $\frac{a_i^2}{b_i} \ge 2a_i - b_i$.",
+        ),
         # The range is another.
         (MANY, SUMMED.format(r"$1 \le i \le n$", r"2 \sum_{i=1}^{n-1} x_i + 3x_n")),
         (
@@ -125,5 +130,8 @@ def test_a_permutation_is_not_written_out_for_each_pair_of_integers(monkeypatch)
     )
     for name in ("prove_general", "prove_by_theorems"):
         monkeypatch.setattr(f"curation.verification.provers.strategy.{name}", pytest.fail)
-    (step,) = check_steps(r"We have $\frac{a_i^2}{b_i} \ge 2a_i - b_i$.", questions_of(problem))
-    assert step.status == "unchecked"
+    text = (
+        r"We have $\frac{a_i^2}{b_i} \ge 2a_i - b_i$. "
+        r"Also $\frac{a_1^3}{b_1} + \cdots + \frac{a_n^3}{b_n} \ge a_1^2 + \cdots + a_n^2$."
+    )
+    assert [s.status for s in check_steps(text, questions_of(problem))] == ["proved", "unchecked"]

@@ -159,6 +159,7 @@ def _by_engel(family: Family, weights: list[Expr], partners: list[Expr]) -> Move
     require(width(squared[0]) <= width(family.terms[0]) + 7, "its weights come from nowhere")
     raw = scale * family.total(weights) ** 2 / family.total(partners)
     bound = cleaned(scale * family.summed(weights) ** 2 / family.summed(partners))
+    require(not are_equal(family.claim, spelled(bound), total(family.terms)), "it is no estimate")
     start: list[Expr | str] = [own] if width(engel) == width(own) else [own, "=", engel]
     end: list[Expr | str] = [raw, "=", bound] if width(raw) < 45 else [bound]
     text = f"By the Cauchy-Schwarz inequality in Engel form,{chain(*start, GEQ, *end)}"

@@ -184,7 +184,9 @@ def uvw(claim: Claim) -> Iterator[Move]:
     require(width(form) <= 80, "it is too long")
     wider = "" if is_signed or not claim.shows(new["r"], ">") else " We allow zeros as well."
     least = f"is {shape} in {inline(moving)}, so it is least"
-    if len(layers) == 1:
+    if shape.endswith("creasing"):
+        least = f"is {shape} in $r$ (write its derivative out in ${names(old)}$), so it is least"
+    elif len(layers) == 1:
         least = f"does not depend on {inline(moving)}, so we may look"
     start = (
         f"Let {equations(new)}.{given} We must show that{chain(form, claim.sign, ZERO)}"

@@ -188,6 +188,7 @@ def collected(algebra: Algebra, expr: Expr) -> Expr:
             return node
         linear = node.op == "add" and algebra.ratio(node).top.total_degree() <= 1
         double = node.op == "div" and any(n.op == "div" for a in node.args for n in walk(a))
+        double |= node.op == "mul" and all(a.op == "div" for a in node.args)
         single = node.op in ("root", "pow") and all(n.op != "add" for n in walk(node))
         if double and width(flat := factored(algebra, algebra.ratio(node))) <= width(node) + 2:
             return flat

@@ -23,9 +23,9 @@ _MOST_TERMS, _HEAVIEST = 9, 24
 
 
 class _Mean(NamedTuple):
-    """A sum is at least `count` times the `count`-th root of what is `inside`."""
+    """A sum is at least `size` times the `size`-th root of what is `inside`."""
 
-    count: int
+    size: int
     inside: Expr
     # It ends in the display, to which more links may be added.
     start: str
@@ -33,7 +33,7 @@ class _Mean(NamedTuple):
 
     @property
     def bound(self) -> Expr:
-        return number(self.count) * call("root", self.inside, self.count)
+        return number(self.size) * call("root", self.inside, self.size)
 
 
 def _mean(claim: Claim, terms: list[Expr]) -> _Mean:
@@ -90,7 +90,7 @@ def of_the_condition(claim: Claim) -> Iterator[Move]:
         if h.op not in ("=", "<=") or free_variables(given) or not terms[1:]:
             continue
         mean = _mean(claim, [cleaned(number(sign) * term) for sign, term in terms])
-        most = (given / mean.count) ** mean.count
+        most = (given / mean.size) ** mean.size
         for k in (1, 2, 3, 4) if claim.shows(claim.larger, ">") else ():
             gap = mean.inside * claim.larger**k - most * spelled(claim.smaller) ** k
             if algebra.ratio(gap).top.is_zero() and claim.shows(given, ">"):

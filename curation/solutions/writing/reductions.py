@@ -160,6 +160,8 @@ def _only_sharpens(claim: Claim, unit: Expr) -> bool:
     if high is None or low is None or high == low:
         return False
     lifted = spelled(claim.smaller if high > low else claim.larger)
+    if not claim.algebra.poly_sign(claim.algebra.ratio(unit).bottom) <= facts.NONZERO:
+        return False
     return claim.shows(lifted, ">=") and claim.shows(unit, ">=" if high > low else "<=", ONE)
 
 

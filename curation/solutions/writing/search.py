@@ -62,13 +62,13 @@ _PLAIN: tuple[tuple[Method, int, tuple[str, ...]], ...] = (
 _FURTHER: tuple[tuple[Method, int, tuple[str, ...]], ...] = (
     (substitutions.narrow, 2, ()),
     (extremes.uvw, 1, ("eliminate", "pair")),
+    (reductions.cancel, 1, ("clear",)),
     (sums.sum_of_theorems, 1, ()),
     (extremes.multiplier, 1, ()),
     (extremes.pair, 1, ("eliminate", "uvw")),
     (extremes.endpoints, 3, ()),
     (extremes.discriminant, 2, ()),
     (substitutions.eliminate, 2, ("clear", "cancel", "homogenise")),
-    (reductions.cancel, 1, ("clear",)),
     (reductions.clear, 3, ()),
 )
 _FINISHING = 2

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
 from itertools import combinations, islice
-from math import comb
 
 from curation.solutions.writing.claims import Claim, Move, spelled
 from curation.solutions.writing.display import GEQ, chain, cleaned, inline, listed, tex, width
@@ -251,8 +251,12 @@ def _past_a_square(claim: Claim, poly: Poly, depth: int) -> Iterator[Expr]:
     for above, below in _SIMPLE_RATIOS:
         base = below * x - above * y
         quotient, rest = divmod(poly, base**2)
-        if (end := _as_it_is(claim, rest)) and (times_it := visible(claim, quotient, depth + 2)):
-            form = over_one_denominator(polynomial(algebra, base) ** 2 * times_it + end)
+        scale = math.lcm(*(int(c.q) for part in (quotient, rest) for c in part.coeffs()))
+        end = _as_it_is(claim, scale * rest)
+        if end and (factor := visible(claim, scale * quotient, depth + 2)):
+            form = cleaned(
+                number(Fraction(1, scale)) * (polynomial(algebra, base) ** 2 * factor + end)
+            )
             if _is_seen(claim, form):
                 yield form
 
@@ -344,7 +348,8 @@ def _from_the_ends(claim: Claim, poly: Poly) -> Iterator[Expr]:
         ]
         x, start, stop = generator(algebra, k), as_fraction(low), as_fraction(high)
         weights = [
-            sum(c * comb(n - i, j - i) for i, c in enumerate(own[: j + 1])) for j in range(len(own))
+            sum(c * math.comb(n - i, j - i) for i, c in enumerate(own[: j + 1]))
+            for j in range(len(own))
         ]
         if start < stop and 1 < n <= 4:
             yield total(
@@ -413,6 +418,7 @@ def on_sight(claim: Claim) -> Iterator[Move]:
         return
     require(algebra.ratio(spelled(form) - target).top.is_zero(), "the form is another")
     if not free_variables(form) and rational_value(form) is None and claim.shows(form, ">"):
+        require(claim.path, "that would only repeat the problem")
         yield Move("", (f"This is true, as {inline(form)} is positive.",))
         return
     made_up = {n.op for n in walk(form)} - {n.op for n in walk(target)}

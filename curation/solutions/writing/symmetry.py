@@ -152,9 +152,10 @@ def pqr(claim: Claim) -> Iterator[Move]:
             theorem = "Schur's inequality" if k >= 4 else "the AM-GM inequality"
             own = substitute(bound, fixed)
             lines.append(f"By {theorem}, {inline(bound)}{f', so {inline(own)}' * (own != bound)}.")
-    yield Move(
-        "pass to the elementary symmetric polynomials", (start, " ".join(lines), *move.parts)
-    )
+    rest = move.parts
+    if lines and needed == [primitive(after.algebra.ratio(target).top)[1]]:
+        rest = ("The required inequality is this one, rearranged.",)
+    yield Move("pass to the elementary symmetric polynomials", (start, " ".join(lines), *rest))
 
 
 def in_elementary(claim: Claim, blank: Claim, expr: Expr, new: dict[str, Expr]) -> Expr:
