@@ -43,7 +43,7 @@ stages:
     - pipelines/version.yaml: [package, libraries, code.items]
     outs: [processed/stages/items]
   tag:
-    desc: Tag items with their theorems, structure and difficulty
+    desc: Tag items with their theorems and structure
     cmd: PATH=".venv/bin:$PATH" python -m curation.stages tag
     deps: [processed/stages/ingest, processed/stages/items, raw/theorems]
     params:

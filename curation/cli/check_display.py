@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from curation.items.checking import Result
+from curation.records.items import DULLNESS
 from curation.records.verdicts import STRONGEST_FIRST
 from curation.support.terminal import counted, printable
 
@@ -124,6 +125,8 @@ class Display:
         self._witness(part["witness"])
         if part["verdict"] == "confirmed":
             self._line("Evidence", _EVIDENCE.get(part["evidence"]))
+            guesses = ", ".join(part["shortcuts"]).replace("_", " ")
+            self._line("Level", part["difficulty"] + f" (shortcuts: {guesses})" * bool(guesses))
         for item in part["items"]:
             if item["variant"] != "faithful":
                 sides = item["problem"].split("$$")[1].strip().removesuffix(".")
@@ -132,6 +135,7 @@ class Display:
             self._line(item["type"].title(), _without_options(item["problem"]))
             self._line("", f"{item['answer']} ({item['evidence']})", "bold")
             self._line("", item["solution_note"])
+            self._line("", DULLNESS.get(item["dull"]), "yellow")
         for gap in part["skipped"]:
             self._line(f"No {gap['type']}", gap["message"], "yellow")
 

@@ -38,6 +38,10 @@ def score(
     judgements: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write what the judges say, as JSON Lines.")
     ] = None,
+    solve_rates: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write how often each item was solved, as JSON Lines."),
+    ] = None,
 ) -> None:
     """Score models' final answers exactly, and rank several files.
 
@@ -46,18 +50,17 @@ def score(
     """
     steps = steps or judge_model is not None
     if validate:
-        if key or steps or judgements or items:
+        if key or steps or judgements or items or solve_rates:
             raise CannotRun("--validate scores nothing, and takes only --split and --json.")
         raise typer.Exit(0 if _validate(files, validate, split, as_json) else 1)
     if split and not key:
         raise CannotRun("--split needs --key or --validate.")
-    if judgements:
-        if not steps or len(files) > 1:
-            raise CannotRun("--judgements needs one file, and --steps or --judge-model.")
-        if judgements.resolve() in {path.resolve() for path in (*files, key) if path}:
-            raise CannotRun(f"--judgements would overwrite {judgements}, which is an input.")
-        if judgements.is_dir():
-            raise CannotRun(f"--judgements needs a file, and {judgements} is a folder.")
+    if judgements and (not steps or len(files) > 1):
+        raise CannotRun("--judgements needs one file, and --steps or --judge-model.")
+    if solve_rates and not key:
+        raise CannotRun("--solve-rates needs --key, so that all files answer the same items.")
+    _check_output("--judgements", judgements, [*files, key])
+    _check_output("--solve-rates", solve_rates, [*files, key, judgements])
 
     from curation.scoring.files import read_key, read_responses
     from curation.scoring.matching import match, own_key
@@ -66,6 +69,8 @@ def score(
     # Every file is read before any is judged, since judging may cost money.
     given = {str(path): read_responses(path) for path in files}
     shared = read_key(key, split) if key else None
+    if solve_rates and not items and any(item.withheld for item in shared or ()):
+        raise CannotRun("The key is withheld, and solve rates tell of single answers: add --items.")
     keys = {name: shared or own_key(rows, name) for name, rows in given.items()}
     matches = {name: match(rows, keys[name]) for name, rows in given.items()}
     for name, matched in matches.items():
@@ -87,6 +92,20 @@ def score(
                 write_judgements(judgements, matched.responses, judged)
         results.append(report(name, keys[name], matched, judged, items, checked))
     _show(ranked(results), as_json, items)
+    if solve_rates and shared:
+        from curation.scoring.solve_rates import rates_of, summary
+        from curation.support.jsonl import write_lines
+
+        rates = rates_of(shared, results)
+        write_lines(solve_rates, "solve_rate", rates)
+        _warn(summary(rates))
+
+
+def _check_output(option: str, output: Path | None, others: list[Path | None]) -> None:
+    if output and output.resolve() in {path.resolve() for path in others if path}:
+        raise CannotRun(f"{option} would overwrite {output}, which is an input.")
+    if output and output.is_dir():
+        raise CannotRun(f"{option} needs a file, and {output} is a folder.")
 
 
 def _show(results: list[dict[str, Any]], as_json: bool, items: bool) -> None:

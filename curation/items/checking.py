@@ -13,7 +13,7 @@ from typing import Any, cast
 from curation.deriving.study import Studies, salvage, study, worst_first
 from curation.items.reporting import solution_fields
 from curation.reading.problems import Refusal, understand
-from curation.records.items import Gap, Item, Part, Reading, Study
+from curation.records.items import DULLNESS, Gap, Item, Part, Reading, Study
 from curation.records.problems import Problem, SetAside
 from curation.records.solutions import Authored
 from curation.records.verdicts import Budget
@@ -153,12 +153,18 @@ def _part(
     problem: Problem, part: Part, solutions: Sequence[Authored] | None, derive: _Derive | None
 ) -> Result:
     # These load SymPy, which a worker has already, and the parent needs only after a stop.
+    from curation.items.difficulty import difficulty_of
     from curation.items.wording import answer_text, items_of
     from curation.verification.messages import point_text
 
     question, verdict = part.claim.question, part.claim.verdict
     made = list(items_of(problem, part, solutions)) if verdict.verdict == "confirmed" else []
     answer = verdict.constant if question.constant else verdict.relation
+    difficulty = next((item.difficulty for item in made if isinstance(item, Item)), None)
+    faulty = any(isinstance(gap, Gap) and gap.reason == "internal_error" for gap in made)
+    if difficulty is None and verdict.verdict == "confirmed" and not faulty:
+        difficulty = difficulty_of(part)
+    made = list(map(_unless_dull, made))
     items = [item for item in made if isinstance(item, Item)]
     result: Result = {
         "kind": "bound" if question.constant else question.kind,
@@ -170,11 +176,12 @@ def _part(
         "message": verdict.message,
         "witness": None if verdict.witness is None else point_text(verdict.witness),
         "assumptions": list(verdict.assumptions or question.assumptions),
+        "difficulty": difficulty and difficulty.level,
+        "shortcuts": list(difficulty.shortcuts) if difficulty else [],
         "items": list(map(_item, items)),
         "skipped": [
             {"type": gap.type, "reason": gap.reason, "message": gap.message}
-            for gap in made
-            if isinstance(gap, Gap)
+            for gap in dict.fromkeys(gap for gap in made if isinstance(gap, Gap))
         ],
         "read_as": question_text(question),
         "question": to_json(question),
@@ -192,6 +199,14 @@ def _part(
     return result
 
 
+def _unless_dull(made: Item | Gap) -> Item | Gap:
+    """The source's own question stays, whatever it is worth."""
+    if isinstance(made, Gap) or not made.dull or not made.distance:
+        return made
+    message = f"A {made.change} variant is not worth asking. {DULLNESS[made.dull]}"
+    return Gap("variant", made.dull, message)
+
+
 def _joined(steps: Sequence[str]) -> str | None:
     return "\n\n".join(filter(None, (*steps[:1], " ".join(steps[1:])))) or None
 
@@ -203,6 +218,8 @@ def _item(item: Item) -> Result:
         "answer": item.answer,
         "value": item.value,
         "evidence": item.evidence,
+        "difficulty": item.difficulty and item.difficulty.level,
+        "dull": item.dull,
         "variant": item.variant,
         "variant_note": item.variant_note,
         "solution_status": item.solution_status,
@@ -218,7 +235,8 @@ def _unreadable(loss: Refusal | SetAside) -> Result:
         "id": origin.id,
         "kind": _likely_kind(refusal.problem.text if refusal else ""),
         "verdict": "unreadable",
-        **dict.fromkeys(("evidence", "answer", "value")),
+        **dict.fromkeys(("evidence", "answer", "value", "difficulty")),
+        "shortcuts": [],
         "reason": loss.reason,
         "message": loss.message,
         "witness": None,

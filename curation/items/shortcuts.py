@@ -9,11 +9,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
 
 import numpy as np
 
-from curation.items.tries import Tries
+from curation.deriving.tries import tries_of
 from curation.records.items import Finding
 from curation.records.tags import SHORTCUTS, Shortcut
 from curation.statement.expr import Expr, free_variables, number, substitute
@@ -26,8 +25,6 @@ from curation.verification.search.program import Floats, Program, to_float
 COMMON_CONSTANTS = tuple(map(Fraction, ["0", "1/2", "1", "3/2", "2", "3", "4"]))
 # How far, as a share of the answer, the constant from a try may be off.
 _TOLERANCE = 1e-6
-# Most problems have one of a few domains.
-_tries = lru_cache(maxsize=256)(Tries)
 
 
 def shortcuts(bound: Finding) -> tuple[Shortcut, ...]:
@@ -64,7 +61,7 @@ def _by_points(bound: Finding, best: Expr) -> Iterator[Shortcut]:
         gap = plain.left - plain.right
         gaps = Program([substitute(gap, at_best), substitute(gap, moved)], plain.variables)
         conditions = tuple(h for h in plain.hypotheses if name not in free_variables(h))
-        tries = _tries(plain.variables, plain.integers, conditions)
+        tries = tries_of(plain.variables, plain.integers, conditions)
         ends, unknowns = tries.at_ends, len(plain.variables)
         if _is_tight(gaps, tries.equal(_best_common_values(bound, unknowns))):
             yield "equal_variables"

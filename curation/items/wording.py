@@ -6,14 +6,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from curation.deriving.placement import with_constant
+from curation.deriving.worth import dullness
 from curation.families.keys import family_keys
 from curation.items.assumed import spelled_out
+from curation.items.difficulty import difficulty_of
 from curation.items.read_back import misreading
-from curation.items.shortcuts import shortcuts
 from curation.items.solutions import Source, solve_bound, solve_relation, solve_unverified
 from curation.records.items import Credit, Gap, Item, ItemType, Part, Variant
 from curation.records.problems import Problem
 from curation.records.solutions import Authored
+from curation.records.tags import Difficulty
 from curation.solutions.authored import proofread
 from curation.statement.codec import to_json
 from curation.statement.expr import ZERO, Expr
@@ -52,13 +54,13 @@ def items_of(
     wanted += [("relation", Variant(part.relation))] if part.relation else []
     wanted += [("relation", variant) for variant in part.variants]
     made: list[Item | Gap] = []
-    keys = None
+    shared = None
     for kind, variant in wanted:
         varied = variant.swapped or variant.change != "faithful"
         try:
-            keys = keys or _source_keys(part)
+            shared = shared or (*_source_keys(part), difficulty_of(part))
             result = _item(
-                source, credit, part, kind, variant, *keys, read=read_variants or not varied
+                source, credit, part, kind, variant, *shared, read=read_variants or not varied
             )
         except Exception as error:
             result = Gap(kind, "internal_error", our_fault(error))
@@ -90,6 +92,7 @@ def _item(
     variant: Variant,
     source_key: str,
     keys: tuple[str, ...],
+    difficulty: Difficulty,
     *,
     read: bool,
 ) -> Item | Gap:
@@ -112,7 +115,7 @@ def _item(
     )
     if fault := typesetting_fault(" ".join((text, *links, *ending))):
         return Gap(kind, "does_not_typeset", fault)
-    item = Item(
+    return Item(
         id=digest(text)[:16],
         type=kind,
         problem=text,
@@ -139,10 +142,9 @@ def _item(
         provers=verdict.provers,
         equality=verdict.equality,
         limit=verdict.limit,
+        difficulty=difficulty,
+        dull=variant.dull if variant.change != "faithful" else dullness(variant.finding),
     )
-    if kind == "bound" and "equal_variables" in shortcuts(variant.finding):
-        return replace(item, by_equal_variables=True)
-    return item
 
 
 def _left_key(statement: Statement) -> str:

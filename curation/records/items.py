@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args
 
 from curation.records.problems import Place, Problem, Split
-from curation.records.tags import Profile, Tag
+from curation.records.tags import Difficulty, Shortcut, Structure, Tag
 from curation.records.verdicts import Evidence, Point, Verdict
 from curation.statement.account import Entry
 from curation.statement.expr import Expr
@@ -19,6 +19,13 @@ Placement = Literal[
 ]
 # What was done to the source's constant.
 Change = Literal["faithful", "sharpened", "loosened", "pushed"]
+# Why a relation item is not worth asking. It is made all the same, as it may have been published.
+Dullness = Literal["obvious_points", "plain_identity", "scaled_side"]
+DULLNESS: dict[Dullness, str] = {
+    "obvious_points": "Each side wins at one of the first points that anybody tries.",
+    "plain_identity": "To multiply out a few terms shows that the sides are equal.",
+    "scaled_side": "It only scales a side of its source, or puts a number in place of 0.",
+}
 SolutionStatus = Literal["complete", "partial"]
 Writer = Literal["author", "program"]
 MOST_SOLUTIONS = 4
@@ -88,6 +95,7 @@ class Variant:
     old: Expr | None = None
     new: Expr | None = None
     bridge: Bridge | None = None
+    dull: Dullness | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -195,11 +203,11 @@ class Item:
     provers: tuple[str, ...] = ()
     equality: Point | None = None
     limit: Point | None = None
-    # Whether to set all variables equal gives a bound item's answer.
-    by_equal_variables: bool = False
+    difficulty: Difficulty | None = None
+    dull: Dullness | None = None
     # The later stages fill these in. A dev or test item's twins are held back.
     tags: tuple[Tag, ...] = ()
-    profile: Profile | None = None
+    structure: Structure | None = None
     family: str | None = None
     split: Split | None = None
     held_back: bool = False
@@ -212,6 +220,11 @@ class Item:
     def option(self) -> str | None:
         """The letter of a relation item's answer."""
         return self.answer[1] if self.type == "relation" else None
+
+    @property
+    def shortcuts(self) -> tuple[Shortcut, ...]:
+        """The guesses that give this item's answer. Only a bound item has any."""
+        return self.difficulty.shortcuts if self.difficulty and self.type == "bound" else ()
 
     @property
     def is_proved(self) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from curation.records.params_file import read_settings
+from curation.records.tags import LEVELS, Level
 from curation.statement.codec import from_json
 from curation.support.errors import CannotRun
 from curation.support.validation import nearest, validate
@@ -60,6 +61,18 @@ class Mix:
 
 
 @dataclass(frozen=True, slots=True)
+class LeastDifficulty:
+    dev: Level = "easy"
+    test: Level = "easy"
+
+    def of(self, split: str) -> Level:
+        return self.test if split == "test" else self.dev
+
+    def admits(self, split: str, level: Level) -> bool:
+        return LEVELS.index(level) >= LEVELS.index(self.of(split))
+
+
+@dataclass(frozen=True, slots=True)
 class SplitParams:
     seed: int = 0
     # A whole number counts families, and a decimal is their share.
@@ -71,6 +84,7 @@ class SplitParams:
     # Files and folders under raw/overlap/, whose families are kept out of train, or out of test.
     benchmarks: tuple[str, ...] = ()
     public_corpora: tuple[str, ...] = ()
+    least_difficulty: LeastDifficulty = LeastDifficulty()
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,6 +142,8 @@ class Params:
 def load_params(path: Path = PARAMS) -> Params:
     data = read_settings(path)
     validate("params", data, str(path))
+    if isinstance(level := data.get("split", {}).get("least_difficulty"), str):
+        data["split"]["least_difficulty"] = {"dev": level, "test": level}
     params = from_json(Params, {key: data[key] for key in data if key != "format"})
     licence = params.release.license
     if licence.lower() not in _LICENCES and (near := nearest(licence, _LICENCES)):

@@ -1,4 +1,4 @@
-"""What the tagger attaches to an item. This module imports nothing of ours."""
+"""What is said about an item, besides its answer. This module imports nothing of ours."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ Constraint = Literal[
 ]  # fmt: skip
 EqualityCase = Literal["all_equal", "boundary", "unequal", "point", "limit", "identity", "none"]
 Level = Literal["easy", "medium", "hard"]
+LEVELS: tuple[Level, ...] = get_args(Level)
 # The guesses that may give a bound item's answer without a proof.
 Shortcut = Literal["equal_variables", "end_of_range", "small_whole_numbers", "common_constant"]
 SHORTCUTS: tuple[Shortcut, ...] = get_args(Shortcut)
@@ -49,13 +50,7 @@ class Structure:
 
 @dataclass(frozen=True, slots=True)
 class Difficulty:
-    """A heuristic: each signal gives points, and their sum gives the level."""
-
     level: Level
-    points: dict[str, int]
-
-
-@dataclass(frozen=True, slots=True)
-class Profile:
-    structure: Structure
-    difficulty: Difficulty
+    # Those that give the answer of the problem's bound item.
+    shortcuts: tuple[Shortcut, ...] = ()
+    short_proof: bool = False

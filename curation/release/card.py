@@ -33,6 +33,10 @@ _SHORTCUTS = (
     ("relation", "surface_classifier", "a classifier on surface features, cross-validated"),
     ("bound", "commonest_answer", "always the commonest constant"),
     ("bound", "equal_variables", "setting all variables equal"),
+    ("bound", "end_of_range", "a variable at 0 or at an end of its range"),
+    ("bound", "small_whole_numbers", "trying small whole numbers"),
+    ("bound", "common_constant", "the right one of 0, 1/2, 1, 3/2, 2, 3 and 4"),
+    ("bound", "any_shortcut", "the right one of those four guesses"),
 )
 _UNSTATED = "not stated"
 

@@ -96,13 +96,18 @@ def waiting_text(metrics: dict[str, Any]) -> list[str]:
 
 def guessing_text(scores: dict[str, Any], where: str) -> list[str]:
     def listed(kind: str, **names: str) -> str:
-        shares = ((words, scores[kind][key]) for key, words in names.items())
+        shares = ((words, scores[kind].get(key)) for key, words in names.items())
         return ", ".join(f"{words} {share:.0%}" for words, share in shares if share is not None)
 
     relation = listed(
         "relation", blind_guess="best blind guess", surface_classifier="surface classifier"
     )
-    bound = listed("bound", commonest_answer="commonest answer", equal_variables="equal variables")
+    bound = listed(
+        "bound",
+        commonest_answer="commonest answer",
+        equal_variables="equal variables",
+        any_shortcut="any guess",
+    )
     answers = _listed({f"({option})": n for option, n in scores["relation"]["answers"].items()})
     lines = [f"Relation answers in {where}: {answers}; {relation}."] if relation else []
     return lines + ([f"Shortcuts for bound items in {where}: {bound}."] if bound else [])

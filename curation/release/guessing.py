@@ -10,9 +10,11 @@ from typing import Any
 
 from curation.items.surface import surface
 from curation.records.items import Item
+from curation.records.tags import SHORTCUTS
 from curation.statement.model import OPTION_SPELLINGS
 
 FOLDS = 5
+ANY = "any_shortcut"
 # A relation item's fold, surface features and answer.
 _Example = tuple[int, Mapping[str, str], str]
 
@@ -21,14 +23,14 @@ def guessing(items: Iterable[Item]) -> dict[str, Any]:
     """In one pass that keeps no item."""
     examples: list[_Example] = []
     constants: Counter[str] = Counter()
-    found = 0
+    found: Counter[str] = Counter()
     for item in items:
         if item.type == "relation":
             examples.append((fold_of(item), surface(item), str(item.option)))
         else:
             # The letter of the constant is no part of the guess.
             constants[item.answer.partition("=")[2]] += 1
-            found += item.by_equal_variables
+            found.update([*item.shortcuts, ANY] if item.shortcuts else [])
     answers = Counter(answer for _, _, answer in examples)
     return {
         "relation": {
@@ -40,7 +42,7 @@ def guessing(items: Iterable[Item]) -> dict[str, Any]:
         "bound": {
             "items": constants.total(),
             "commonest_answer": _share(max(constants.values(), default=0), constants.total()),
-            "equal_variables": _share(found, constants.total()),
+            **{name: _share(found[name], constants.total()) for name in (*SHORTCUTS, ANY)},
         },
     }
 

@@ -70,6 +70,7 @@ COLUMNS = pa.schema(
         "solution_writer": _TEXT,
         "solution_language": _TEXT,
         "solution_reviewed": pa.bool_(),
+        "shortcuts": _TEXTS,
     }
 )
 # A new column is withheld from test until somebody adds it here. Even `supersedes` is: two
@@ -82,7 +83,7 @@ ABOUT_A_SOLUTION = ("writer", "language", "reviewed")
 def full_row(item: Item, book: Catalogue) -> Row:
     solutions = [_solution(item, solution) for solution in item.solutions]
     first = solutions[0] if solutions else {}
-    row = tag_columns(item.tags, item.profile, book) | {
+    row = tag_columns(item.tags, item.structure, book) | {
         "data_id": item.id,
         "problem": item.problem,
         "type": item.type,
@@ -104,6 +105,8 @@ def full_row(item: Item, book: Catalogue) -> Row:
         "credits": [{name: getattr(c, name) for name in _CREDIT_FIELDS} for c in item.credits],
         "variant": item.variant,
         "variant_note": item.variant_note,
+        "difficulty": item.difficulty and item.difficulty.level,
+        "shortcuts": list(item.shortcuts),
         "supersedes": item.supersedes,
         "erratum": item.erratum,
         **{f"solution_{name}": first.get(name) for name in ABOUT_A_SOLUTION},

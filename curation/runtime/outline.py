@@ -8,15 +8,16 @@ from typing import Any
 
 from curation.records.items import Credit, Item, Solution, SolutionStatus
 from curation.records.problems import Place
-from curation.records.tags import Tag
+from curation.records.tags import Difficulty, Tag
 from curation.support.jsonl import Row
 
 _OWN = (
-    *("id", "problem", "value", "key", "swapped", "doubt", "by_equal_variables"),
+    *("id", "problem", "value", "key", "swapped", "doubt", "dull"),
     *("family", "split", "held_back", "supersedes", "erratum", "review_status", "placement"),
 )
 # Many items have the same value in these, and one copy is enough.
 _SHARED = ("type", "answer", "evidence", "source_key", "change")
+_difficulty = cache(Difficulty)
 _CREDITED = ("problem_id", "title", "author", "source", "license", "split", "written")
 
 
@@ -35,6 +36,8 @@ def outline(row: Row, **more: Any) -> Item:
             _solution(s["status"], s["problem_id"] is None, s["language"]) for s in row["solutions"]
         ),
         tags=tuple(_tag(tag["category"]) for tag in row["tags"]),
+        difficulty=(d := row["difficulty"])
+        and _difficulty(d["level"], tuple(d["shortcuts"]), d["short_proof"]),
         question={},
         certificate=None,
     )

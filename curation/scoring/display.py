@@ -29,7 +29,7 @@ def fault_lines(result: Report) -> Iterator[str]:
 
 def single(result: Report) -> Iterator[str]:
     groups = [("answer accuracy", result)]
-    for by in ("by_type", "by_category"):
+    for by in ("by_type", "by_difficulty", "by_category"):
         groups += [(f"  {name}", group) for name, group in result[by].items()]
     rows = [(name, f"{g['correct']:,}/{g['total']:,}", _percent(g)) for name, g in groups]
     overall, steps = result["overall"], result["steps"]
@@ -64,7 +64,7 @@ def single(result: Report) -> Iterator[str]:
         yield f"Overall leaves out {counted(overall['not_judged'], 'right answer')} not judged."
     if result["withheld"]:
         yield (
-            "The key is withheld: single items, and categories of fewer than "
+            "The key is withheld: single items, and levels and categories of fewer than "
             f"{SMALLEST_PUBLIC_CATEGORY}, need --items."
         )
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from curation.records.tags import LEVELS, Level
 from curation.scoring.reasoning import with_opening_tag
 from curation.scoring.records import Response
 from curation.support.errors import CannotRun
@@ -27,6 +28,7 @@ class Asked:
     answer: str | None
     categories: tuple[str, ...] = ()
     withheld: bool = False
+    difficulty: Level | None = None
 
 
 def read_responses(path: Path | str) -> list[Response]:
@@ -83,6 +85,7 @@ def read_items(path: Path, split: str | None = None) -> list[Asked]:
             _answer(row),
             tuple(dict.fromkeys(map(str, categories))) if isinstance(categories, list) else (),
             withheld="published" in row or row.get("data_split") == "test",
+            difficulty=next((level for level in LEVELS if level == row.get("difficulty")), None),
         )
     if not items:
         raise CannotRun(f"{path} has no published items{f' in `{split}`' * bool(split)}.")

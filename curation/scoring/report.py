@@ -12,6 +12,7 @@ from dataclasses import asdict
 from statistics import NormalDist
 from typing import Any
 
+from curation.records.tags import LEVELS
 from curation.scoring.answers import STATUSES, score_answer
 from curation.scoring.files import Asked
 from curation.scoring.matching import Matched, match
@@ -62,6 +63,7 @@ def report(
         **share(statuses["correct"], len(rows)),
         "by_type": _shares(types, 1),
         "by_category": _shares(categories, SMALLEST_PUBLIC_CATEGORY if withheld else 1),
+        "by_difficulty": _by_difficulty(items, rows, withheld),
         "statuses": {status: statuses[status] for status in (*STATUSES, "missing", "repeated")},
         **matched.faults,
         **_judges(rows, judged or {}),
@@ -97,6 +99,18 @@ def _shares(groups: Mapping[str, list[bool]], smallest: int) -> dict[str, Any]:
         for name, marks in sorted(groups.items())
         if len(marks) >= smallest
     }
+
+
+def _by_difficulty(
+    items: Sequence[Asked], rows: Sequence[dict[str, Any]], withheld: bool
+) -> dict[str, Any]:
+    levels: defaultdict[str | None, list[bool]] = defaultdict(list)
+    for item, row in zip(items, rows, strict=True):
+        levels[item.difficulty].append(row["correct"])
+    # The levels add up to the whole, so a small one cannot be left out alone.
+    if withheld and any(len(marks) < SMALLEST_PUBLIC_CATEGORY for marks in levels.values()):
+        return {}
+    return {name: share(sum(marks), len(marks)) for name in LEVELS if (marks := levels[name])}
 
 
 def _checked_row(checked: Checked) -> dict[str, Any]:

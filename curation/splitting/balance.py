@@ -38,6 +38,7 @@ class _Tally:
 
 def balance(choices: Sequence[Sequence[Item]], mix: Mix, seed: int, surface: Surface) -> list[Item]:
     """One item from each choice. A frozen choice has only one, and the rest make up for it."""
+    choices = [[item for item in variants if not item.dull] or variants for variants in choices]
     # Each choice bears on the next, so one edit can change many. Groups keep that local.
     count = 1 << (len(choices) // _LARGEST_GROUP).bit_length()
     groups: dict[int, list[int]] = defaultdict(list)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from curation.records.items import Item, ItemType
 from curation.records.problems import Split
+from curation.records.tags import Level
 from curation.statement.codec import expr_from_json
 from curation.statement.expr import ZERO
 from curation.statement.fingerprint import digest, statement_key
@@ -27,6 +28,8 @@ class Offer:
     cost: float
     # A bound item's answer, in a form that is equal for equal values.
     constant: str | None
+    level: Level = "easy"
+    dull: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,11 +59,15 @@ def offers_of(items: Iterable[Item]) -> dict[ItemType, Offer]:
 def _offer(item: Item) -> Offer:
     cost = _COST_OF_NO_PROOF * (not item.is_proved)
     if item.type == "relation":
-        return Offer(item.key, cost, None)
+        return Offer(item.key, cost, None, level_of(item), item.dull is not None)
     # The tagger has already seen the usual case.
-    usual = item.profile is not None and item.profile.structure.equality_case == "all_equal"
-    cost += _COST_OF_A_SHORTCUT * (usual or item.by_equal_variables)
-    return Offer(item.key, cost, constant_of(item))
+    usual = item.structure is not None and item.structure.equality_case == "all_equal"
+    cost += _COST_OF_A_SHORTCUT * (usual or "equal_variables" in item.shortcuts)
+    return Offer(item.key, cost, constant_of(item), level_of(item))
+
+
+def level_of(item: Item) -> Level:
+    return item.difficulty.level if item.difficulty else "easy"
 
 
 def constant_of(item: Item) -> str:

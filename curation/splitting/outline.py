@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from curation.items.surface import surface
 from curation.records.items import Item
-from curation.records.tags import Profile
+from curation.records.tags import Structure
 from curation.runtime.index import LineIndex
 from curation.runtime.outline import outline
 from curation.statement.codec import from_json
@@ -37,8 +37,8 @@ class Outlines:
     def _outline(self, row: Row) -> Item:
         if row["type"] == "bound":
             certificate = row["certificate"] and {"constant": row["certificate"].get("constant")}
-            profile = row["profile"] and from_json(Profile, row["profile"])
-            item = outline(row, certificate=certificate, profile=profile)
+            structure = row["structure"] and from_json(Structure, row["structure"])
+            item = outline(row, certificate=certificate, structure=structure)
         else:
             item = outline(row, question=row["question"])
             self._surfaces[item.key] = surface(item)

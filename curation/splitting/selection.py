@@ -10,6 +10,7 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import get_args
 
 from curation.records.items import ItemType
@@ -20,6 +21,7 @@ from curation.statement.fingerprint import digest
 
 Slot = tuple[Split, ItemType]
 EVALUATION: tuple[Split, ...] = ("test", "dev")
+_OTHER: dict[Split, Split] = {"test": "dev", "dev": "test"}
 _Bid = tuple[float, Candidate, Split]
 
 
@@ -40,7 +42,7 @@ def most_with_one_answer(params: SplitParams, bounds: int) -> int:
 
 def select_eval_families(candidates: Sequence[Candidate], params: SplitParams) -> dict[str, Slot]:
     """By family. Those that are left out go to train."""
-    selection = _Selection(candidates, params)
+    selection = _Selection(list(map(_without_dull_offers, candidates)), params)
     # Bound items go first, because they have more to satisfy.
     selection.fill_with_bounds()
     selection.fill("relation", selection.has_category_slot)
@@ -48,6 +50,12 @@ def select_eval_families(candidates: Sequence[Candidate], params: SplitParams) -
     selection.fill_the_rest()
     selection.bring_back_the_approved()
     return selection.slots
+
+
+def _without_dull_offers(one: Candidate) -> Candidate:
+    offers = {kind: offer for kind, offer in one.offers.items() if not offer.dull}
+    # A pinned or published family must show something.
+    return one if one.split and not offers else replace(one, offers=offers)
 
 
 class _Selection:
@@ -63,11 +71,15 @@ class _Selection:
         placed = Counter(c.split for c in candidates)
         wanted = sizes(params, len(candidates))
         self._open = {split: max(0, wanted[split] - placed[split]) for split in EVALUATION}
-        secret = sum(c.split is None and not c.public for c in candidates)
-        self._open["test"] = min(self._open["test"], secret)
-        self._open["dev"] = min(self._open["dev"], placed[None] - self._open["test"])
-        # Dev must leave enough families that test can take.
-        self._spare_secrets = secret - self._open["test"]
+        self._free = {
+            split: {c.name for c in candidates if c.split is None and self._suits(c, split)}
+            for split in EVALUATION
+        }
+        test, dev = self._free["test"], self._free["dev"]
+        self._open["test"] = min(self._open["test"], len(test))
+        self._open["dev"] = min(self._open["dev"], len(dev), len(dev | test) - self._open["test"])
+        # Each must leave enough families that the other can take.
+        self._spare = {split: len(self._free[split]) - self._open[split] for split in EVALUATION}
         self._sizes = {split: placed[split] + self._open[split] for split in EVALUATION}
         self._most = {s: most_with_one_answer(params, n // 2) for s, n in self._sizes.items()}
         corpus = Counter(c.category for c in candidates)
@@ -144,7 +156,7 @@ class _Selection:
     ) -> Iterator[tuple[bool, float, Slot, int]]:
         """For each kind of slot, the last holder that can give way, and by how much it won."""
         for (split, kind), bids in holders.items():
-            if kind not in one.offers or (one.public and split == "test"):
+            if kind not in one.offers or one.name not in self._free[split]:
                 continue
             constant = one.offers[kind].constant
             full = kind == "bound" and self._constants[split, constant] >= self._most[split]
@@ -174,8 +186,14 @@ class _Selection:
     def _may_enter(self, one: Candidate, split: Split) -> bool:
         if one.name in self.slots:
             return False
-        needed_in_test = split == "dev" and not one.public and self._spare_secrets == 0
-        return one.split is not None or (self._open[split] > 0 and not needed_in_test)
+        other = _OTHER[split]
+        needed_there = one.name in self._free[other] and self._spare[other] == 0
+        return one.split is not None or (self._open[split] > 0 and not needed_there)
+
+    def _suits(self, one: Candidate, split: Split) -> bool:
+        least, offers = self._params.least_difficulty, one.offers.values()
+        hard_enough = bool(offers) and all(least.admits(split, offer.level) for offer in offers)
+        return hard_enough and not (one.public and split == "test")
 
     def _take(self, one: Candidate, place: Slot) -> None:
         split = place[0]
@@ -184,7 +202,7 @@ class _Selection:
         if one.split is None:
             self._open[split] -= 1
             self._categories[split, one.category] += 1
-            self._spare_secrets -= split == "dev" and not one.public
+            self._spare[_OTHER[split]] -= one.name in self._free[_OTHER[split]]
 
     def _count(self, one: Candidate, place: Slot, step: int) -> None:
         split, kind = place
@@ -199,7 +217,7 @@ class _Selection:
             for one in self._candidates
             if kind in one.offers
             for split in ([one.split] if one.split else EVALUATION)
-            if one.split or not (one.public and split == "test")
+            if one.split or one.name in self._free[split]
         ]
         return sorted(bids, key=lambda bid: bid[0])
 

@@ -20,7 +20,7 @@ from curation.splitting.lineage import Past
 from curation.splitting.outline import Outlines
 from curation.splitting.proofreading import misread
 from curation.splitting.sameness import reading_of
-from curation.splitting.shortfalls import shortfalls
+from curation.splitting.shortfalls import dull_sources, shortfalls
 from curation.splitting.solving import solved
 from curation.statement.codec import to_json
 from curation.support.errors import CannotRun
@@ -50,6 +50,7 @@ def run(params: Params) -> None:
         def results() -> Iterator[Encoded | SetAside]:
             yield from _whole(result.items, outlines, params)
             yield from result.losses
+            yield from dull_sources(result.items)
             # Here, so that `store` has emptied the folder and has not yet marked it whole.
             write_lines(_UNREAD, "set_aside", map(to_json, unread))
             text = "".join(f"{line}\n" for line in _warnings(result, params, past, len(unread)))

@@ -1,4 +1,4 @@
-"""Items -> items with their theorems, structure and difficulty."""
+"""Items -> items with their theorems and structure."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from curation.records.params import Params
 from curation.records.problems import SetAside
 from curation.records.solutions import CHECKED
 from curation.records.steps import Step as CheckedStep
-from curation.records.tags import Profile, Tag
+from curation.records.tags import Structure, Tag
 from curation.runtime.anonymous import Aliases
 from curation.runtime.incremental import Computed, Step, results
 from curation.runtime.index import LineIndex, indexed
@@ -30,7 +30,6 @@ from curation.support.jsonl import Row, dumps, loads
 from curation.support.terminal import progress
 from curation.support.validation import validate
 from curation.tagging.catalogue import CURATED, Catalogue, load_catalogue
-from curation.tagging.difficulty import difficulty_of
 from curation.tagging.people import given_by
 from curation.tagging.structure import structure_of
 from curation.tagging.tagger import find_tags
@@ -102,7 +101,7 @@ def _tag(book: Catalogue, given: bytes) -> Computed:
         every = [tag for credit in item.credits if _solves(credit, item) for tag in tags_of(credit)]
         for tag in sorted(every, key=lambda tag: tag.basis != "author"):
             tags.setdefault(tag.theorem or tag.category, tag)
-        filled.append(to_json({"tags": tuple(tags.values()), "profile": _profile(item)}))
+        filled.append(to_json({"tags": tuple(tags.values()), "structure": _structure(item)}))
         validate("item", row | filled[-1], f"The item {item.id}")
     return Computed(dumps([filled, unknown]))
 
@@ -114,9 +113,6 @@ def _solves(credit: Credit, item: Item) -> bool:
     return any(solution.problem_id == credit.problem_id for solution in item.solutions)
 
 
-def _profile(item: Item) -> Profile:
+def _structure(item: Item) -> Structure:
     question = from_json(Question, item.question)
-    structure = structure_of(question, item.equality, item.limit, identity=item.option == "C")
-    solutions = [solution.text for solution in item.solutions if solution.text]
-    difficulty = difficulty_of(structure.equality_case, item.provers, item.is_proved, solutions)
-    return Profile(structure, difficulty)
+    return structure_of(question, item.equality, item.limit, identity=item.option == "C")

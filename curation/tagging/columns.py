@@ -6,18 +6,19 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from curation.records.tags import Profile, Tag
+from curation.records.tags import Structure, Tag
 from curation.tagging.catalogue import Catalogue
 
 
-def tag_columns(tags: Sequence[Tag], profile: Profile | None, book: Catalogue) -> dict[str, Any]:
+def tag_columns(
+    tags: Sequence[Tag], structure: Structure | None, book: Catalogue
+) -> dict[str, Any]:
     """These hint at the answer, so a row whose answer is withheld gets none of them."""
     theorems = [book.theorems[tag.theorem] for tag in tags if tag.theorem]
     entries = {
         t.id: {"Nickname": [t.name], "Theorem": t.statement, "Theorem_Category": t.category}
         for t in theorems
     }
-    structure = profile.structure if profile else None
     return {
         # IneqMath's object, as JSON text: its keys vary by row, which Parquet cannot hold.
         "theorems": json.dumps(entries, ensure_ascii=False),
@@ -32,5 +33,4 @@ def tag_columns(tags: Sequence[Tag], profile: Profile | None, book: Catalogue) -
         "homogeneous": structure and structure.homogeneous,
         "constraints": list(structure.constraints) if structure else [],
         "equality_case": structure and structure.equality_case,
-        "difficulty": profile and profile.difficulty.level,
     }

@@ -65,7 +65,7 @@ DECLARED = (
     ),
     Stage(
         "tag",
-        "Tag items with their theorems, structure and difficulty",
+        "Tag items with their theorems and structure",
         data=(*_folders("ingest", "items"), "raw/theorems"),
         outs=_folders("tag"),
     ),

@@ -133,7 +133,7 @@ def test_a_changed_catalogue_tags_again(cold):
     [
         ("read", "reading/problems.py", '"read", self.reason, message', '"read", "", "CHANGED"'),
         ("items", "items/endings.py", "is not strict", "is CHANGED"),
-        ("tag", "tagging/difficulty.py", '"solution_length"', '"CHANGED"'),
+        ("tag", "stages/tag.py", "tuple(tags.values())", '[Tag(None, "CHANGED")]'),
     ],
 )
 def test_changed_code_recomputes(cold, tmp_path, stage, file, old, new):

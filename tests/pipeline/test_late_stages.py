@@ -114,7 +114,7 @@ def test_outlines_are_placed_as_whole_items_would_be(workspace):
 
 def test_review_passes_whole_items_on(workspace):
     def bare(item):
-        return item.id, item.question, item.certificate, item.solutions, item.ending, item.profile
+        return item.id, item.question, item.certificate, item.solutions, item.ending, item.structure
 
     reviewed = list(load("review", Item))
     assert [*map(bare, reviewed)] == [*map(bare, load("split", Item))]

@@ -154,3 +154,26 @@ def test_a_lab_validates_without_the_key(built):  # noqa: F811
     assert "has no answer" in run("a.json", "--key", release, "--split", "test").stderr
     card = (release / "README.md").read_text()
     assert indent(standard_prompt("PROBLEM", "bound"), "    ") in card
+
+
+def test_scores_and_solve_rates_go_by_difficulty():
+    levels = ["easy", "easy", "hard", "hard"]
+    key = save("key.json", [row(k, 0, difficulty=level) for k, level in enumerate(levels)])
+    first = save("a.json", [row(0, 3), row(1, 3), row(2, 3), row(3, 4)])
+    second = save("b.json", [row(0, 3), row(1, 4), row(2, 4)])
+    by_level = scores(first, "--key", key)["by_difficulty"]
+    assert {level: one["correct"] for level, one in by_level.items()} == {"easy": 2, "hard": 1}
+    result = run(first, second, "--key", key, "--solve-rates", "rates.jsonl")
+    rates = [(one["solved"], one["attempts"]) for one in lines(Path("rates.jsonl"))]
+    assert rates == [(2, 2), (1, 2), (1, 2), (0, 1)]
+    assert "easy 75% (2 items), hard 25% (2 items)" in result.stderr
+    assert "difficulty: 0.88" in result.stderr
+
+
+def test_a_withheld_key_hides_small_levels_and_solve_rates():
+    rows = [row(k, 0, published=True, difficulty="hard" if k else "easy") for k in range(12)]
+    arguments = save("a.json", [row(0, 3)]), "--key", save("key.json", rows)
+    assert scores(*arguments)["by_difficulty"] == {}
+    assert run(*arguments, "--solve-rates", "rates.jsonl").exit_code
+    assert not Path("rates.jsonl").exists()
+    assert not run(*arguments, "--solve-rates", "rates.jsonl", "--items").exit_code

@@ -164,7 +164,7 @@ def test_the_metrics_do_not_depend_on_test_answers():
 )
 def test_setting_all_variables_equal(text, found):
     bound = made(problem(text))[0]
-    assert (bound.type, bound.by_equal_variables) == ("bound", found)
+    assert (bound.type, "equal_variables" in bound.shortcuts) == ("bound", found)
 
 
 def test_one_more_family_changes_few_variants_of_a_large_corpus():

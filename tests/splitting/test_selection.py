@@ -5,14 +5,14 @@ from dataclasses import replace
 import pytest
 
 from curation.ledger.hashes import seen_hash
-from curation.records.params import SplitParams
+from curation.records.params import LeastDifficulty, SplitParams
 from curation.records.reviews import Decision
-from curation.records.tags import Difficulty, Profile, Structure, Tag
+from curation.records.tags import Difficulty, Structure, Tag
 from curation.splitting.assignment import Givens, assign
-from curation.splitting.shortfalls import shortfalls
+from curation.splitting.shortfalls import dull_sources, shortfalls
 from tests.pipeline.support import history, item
 
-EASY = Profile(Structure(3, "rational", "cyclic", True, (), "all_equal"), Difficulty("easy", {}))
+EASY = Structure(3, "rational", "cyclic", True, (), "all_equal")
 PARAMS = SplitParams(dev=40, test=60)
 
 
@@ -89,7 +89,7 @@ def test_a_new_family_moves_few_others():
 
 
 def test_items_that_resist_shortcuts_and_proved_ones_are_preferred():
-    families = corpus(200, profile=EASY) | corpus(200, 200, evidence="numeric") | corpus(200, 400)
+    families = corpus(200, structure=EASY) | corpus(200, 200, evidence="numeric") | corpus(200, 400)
     bounds = [name for name, (_, kind) in slots(families).items() if kind == "bound"]
     assert all(int(name[1:]) >= 400 for name in bounds) and len(bounds) == 50
 
@@ -167,3 +167,54 @@ def test_the_draw_does_not_depend_on_a_familys_name_which_holds_its_answer():
     families = corpus(300)
     renamed = slots({name[::-1]: members for name, members in families.items()})
     assert {name[::-1]: place for name, place in renamed.items()} == slots(families)
+
+
+def graded(easy, medium, hard):
+    """The easy families are numbered from 0, the medium from 1000 and the hard from 2000."""
+    return (
+        corpus(easy, difficulty=Difficulty("easy"))
+        | corpus(medium, 1000, difficulty=Difficulty("medium"))
+        | corpus(hard, 2000, difficulty=Difficulty("hard"))
+    )
+
+
+@pytest.mark.parametrize(
+    ("dev", "test", "sizes", "wanted"),
+    [
+        ("easy", "hard", (40, 0, 60), {("dev", "easy"): 40, ("test", "hard"): 60}),
+        ("medium", "hard", (99, 9, 20), {("dev", "medium"): 9, ("test", "hard"): 20}),
+        ("hard", "easy", (60, 0, 40), {("dev", "hard"): 40, ("test", "easy"): 60}),
+        ("hard", "hard", (99, 99, 70), {("dev", "hard"): 10, ("test", "hard"): 60}),
+    ],
+)
+def test_dev_and_test_take_nothing_easier_than_asked(dev, test, sizes, wanted):
+    params = replace(PARAMS, least_difficulty=LeastDifficulty(dev, test))
+    items = run(graded(*sizes), params).items
+    shown = (i for i in items if i.split != "train" and not i.held_back)
+    assert Counter((i.split, i.difficulty.level) for i in shown) == wanted
+    said = "\n".join(shortfalls(items, params))
+    assert ("hard enough" in said) == (sum(wanted.values()) < 100)
+
+
+def test_a_pinned_family_stays_however_easy_and_is_reported():
+    families = graded(1, 0, 200)
+    families["f0"] = [
+        replace(one, credits=(replace(one.credits[0], split="test"),)) for one in families["f0"]
+    ]
+    params = replace(PARAMS, least_difficulty=LeastDifficulty("hard", "hard"))
+    assert slots(families, params)["f0"][0] == "test"
+    said = "\n".join(shortfalls(run(families, params).items, params))
+    assert "test has 1 easier family" in said
+
+
+def test_approvals_bring_back_no_family_that_is_too_easy():
+    families = graded(5, 0, 200)
+    params = replace(PARAMS, least_difficulty=LeastDifficulty("hard", "hard"))
+    assert "f0" not in slots(families, params, *decisions(families, ["f0"]))
+
+
+def test_a_dull_question_stays_in_train_with_a_note():
+    dull = {name: both[1:] for name, both in corpus(50, dull="plain_identity").items()}
+    result = run(dull | corpus(60, 50))
+    assert {one.split for one in result.items if one.dull} == {"train"}
+    assert [note.reason for note in dull_sources(result.items)] == ["plain_identity"] * 50

@@ -21,7 +21,7 @@ def test_authors_win_and_only_items_that_a_proof_solves_get_its_theorems(tmp_pat
         stage.run(load_params())
 
     tagged = list(load("tag", Item))
-    assert all(item.profile.structure.variables == 1 for item in tagged)
+    assert all(item.structure.variables == 1 for item in tagged)
     assert {item.tags for item in tagged if item.option == "F"} == {()}
     bounds = [item for item in tagged if item.type == "bound"]
     assert sorted([(t.theorem, t.basis, t.quote) for t in item.tags] for item in bounds) == [

@@ -25,6 +25,8 @@ def load(tmp_path, text):
         ("publish: {private: ture}", "Did you mean `true`?"),
         ("publish: {repo: lab}", "Write it as in `owner/name`."),
         ("split: {dev: 15%}", "Write it as in `0.15`."),
+        ("split: {least_difficulty: hrad}", "Did you mean `hard`?"),
+        ("split: {least_difficulty: {train: hard}}", "There is no key `train`."),
         ("verify: {seconds: '60'}", "write 60 without quotes"),
         ("verify: {seconds: 1:30}", "params.yaml:1: `1:30` can be read in two ways"),
         ("split: {seed: 010}", "`010` can be read in two ways"),
@@ -53,3 +55,11 @@ def test_what_has_one_meaning_is_read(tmp_path):
 def test_a_missing_file_points_to_init(tmp_path):
     with pytest.raises(CannotRun, match="curate init"):
         load_params(tmp_path / "params.yaml")
+
+
+@pytest.mark.parametrize(
+    ("setting", "levels"), [("hard", ("hard", "hard")), ("{test: medium}", ("easy", "medium"))]
+)
+def test_the_least_difficulty_is_for_both_splits_or_for_each(tmp_path, setting, levels):
+    least = load(tmp_path, f"split: {{least_difficulty: {setting}}}").split.least_difficulty
+    assert (least.dev, least.test) == levels

@@ -22,10 +22,14 @@ def steps_of(proof: Step | None) -> Iterator[Step]:
             yield from steps_of(following)
 
 
+def told_steps(proof: Step | None) -> list[Step]:
+    """Those that a reader is told of. A named change of letters, such as Ravi's, is one."""
+    return [step for step in steps_of(proof) if step["rule"] not in _SILENT or "name" in step]
+
+
 def classical_length(proof: Step | None) -> int | None:
     """The number of its steps, in all branches and side conditions. None if it is not classical."""
     steps = list(steps_of(proof))
     if not steps or any(step["rule"] in _COMPUTED for step in steps):
         return None
-    # A change of letters that has a name, such as Ravi's, is an idea.
-    return max(1, sum(step["rule"] not in _SILENT or "name" in step for step in steps))
+    return max(1, len(told_steps(proof)))

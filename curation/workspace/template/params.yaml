@@ -24,6 +24,7 @@ split:
     most: 0.3
     from_items: 100  # in a split with this many relation items
   commonest_bound: 0.15  # the largest share of one answer among dev's or test's bound items
+  least_difficulty: {dev: easy, test: medium}  # easy, medium or hard; easier families go to train
   benchmarks: []  # files under raw/overlap/ whose families are kept out of train
   public_corpora: []  # and those whose families are kept out of test
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 from math import prod
 
@@ -35,7 +35,7 @@ class Tries:
         self._axes = Domain(Plain(names, integers, conditions, ZERO, ZERO)).axes[: len(names)]
         nodes = (node for condition in conditions for node in walk(condition))
         self._sides = {n: Program(n.args, names) for n in nodes if n.op in RELATIONS}
-        self._equations = [c for c in self._sides if c.op == "="]
+        self._equations = [c for c in self._sides if c.op == "=" and free_variables(c)]
         # Conditions that tie unknowns together, or bound one in a roundabout way.
         self._walls = [c for c in self._sides if c.op not in ("=", "!=") and not _is_range(c)]
 
@@ -68,10 +68,18 @@ class Tries:
 
     @cached_property
     def small(self) -> Floats:
-        """Small whole numbers. One unknown may be solved from an equation instead."""
+        return self._whole(_WHOLE)
+
+    @cached_property
+    def first(self) -> Floats:
+        """What anybody tries at once: equal unknowns, and 0, 1 and 2."""
+        return np.hstack([self._equal, self._whole(_WHOLE[:3])])
+
+    def _whole(self, values: Sequence[int]) -> Floats:
+        """One unknown may be solved from an equation instead."""
         free = len(self._names) - bool(self._equations)
         most = max(2, int(_MOST_WHOLE_TRIES ** (1 / max(free, 1))))
-        allowed = [[float(x) for x in _WHOLE if a.contains(np.array(x))][:most] for a in self._axes]
+        allowed = [[float(x) for x in values if a.contains(np.array(x))][:most] for a in self._axes]
         if not self._equations:
             return self._inside(_patterns(allowed))
         patterns = [
@@ -111,6 +119,10 @@ class Tries:
             slack += _SLACK * (condition.op == "=" and ZERO in condition.args)
             holds = (">" in op) & (gap > slack) | ("<" in op) & (gap < -slack)
             return np.asarray(holds | ("=" in op) & (np.abs(gap) <= slack) & np.isfinite(gap))
+
+
+# Most problems have one of a few domains.
+tries_of = lru_cache(maxsize=256)(Tries)
 
 
 def _is_range(comparison: Expr) -> bool:

@@ -3,7 +3,6 @@ from dataclasses import astuple
 import pytest
 
 from curation.reading import read
-from curation.tagging.difficulty import difficulty_of
 from curation.tagging.structure import structure_of
 from curation.verification.verify import verify
 
@@ -47,17 +46,3 @@ def test_structure(text, expected):
     (question,) = read(text)
     verdict = verify(question)
     assert astuple(structure_of(question, verdict.equality, verdict.limit)) == expected
-
-
-@pytest.mark.parametrize(
-    ("signals", "points", "level"),
-    [
-        (("all_equal", ["cones"], True, ["short"]), [0, 0, 0, 0], "easy"),
-        (("boundary", ["uvw", "sturm"], True, ["x" * 500, "x"]), [1, 0, 1, 0], "medium"),
-        (("unequal", ["z3"], True, []), [1, 1, 2, 1], "hard"),
-        (("all_equal", [], False, ["x" * 1300]), [0, 0, 2, 2], "hard"),
-    ],
-)
-def test_difficulty(signals, points, level):
-    difficulty = difficulty_of(*signals)
-    assert (list(difficulty.points.values()), difficulty.level) == (points, level)
