@@ -53,6 +53,7 @@ stages:
     desc: Give each family of items a split, choose among variants, and write their proofs
     cmd: PATH=".venv/bin:$PATH" python -m curation.stages split
     deps:
+    - processed/stages/ingest
     - processed/stages/verify
     - processed/stages/tag
     - raw/reviews

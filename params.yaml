@@ -26,6 +26,7 @@ split:
   commonest_bound: 0.15  # the largest share of one answer among dev's or test's bound items
   benchmarks: []  # files under raw/overlap/ whose families are kept out of train
   public_corpora: []  # and those whose families are kept out of test
+  retired: []  # ids of published dev and test items to withdraw, as after a leak
 
 review:
   approvals:  # distinct reviewers who must accept an item before the release stops being a draft

@@ -13,7 +13,7 @@ from curation.support.errors import CannotRun
 from curation.support.terminal import counted, printable
 
 if TYPE_CHECKING:
-    from curation.families.overlap import Dataset
+    from curation.families.overlap import Dataset, Shared
     from curation.records.problems import Problem
 
 _DATASET = "A file, a folder or a release."
@@ -89,41 +89,50 @@ def overlap(
     second: Annotated[Path, typer.Argument(metavar="B", help=_DATASET)],
     as_json: Annotated[bool, typer.Option("--json", help="One JSON object.")] = False,
 ) -> None:
-    """List the families of inequalities that two datasets share.
+    """List the families of inequalities that two datasets share, and their groups of relatives.
 
-    Exits with 0 if they share none, 1 if they share any, and 2 if it could not run.
+    Exits with 0 if they share no family, 1 if they share any, and 2 if it could not run.
     """
-    from curation.families.overlap import shared_families
+    from curation.families.overlap import compared
 
     a, b = _dataset(first), _dataset(second)
-    shared = shared_families(a.readings, b.readings)
+    found = compared(a.readings, b.readings)
     if as_json:
-        families = [
-            {"family": s.family, "a": [*map(_row, s.first)], "b": [*map(_row, s.second)]}
-            for s in shared
-        ]
-        print(json.dumps({"a": _tally(first, a), "b": _tally(second, b), "families": families}))
+        lists = {
+            key: [
+                {"family": s.family, "a": [*map(_row, s.first)], "b": [*map(_row, s.second)]}
+                for s in groups
+            ]
+            for key, groups in (("families", found.families), ("related", found.related))
+        }
+        print(json.dumps({"a": _tally(first, a), "b": _tally(second, b), **lists}))
     else:
-        for family in shared:
-            print(f"Family {family.family}")
-            for name, problems in (("A", family.first), ("B", family.second)):
-                for problem in problems:
-                    # The options of a relation item are the same in every row.
-                    statement = problem.text.partition("Options:")[0]
-                    print("  " + printable(f"{name} {problem.id} ({problem.place})"))
-                    print("    " + printable(statement))
-            print()
-        print(f"{counted(len(shared), 'family', 'families')} in both.")
+        for heading, groups in (("Family", found.families), ("Relatives", found.related)):
+            for group in groups:
+                _show(heading, group)
+        print(f"{counted(len(found.families), 'family', 'families')} in both.")
         for name, path, dataset, rows in (
-            ("A", first, a, {p for family in shared for p in family.first}),
-            ("B", second, b, {p for family in shared for p in family.second}),
+            ("A", first, a, {p for family in found.families for p in family.first}),
+            ("B", second, b, {p for family in found.families for p in family.second}),
         ):
             print(
                 printable(f"{name}, {path}: {counted(len(dataset.readings), 'row')} read,"),
                 f"{len(rows):,} of them in those families;",
                 f"{len(dataset.unread):,} not read, and so not compared.",
             )
-    raise typer.Exit(1 if shared else 0)
+        print(f"{counted(len(found.related), 'group', 'groups')} of relatives in both.")
+    raise typer.Exit(1 if found.families else 0)
+
+
+def _show(heading: str, group: "Shared") -> None:
+    print(heading, group.family)
+    for name, problems in (("A", group.first), ("B", group.second)):
+        for problem in problems:
+            # The options of a relation item are the same in every row.
+            statement = problem.text.partition("Options:")[0]
+            print("  " + printable(f"{name} {problem.id} ({problem.place})"))
+            print("    " + printable(statement))
+    print()
 
 
 def _dataset(path: Path) -> "Dataset":

@@ -45,7 +45,7 @@ def family_keys(question: Question, answer: Answer | None = None) -> set[str]:
 def statement_keys(statement: Statement) -> set[str]:
     """Its form, and the pencils of a constant that is added or that multiplies a side."""
     left, right, constant = statement.left, statement.right, var(_OPEN)
-    terms = _terms(left, 1) + _terms(right, -1)
+    terms = signed_parts(left, 1) + signed_parts(right, -1)
     added, taken = (total(t for s, t in terms if s == sign and t != ZERO) for sign in (1, -1))
     opened = dict.fromkeys(
         [(left, right + constant), (left, constant * right), (added, constant * taken)]
@@ -101,13 +101,13 @@ def _numerators(form: Form) -> Iterator[str]:
         yield Spelling(form, [numerator]).unsigned(numerator)[0]
 
 
-def _terms(side: Expr, sign: int) -> list[tuple[int, Expr]]:
+def signed_parts(side: Expr, sign: int) -> list[tuple[int, Expr]]:
     """A number that multiplies the whole side goes into each term."""
     factors = side.args if side.op == "mul" else ()
     sums = [factor for factor in factors if factor.op == "add"]
     numbers = [factor for factor in factors if factor.op != "add"]
     if len(sums) == 1 and all(node.op in _PLAIN_NUMBER for n in numbers for node in walk(n)):
-        return [(own, product([*numbers, term])) for own, term in _terms(sums[0], sign)]
+        return [(own, product([*numbers, term])) for own, term in signed_parts(sums[0], sign)]
     return [(own * sign, term) for own, term in signed_terms(side)]
 
 

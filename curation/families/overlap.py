@@ -1,19 +1,23 @@
-"""Which rows of another dataset belong to a family, and which families two datasets share."""
+"""Which rows of another dataset belong to a family, and what two datasets share."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from curation.families.grouping import linked
 from curation.families.keys import family_keys, possible_keys
+from curation.families.kinship import kinship, variation_keys
+from curation.families.relatives import relative_keys
 from curation.reading.problems import Refusal, understand
 from curation.records.items import Item, Reading
 from curation.records.problems import Problem, SetAside
 from curation.sources.arguments import problems_in
 from curation.statement.codec import from_json
+from curation.statement.fingerprint import digest
 from curation.statement.model import Answer, Question
 from curation.support.errors import CannotRun
 
@@ -51,11 +55,18 @@ class Dataset:
 
 @dataclass(frozen=True, slots=True)
 class Shared:
-    """One family, and its rows in each of two datasets."""
+    """One family or group of relatives, and its rows in each of two datasets."""
 
     family: str
     first: tuple[Problem, ...]
     second: tuple[Problem, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Overlap:
+    families: list[Shared]
+    # Of several families each. A family may be in more than one, where groups would chain.
+    related: list[Shared]
 
 
 def read_dataset(paths: Sequence[Path]) -> Dataset:
@@ -85,7 +96,7 @@ def index_of_files(paths: Sequence[Path]) -> tuple[Index, list[SetAside]]:
     return Index(entries), list(dataset.unread)
 
 
-def shared_families(first: Sequence[Reading], second: Sequence[Reading]) -> list[Shared]:
+def compared(first: Sequence[Reading], second: Sequence[Reading]) -> Overlap:
     """In the order of the first dataset. Each part of a problem counts alone."""
     parts = [
         (side, reading, question)
@@ -93,6 +104,36 @@ def shared_families(first: Sequence[Reading], second: Sequence[Reading]) -> list
         for reading in readings
         for question in reading.questions
     ]
+    names = _families(parts)
+    keys: dict[str, set[str]] = defaultdict(set)
+    places: dict[str, list[int]] = defaultdict(list)
+    keys_of = cache(relative_keys)
+    variations = variation_keys(
+        (reading.problem.id, reading.problem.varies) for reading in (*first, *second)
+    )
+    for k, ((_, reading, question), name) in enumerate(zip(parts, names, strict=True)):
+        keys[name] |= keys_of(question, reading.constant)
+        keys[name].update(variations.get(reading.problem.id, ()))
+        places[name].append(k)
+
+    def shared(groups: Iterable[Sequence[str]]) -> list[Shared]:
+        found = []
+        for group in groups:
+            members = sorted(k for name in group for k in places[name])
+            a, b = (
+                tuple(dict.fromkeys(parts[k][1].problem for k in members if parts[k][0] == side))
+                for side in (0, 1)
+            )
+            name = digest(group)[:16] if group[1:] else group[0]
+            found += [(members[0], Shared(name, a, b))] if a and b else []
+        return [one for _, one in sorted(found, key=lambda pair: (pair[0], pair[1].family))]
+
+    kin = kinship(keys)
+    related = (group for group in (*kin.groups, *kin.apart) if group[1:])
+    return Overlap(shared([name] for name in places), shared(related))
+
+
+def _families(parts: Sequence[tuple[int, Reading, Question]]) -> list[str]:
     keys = [family_keys(question, reading.answer) for _, reading, question in parts]
     open_keys: list[set[str]] = [set(), set()]
     for (side, reading, question), own in zip(parts, keys, strict=True):
@@ -101,10 +142,7 @@ def shared_families(first: Sequence[Reading], second: Sequence[Reading]) -> list
     for (side, reading, question), own in zip(parts, keys, strict=True):
         if wanted := open_keys[1 - side]:
             own |= possible_keys(question, reading.answer) & wanted
-    rows: dict[str, tuple[dict[Problem, None], ...]] = defaultdict(lambda: ({}, {}))
-    for (side, reading, _), family in zip(parts, linked(keys), strict=True):
-        rows[family][side][reading.problem] = None
-    return [Shared(name, tuple(a), tuple(b)) for name, (a, b) in rows.items() if a and b]
+    return linked(keys)
 
 
 def _sources(path: Path) -> Iterator[Path]:

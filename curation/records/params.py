@@ -85,6 +85,8 @@ class SplitParams:
     benchmarks: tuple[str, ...] = ()
     public_corpora: tuple[str, ...] = ()
     least_difficulty: LeastDifficulty = LeastDifficulty()
+    # Ids of published dev and test items, whose families leave the release.
+    retired: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

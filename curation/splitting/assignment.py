@@ -12,14 +12,18 @@ from curation.ledger.history import History
 from curation.records.items import Item
 from curation.records.params import Approvals, SplitParams
 from curation.records.problems import SetAside, Split
+from curation.records.releases import RELEASES
 from curation.splitting import notes
 from curation.splitting.balance import balance
 from curation.splitting.candidates import Candidate, category_of, lot_of, offers_of
 from curation.splitting.frozen import Choices, Reviewed, reviewed
 from curation.splitting.lineage import Lineage, Past, trace
+from curation.splitting.relatives import Leak, Member, RelativeKeys, Ruling, rulings
 from curation.splitting.selection import Slot, select_eval_families
 from curation.splitting.succession import MOST_PUBLIC_FIRST, succeed
 from curation.statement.fingerprint import digest
+from curation.support.errors import CannotRun
+from curation.support.terminal import printable
 
 # The rows of other datasets that belong to the family with these items.
 Lookup = Callable[[Sequence[Item]], list[str]]
@@ -39,6 +43,7 @@ class Givens:
     in_benchmarks: Lookup = nowhere
     in_public_corpora: Lookup = nowhere
     surface_of: Surface = surface
+    relatives: RelativeKeys = field(default_factory=RelativeKeys)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +54,7 @@ class Assignment:
     losses: list[SetAside]
     # The families that review will remove.
     rejected: set[str]
+    leaks: list[Leak]
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,25 +68,38 @@ class _Family:
     counts: bool
     shown: str | None
     benchmark_rows: list[str]
+    member: Member
 
 
 def assign(families: Mapping[str, list[Item]], params: SplitParams, givens: Givens) -> Assignment:
     losses: list[SetAside] = []
     lineages = trace(families, givens.past)
     names = _names(lineages, givens.past)
-    prepared = (_prepared(names[key], one, givens, losses) for key, one in lineages.items())
-    present = [family for family in prepared if family]
-    slots = select_eval_families([family.candidate for family in present if family.counts], params)
+    retired = _retired(params, givens.past)
+    prepared = (_prepared(names[k], one, retired, givens, losses) for k, one in lineages.items())
+    present = {family.name: family for family in prepared if family}
+    gone = _gone(lineages, retired, givens)
+    ruled, leaks = rulings([*(family.member for family in present.values()), *gone])
+    losses += [note for leak in leaks for note in notes.leak(present[leak.family].firsts, leak)]
+    candidates = [ruled[name].candidate for name, family in present.items() if family.counts]
+    slots = select_eval_families(candidates, params)
 
     placed: Choices = []
     homes: list[tuple[str, Split, bool]] = []
     # By split, the places in `placed` of the relation items that will be released.
     released: dict[Split, list[int]] = defaultdict(list)
-    for family in present:
-        split, shown = _place(family, slots.get(family.name))
+    for family in present.values():
+        ruling = ruled[family.name]
+        split, shown = _place(family, ruling, slots)
         if split == "train" and family.benchmark_rows:
             losses += notes.in_benchmark(family.firsts, family.benchmark_rows)
             continue
+        if split == "train" and ruling.benchmark_row:
+            stays = bool(family.member.published)
+            losses += notes.related_to_benchmark(family.firsts, ruling.benchmark_row, stays)
+            if not stays:
+                continue
+        losses += notes.for_relatives(family.firsts, family.member, ruling, split)
         for k, variants in enumerate(family.review.choices):
             first, held_back = variants[0], split != "train" and k != shown
             if first.type == "relation" and family.counts and not (held_back or first.doubt):
@@ -91,12 +110,37 @@ def assign(families: Mapping[str, list[Item]], params: SplitParams, givens: Give
         chosen = balance([placed[k] for k in places], params.mix, params.seed, givens.surface_of)
         for k, item in zip(places, chosen, strict=True):
             placed[k] = [item]
-    rejected = {family.name for family in present if family.review.rejected}
+    rejected = {family.name for family in present.values() if family.review.rejected}
     items = [
         replace(variants[0], family=name, split=split, held_back=held_back)
         for variants, (name, split, held_back) in zip(placed, homes, strict=True)
     ]
-    return Assignment(items, losses, rejected)
+    return Assignment(items, losses, rejected, leaks)
+
+
+def _retired(params: SplitParams, past: Past) -> set[str]:
+    for name in params.retired:
+        if name not in past.entries or past.entries[name].split == "train":
+            raise CannotRun(
+                f"params.yaml: split.retired: `{printable(name)}` is not the id of a dev or test "
+                f"item in {RELEASES}/."
+            )
+    return set(params.retired)
+
+
+def _gone(lineages: Mapping[str, Lineage], retired: set[str], givens: Givens) -> list[Member]:
+    """Published items of which no family is left. People still have them."""
+    known = {entry.data_id for lineage in lineages.values() for entry in lineage.entries}
+    left = {givens.past.entries[name].family for name in retired}
+    entries = [
+        entry
+        for entry in givens.past.entries.values()
+        if entry.data_id not in known and entry.family not in left and not entry.held_back
+    ]
+    return [
+        Member(f"item {e.data_id}", f"item {e.data_id}", frozenset(keys), e.split)
+        for e, keys in zip(entries, givens.relatives.of_published(entries), strict=True)
+    ]
 
 
 def _names(lineages: Mapping[str, Lineage], past: Past) -> dict[str, str]:
@@ -120,10 +164,13 @@ def _names(lineages: Mapping[str, Lineage], past: Past) -> dict[str, str]:
 
 
 def _prepared(
-    name: str, lineage: Lineage, givens: Givens, losses: list[SetAside]
+    name: str, lineage: Lineage, retiring: set[str], givens: Givens, losses: list[SetAside]
 ) -> _Family | None:
     """None if nothing of the family can be released. What gives way is added to `losses`."""
     succession = succeed(lineage, givens.past)
+    if any(e.data_id in retiring and e.split == succession.split for e in lineage.entries):
+        losses += notes.retired_by_the_curator(lineage.items, succession)
+        return None
     public_rows = givens.in_public_corpora(lineage.items)
     if retired := notes.no_longer_secret(lineage.items, succession, public_rows):
         losses += retired
@@ -151,17 +198,38 @@ def _prepared(
     )
     counts = bool(offered) and not review.rejected
     rows = givens.in_benchmarks(lineage.items)
-    return _Family(name, firsts, review, candidate, counts, shown, rows)
+    keys = givens.relatives.of(lineage.items)
+    # A correction stands where the item stood that it supersedes.
+    ids = (i for item in firsts if item.key == shown for i in (item.id, item.supersedes))
+    member = Member(
+        name,
+        f"`{min(credit.problem_id for item in firsts for credit in item.credits)}`",
+        keys,
+        succession.split,
+        next((givens.past.entries[i] for i in ids if i in givens.past.entries), None),
+        candidate,
+        counts,
+        _row(rows, keys, givens.relatives.in_benchmarks),
+        _row(public_rows, keys, givens.relatives.in_public_corpora),
+    )
+    return _Family(name, firsts, review, candidate, counts, shown, rows, member)
 
 
-def _place(family: _Family, given: Slot | None) -> tuple[Split, int]:
+def _row(of_its_family: list[str], keys: frozenset[str], by_key: Mapping[str, str]) -> str | None:
+    return min(of_its_family or (by_key[key] for key in keys if key in by_key), default=None)
+
+
+def _place(family: _Family, ruling: Ruling, slots: Mapping[str, Slot]) -> tuple[Split, int | None]:
     """Its split, and which of its choices dev or test would show."""
+    if ruling.follows:
+        slot = slots.get(ruling.leader.name) if ruling.leader else None
+        return ruling.split or (slot[0] if slot else "train"), None
     keys = [item.key for item in family.firsts]
-    if given:
+    if given := slots.get(family.name):
         return given[0], keys.index(family.candidate.offers[given[1]].key)
     # It has no slot, but may be unverified or rejected, and pinned or published.
     shown = family.shown or min(family.firsts, key=lambda item: item.weakness).key
-    return family.candidate.split or "train", keys.index(shown)
+    return ruling.candidate.split or "train", keys.index(shown)
 
 
 def _pin(items: list[Item], public: bool) -> Split | None:

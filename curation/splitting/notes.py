@@ -7,12 +7,54 @@ from collections.abc import Iterable, Iterator, Sequence
 from curation.records.items import Item
 from curation.records.problems import SetAside, Split
 from curation.splitting.lineage import Past
+from curation.splitting.relatives import Leak, Member, Ruling
 from curation.splitting.succession import Succession
+
+LEAK = "leak"
 
 
 def in_benchmark(items: Sequence[Item], rows: Sequence[str]) -> list[SetAside]:
     message = f"It is kept out of train, because the benchmark's {rows[0]} is of its family."
     return _for_each_problem(items, "in_benchmark", message)
+
+
+def related_to_benchmark(items: Sequence[Item], row: str, published: bool) -> list[SetAside]:
+    cause = f"the benchmark's {row} is among its relatives"
+    if published:
+        message = f"It stays in train, where it was published, although {cause}."
+        return _for_each_problem(items, "related_to_benchmark", message)
+    return _for_each_problem(items, "in_benchmark", f"It is kept out of train, because {cause}.")
+
+
+def for_relatives(
+    items: Sequence[Item], member: Member, ruling: Ruling, split: Split
+) -> Iterator[SetAside]:
+    pin = member.candidate.split if member.candidate and not member.published else None
+    if pin not in (None, split):
+        message = f"It is pinned to {pin}, but {ruling.cause}."
+        yield from _for_each_problem(items, "pin_overruled", message)
+    if ruling.follows and split != "train":
+        message = f"It is held back in {split}, since it has relatives that are public."
+        if ruling.leader and ruling.leader.published in (None, split):
+            message = f"It is held back, since {split} shows its relative {ruling.leader.label}."
+        yield from _for_each_problem(items, "relative_held_back", message)
+
+
+def leak_text(found: Leak) -> str:
+    name = found.entry.data_id
+    return (
+        f"The published {found.entry.split} item {name} is given away by its relative, "
+        f'{found.relative}. It stays. To retire it, add "{name}" to split.retired in params.yaml.'
+    )
+
+
+def leak(items: Sequence[Item], found: Leak) -> list[SetAside]:
+    return _for_each_problem(items, LEAK, leak_text(found))
+
+
+def retired_by_the_curator(items: Sequence[Item], succession: Succession) -> list[SetAside]:
+    message = f"Its family was published in {succession.split}, and split.retired retires it."
+    return _for_each_problem(items, "retired", message)
 
 
 def misread(variant: Item, fault: str) -> list[SetAside]:

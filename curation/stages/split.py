@@ -16,6 +16,7 @@ from curation.runtime.index import LineIndex, indexed
 from curation.runtime.store import Encoded, encoded, folder_of, kept_file, store
 from curation.splitting import notes
 from curation.splitting.assignment import Assignment, Givens, Lookup, assign, nowhere
+from curation.splitting.keying import Labelled, load_relative_keys
 from curation.splitting.lineage import Past
 from curation.splitting.outline import Outlines
 from curation.splitting.proofreading import misread
@@ -25,7 +26,7 @@ from curation.splitting.solving import solved
 from curation.statement.codec import to_json
 from curation.support.errors import CannotRun
 from curation.support.jsonl import write_lines
-from curation.support.terminal import counted, progress
+from curation.support.terminal import counted, printable, progress
 from curation.support.validation import validate
 from curation.tagging.catalogue import load_catalogue
 
@@ -35,15 +36,22 @@ _UNREAD = folder_of("split") / "overlap_unread.jsonl"
 
 def run(params: Params) -> None:
     tagged = kept_file("tag")
-    benchmarks, unread = _lookup("benchmarks", params.split.benchmarks)
-    public, more_unread = _lookup("public_corpora", params.split.public_corpora)
+    benchmarks, unread = _rows("benchmarks", params.split.benchmarks)
+    public, more_unread = _rows("public_corpora", params.split.public_corpora)
     unread += more_unread
     past = Past(read_records())
     history = load_history(params)
+    relatives = load_relative_keys(benchmarks, public, params.verify.jobs)
     with tagged.open("rb") as file:
         outlines = Outlines(LineIndex(file))
         givens = Givens(
-            history, past, params.review.approvals, benchmarks, public, outlines.surface_of
+            history,
+            past,
+            params.review.approvals,
+            _lookup(benchmarks),
+            _lookup(public),
+            outlines.surface_of,
+            relatives,
         )
         result = _assigned(outlines, params, givens)
 
@@ -87,6 +95,7 @@ def _whole(
 def _warnings(result: Assignment, params: Params, past: Past, unread: int) -> list[str]:
     released = [item for item in result.items if item.family not in result.rejected]
     warnings = list(shortfalls(released, params.split))
+    warnings += [f"Leak: {printable(notes.leak_text(leak))}" for leak in result.leaks]
     if unread:
         rows = counted(unread, "row")
         warnings.append(f"{rows} under {OVERLAP}/ went unread and uncompared: see {_UNREAD}.")
@@ -99,12 +108,20 @@ def _warnings(result: Assignment, params: Params, past: Past, unread: int) -> li
     ]
 
 
-def _lookup(setting: str, names: Sequence[str]) -> tuple[Lookup, list[SetAside]]:
-    if not names:
-        return nowhere, []
-    from curation.families.overlap import Entry, Index, read_dataset
+def _lookup(rows: Sequence[Labelled]) -> Lookup:
+    if not rows:
+        return nowhere
+    from curation.families.overlap import Index
 
-    entries: list[Entry] = []
+    return Index((label, q, r.answer) for label, r in rows for q in r.questions).labels_of
+
+
+def _rows(setting: str, names: Sequence[str]) -> tuple[list[Labelled], list[SetAside]]:
+    if not names:
+        return [], []
+    from curation.families.overlap import read_dataset
+
+    rows: list[Labelled] = []
     unread: list[SetAside] = []
     for name in names:
         path, where = OVERLAP / name, f"params.yaml: split.{setting}"
@@ -116,9 +133,5 @@ def _lookup(setting: str, names: Sequence[str]) -> tuple[Lookup, list[SetAside]]
             cause = f" {dataset.unread[0].message}" if dataset.unread else ""
             raise CannotRun(f"{where}: no problem in {path} could be read.{cause}")
         unread += dataset.unread
-        entries += [
-            (f"`{reading.problem.id}` in {name}", question, reading.answer)
-            for reading in dataset.readings
-            for question in reading.questions
-        ]
-    return Index(entries).labels_of, unread
+        rows += [(f"`{reading.problem.id}` in {name}", reading) for reading in dataset.readings]
+    return rows, unread

@@ -73,7 +73,7 @@ DECLARED = (
         "split",
         "Give each family of items a split, choose among variants, and write their proofs",
         data=(
-            *_folders("verify", "tag"),
+            *_folders("ingest", "verify", "tag"),
             *("raw/reviews", "raw/releases", "raw/overlap", "raw/theorems"),
         ),
         params=("split", *_POLICY, *_LIMITS),

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -8,6 +9,7 @@ from typer.testing import CliRunner
 from curation.cli.commands import app
 from curation.families.overlap import index_of_files
 from tests.items.support import made, problem
+from tests.pipeline.support import lines
 
 MEANS = r"Let $a,b>0$. Prove that $a^2+4b^2\ge4ab$."
 OPEN = "Let $x,y>0$. Find the {} constant $C$ such that ${}$ holds for all $x,y$."
@@ -68,3 +70,27 @@ def test_a_dataset_without_rows_is_an_error(tmp_path, name, message):
     result = run(written(tmp_path / "a.jsonl", {"means": MEANS}), tmp_path / name)
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+def test_relatives_are_listed_like_families_but_apart_from_them(tmp_path):
+    cases = lines(Path(__file__).with_name("related.jsonl"))
+    a, b = (written(tmp_path / f"{s}.jsonl", {c["id"]: c[s] for c in cases}) for s in "ab")
+    report = json.loads(run(a, b, "--json").stdout)
+
+    def paired(groups):
+        return [[[row["id"] for row in group[side]] for side in "ab"] for group in groups]
+
+    joined = ["eliminated", "squared"]
+    # Both come down to (2a - b)^2, so their relatives are one group.
+    assert paired(report["families"]) == [[["eliminated"], ["squared"]]]
+    others = [[[c["id"]]] * 2 for c in cases if c["related"] and c["id"] not in joined]
+    assert paired(report["related"]) == [[joined, joined], *others]
+    assert "6 groups of relatives in both." in run(a, b).stdout
+
+
+def test_a_variation_is_related_to_its_original(tmp_path):
+    a = written(tmp_path / "a.jsonl", {"means": MEANS})
+    b = tmp_path / "b.jsonl"
+    b.write_text(json.dumps({"id": "near", "problem": ROWS["near"], "varies": "means"}))
+    (group,) = json.loads(run(a, b, "--json").stdout)["related"]
+    assert (group["a"][0]["id"], group["b"][0]["id"]) == ("means", "near")

@@ -14,6 +14,8 @@ from curation.release import licences
 from curation.release.manifest import MANIFEST, read_manifest
 from curation.release.rows import rows_hash
 from curation.release.sealing import KEY, RECORD, key_hash
+from curation.runtime.store import folder_of, loss_rows
+from curation.splitting.notes import LEAK
 from curation.support.errors import CannotRun
 
 _RELEASE, _KEY_FOLDER = Path("processed/release"), Path("processed/key")
@@ -28,6 +30,8 @@ class Build:
     # As publishing would record it, but for the salt, the repository and the commit.
     record: Record
     licence_faults: tuple[str, ...]
+    # Published items that a relative gives away, a sentence for each.
+    leaks: tuple[str, ...]
 
 
 def copy_build(scratch: Path) -> Build:
@@ -39,7 +43,12 @@ def copy_build(scratch: Path) -> Build:
     key = Path(shutil.copy(_KEY_FOLDER / KEY, scratch))
     if fault := rows_fault(folder, record) or _key_fault(key, record):
         raise CannotRun(f"The build in processed/ is damaged: {fault}. Run `make` first.")
-    return Build(folder, key, record, tuple(licences.faults(_KEY_FOLDER, _RELEASE)))
+    return Build(folder, key, record, tuple(licences.faults(_KEY_FOLDER, _RELEASE)), _leaks())
+
+
+def _leaks() -> tuple[str, ...]:
+    notes = loss_rows(["split"], "notes") if folder_of("split").is_dir() else ()
+    return tuple(dict.fromkeys(note["message"] for note in notes if note["reason"] == LEAK))
 
 
 def files_in(folder: Path) -> dict[str, Path]:

@@ -234,6 +234,9 @@ def _plan(target: Target | None, build: Build, last: Record | None) -> Iterator[
     if build.licence_faults:
         yield "Licence faults:"
         yield from _indented(build.licence_faults)
+    if build.leaks:
+        yield "Leaks:"
+        yield from _indented(build.leaks)
 
 
 def _indented(lines: Iterable[str]) -> Iterator[str]:

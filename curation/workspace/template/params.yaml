@@ -27,6 +27,7 @@ split:
   least_difficulty: {dev: easy, test: medium}  # easy, medium or hard; easier families go to train
   benchmarks: []  # files under raw/overlap/ whose families are kept out of train
   public_corpora: []  # and those whose families are kept out of test
+  retired: []  # ids of published dev and test items to withdraw, as after a leak
 
 review:
   approvals:  # distinct reviewers who must accept an item before the release stops being a draft
