@@ -139,8 +139,9 @@ def _keys_in(system: System, claim: _Claim, view: View) -> Iterator[str]:
     top, bottom = system.part("top", gap.top), system.part("bottom", gap.bottom)
     if whole:
         yield from keys(DIFFERENCE, [[top], [bottom]], _OF_A_DIFFERENCE)
-        core = system.part("top", system.split(gap.top)[1])
-        yield from keys(NUMERATOR, [[core]], _OF_A_NUMERATOR)
+        if not view.uncalled_for:
+            core = system.part("top", system.split(gap.top)[1])
+            yield from keys(NUMERATOR, [[core]], _OF_A_NUMERATOR)
     else:
         # a + 2b + 3c >= 14 is one problem's claim, and a + b + c >= 3 is anybody's.
         telling = len({abs(c) for c in gap.top.coeffs()}) > 2

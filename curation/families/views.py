@@ -42,6 +42,8 @@ class View:
     # Where hypotheses are left out, scaling and powers would make another problem of it:
     # given a + b + c = 3, the sum of 1/(a + 1) tells nothing of that of 1/(a + 2).
     freedom: Freedom = "any"
+    # The hypotheses do not call for it, so a like numerator would be no more than an accident.
+    uncalled_for: bool = False
 
 
 def views(plain: Plain) -> Iterator[View]:
@@ -73,7 +75,7 @@ def views(plain: Plain) -> Iterator[View]:
         yield from _solved(View(letters, given), names)
     if len(names) == 3 and not equations and not limits:
         # Ravi's substitution, for a claim about triangles that is made of all positive numbers.
-        yield View({name: _others(name, names) for name in names})
+        yield View({name: _others(name, names) for name in names}, uncalled_for=True)
 
 
 def _solved(view: View, names: Sequence[str]) -> Iterator[View]:

@@ -24,7 +24,7 @@ from curation.statement.expr import (
     walk,
 )
 from curation.statement.ground import ground
-from curation.statement.model import OPTION_RELATIONS, Question
+from curation.statement.model import OPTION_RELATIONS, Question, Statement, Variable
 from curation.statement.prose import question_text
 
 
@@ -314,3 +314,95 @@ REWRITES = (
     *(constant_changed, hypothesis_rewritten, radicals_split, combined),
 )
 NEAR_MISSES = (inner_coefficient, other_exponent, other_hypothesis)
+
+
+def _put(question, draw, value):
+    """`value` gives each positive variable's formula. Then the letters and sides change too."""
+    if not (question := _simple(question)) or not _all_positive(question):
+        return None
+    letters = [var(v.name) for v in question.statement.variables]
+    signs = {compare(x, relation, 0) for x in letters for relation in (">", ">=")}
+    values = {x.name: value(x, k) for k, x in enumerate(letters)}
+    question = _everywhere(question, lambda e: e if e in signs else substitute(e, values))
+    return swapped(renamed(question, draw) or question, draw)
+
+
+def reciprocals(question, draw):
+    return _put(question, draw, lambda x, _: ONE / x)
+
+
+def powers(question, draw):
+    change = draw.choice([lambda x, _: x**2, lambda x, _: x**3, lambda x, _: sqrt(x)])
+    return _put(question, draw, change)
+
+
+def variables_scaled(question, draw):
+    return _put(question, draw, lambda x, k: number(k + 2) * x)
+
+
+def shifted(question, draw):
+    if not (question := _simple(question)):
+        return None
+    values = {v.name: var(v.name) - draw.randint(1, 3) for v in question.statement.variables}
+    return _everywhere(question, lambda e: substitute(e, values))
+
+
+def eliminated(question, draw):
+    """The last variable, by a sum or product of them all that is given."""
+    if not (question := _simple(question)):
+        return None
+    s = question.statement
+    *rest, last = letters = tuple(var(v.name) for v in s.variables)
+    for h in s.hypotheses:
+        if h.op == "=" and h.args[0].args == letters and h.args[0].op in ("add", "mul") and rest:
+            value = h.args[1] - total(rest) if h.args[0].op == "add" else h.args[1] / product(rest)
+            others = tuple(other for other in s.hypotheses if other != h)
+            question = _with(question, hypotheses=others, variables=s.variables[:-1])
+            return _everywhere(question, lambda e, value=value: substitute(e, {last.name: value}))
+    return None
+
+
+def ravi(question, draw):
+    if not (s := question.statement).triangle or not s.triangle.sides or s.variables or s.sequences:
+        return None
+    plain, (x, y, z) = ground(s), map(var, s.triangle.sides)
+    values = dict(zip(s.triangle.sides, (y + z, z + x, x + y), strict=True))
+    given = [compare(v, ">", 0) for v in (x, y, z)]
+    given += [substitute(h, values) for h in plain.hypotheses[6:]]
+    sides = (substitute(side, values) for side in (plain.left, plain.right))
+    variables = tuple(map(Variable, s.triangle.sides))
+    return replace(question, statement=Statement(*sides, variables, tuple(given)))
+
+
+def _raised(question, exponent):
+    s = question.statement
+    if ZERO in (s.left, s.right):
+        return None
+    return _with(question, left=s.left**exponent, right=s.right**exponent)
+
+
+def squared(question, draw):
+    return _raised(question, 2)
+
+
+def inverted(question, draw):
+    return _raised(question, -1)
+
+
+def hypothesis_changed(question, draw):
+    if not (question := _simple(question)) or len((s := question.statement).variables) < 2:
+        return None
+    other = compare(total(var(v.name) ** 5 for v in s.variables), "=", len(s.variables))
+    return _with(question, hypotheses=(*(h for h in s.hypotheses if h.op != "="), other))
+
+
+def two_at_once(question, draw):
+    first = draw.choice([eliminated, ravi, reciprocals])(question, draw)
+    return first and draw.choice([powers, variables_scaled, squared])(first, draw)
+
+
+# These make relatives. Only the formulas matter: a relation may no longer hold.
+SUBSTITUTIONS = (
+    *(reciprocals, powers, variables_scaled, shifted, eliminated, ravi),
+    *(squared, inverted, hypothesis_changed, two_at_once),
+)

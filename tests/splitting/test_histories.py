@@ -272,7 +272,8 @@ def test_the_stage_reads_other_datasets_and_reports_their_unread_rows(built, tmp
     benchmark.write_text(benchmark.read_text() + json.dumps(row))
     run_stages(workspace, "split")
     ended = lines(workspace / "processed/stages/split/set_aside.jsonl")
+    # x^2 + 1 >= 2x is a relative.
     assert {(e["id"], e["reason"]) for e in ended} == {
-        (n, "in_benchmark") for n in ("means", "twin")
+        (n, "in_benchmark") for n in ("means", "twin", "chain")
     }
     assert "1 row under raw/overlap/ went unread" in capsys.readouterr().out
