@@ -6,6 +6,7 @@ import typer
 from typer.core import TyperGroup
 
 from curation.cli import calibrate, models, review
+from curation.cli.compose import compose
 from curation.cli.problems import check, overlap, tag
 from curation.cli.releases import diff, export, publish, recheck
 from curation.cli.score import score
@@ -30,7 +31,7 @@ app = typer.Typer(
 app.add_typer(review.app, name="review")
 app.add_typer(models.app, name="models")
 app.add_typer(calibrate.app, name="calibrate")
-for command in (check, tag, recheck, score, export, overlap, diff, publish, init, upgrade):
+for command in (check, tag, compose, recheck, score, export, overlap, diff, publish, init, upgrade):
     app.command()(command)
 app.command(hidden=True)(stage)
 app.command(

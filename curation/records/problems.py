@@ -11,6 +11,9 @@ from curation.statement.fingerprint import digest
 Split = Literal["train", "dev", "test"]
 Domain = Literal["real", "positive", "nonnegative"]
 
+# The author of a problem that `curate compose` wrote.
+COMPOSER = "Composed by the program"
+
 # What collections put in the answer column of a proof problem, or of an unsolved one.
 _PLACEHOLDER = re.compile(
     r"(?:see )?(?:the )?(?:proof|solution)s?(?: above| below| omitted| required| only)?"

@@ -1,0 +1,163 @@
+"""Drafts -> problems. The seed alone fixes the order of the drafts, and so which are kept."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import islice
+from random import Random
+from typing import Any
+
+from curation.composing.constructions import CONSTRUCTIONS
+from curation.composing.drafts import Construction, Draft
+from curation.composing.looks import clutter, is_presentable
+from curation.composing.screening import BUDGET, Fault, Screened, screen
+from curation.composing.varying import VARIATIONS, Variation, can_vary, drafted
+from curation.families.keys import family_keys
+from curation.reading import Unreadable, read
+from curation.records.items import Reading
+from curation.records.problems import COMPOSER
+from curation.runtime.pool import map_limited
+from curation.runtime.workers import Limits, Stopped
+from curation.statement.fingerprint import digest
+from curation.statement.model import Question
+
+# Of this many presentable drafts, only the tidiest goes on.
+_RIVALS = 3
+# A construction is spent when this many tries, or this many drafts, give nothing new.
+_MOST_TRIES, _MOST_REPEATS = 100_000, 25
+# The largest shares of one construction and of one constant.
+_ONE_CONSTRUCTION, _ONE_CONSTANT = 5, 25
+_LIMITS = Limits(seconds=30)
+
+
+@dataclass(frozen=True)
+class _Job:
+    construction: str
+    given: Draft | Variation
+
+
+@dataclass(frozen=True)
+class Composed:
+    construction: str
+    screened: Screened
+
+    @property
+    def row(self) -> dict[str, Any]:
+        """Nothing in it tells of the seed, or of its place among the drafts."""
+        draft = self.screened.draft
+        return {
+            "id": f"composed-{digest(draft.problem)[:10]}",
+            "problem": draft.problem,
+            "solution": draft.solution,
+            "construction": self.construction,
+            "author": COMPOSER,
+            **({"varies": draft.varies} if draft.varies else {"license": "CC0-1.0"}),
+        }
+
+
+@dataclass
+class Composer:
+    seed: str
+    # The curator's problems to vary, and the family keys to stay clear of.
+    originals: Sequence[Reading] = ()
+    avoided: Collection[str] = ()
+    # The names of the constructions to use. By default, all.
+    only: Collection[str] = ()
+    processes: int = 0
+    thrown_away: Counter[str] = field(default_factory=Counter)
+
+    def compose(self, count: int) -> Iterator[Composed]:
+        """Fewer than `count` if the constructions have no more to give."""
+        streams = self._streams()
+        most = max(count // _ONE_CONSTRUCTION, -(-count // max(len(streams), 1)))
+        by_construction: Counter[str] = Counter()
+        by_constant: Counter[str] = Counter()
+        taken = set(self.avoided)
+        outcomes = map_limited(_screen, _in_turn(streams), _LIMITS, self.processes)
+        with closing(outcomes):
+            for job, outcome in outcomes:
+                if not isinstance(outcome, Screened):
+                    self.thrown_away[
+                        outcome.reason if isinstance(outcome, Stopped) else outcome
+                    ] += 1
+                elif taken & (keys := _keys(outcome.draft)):
+                    self.thrown_away["known_family"] += 1
+                elif by_construction[job.construction] >= most:
+                    self.thrown_away["common_construction"] += 1
+                elif by_constant[outcome.constant] >= max(count // _ONE_CONSTANT, 1):
+                    self.thrown_away["common_constant"] += 1
+                else:
+                    taken |= keys
+                    by_construction[job.construction] += 1
+                    by_constant[outcome.constant] += 1
+                    yield Composed(job.construction, outcome)
+                    if by_construction.total() == count:
+                        return
+
+    def _streams(self) -> dict[str, Iterator[Draft | Variation]]:
+        """Each construction has random numbers of its own, so that one never moves another."""
+        questions = [(r.problem.id, q) for r in self.originals for q in r.questions if can_vary(q)]
+        streams: dict[str, Iterator[Draft | Variation]] = {
+            name: self._drafts(construction, Random(digest(self.seed, name)))
+            for name, construction in CONSTRUCTIONS.items()
+        }
+        for name, vary in VARIATIONS.items() if questions else ():
+            streams[name] = _variations(vary, questions, Random(digest(self.seed, name)))
+        return {name: s for name, s in streams.items() if name in self.only or not self.only}
+
+    def _drafts(self, construction: Construction, choices: Random) -> Iterator[Draft]:
+        seen: set[str] = set(self.avoided)
+        repeats = 0
+        while repeats < _MOST_REPEATS:
+            made = filter(None, (construction(choices) for _ in range(_MOST_TRIES)))
+            rivals = sorted(islice(filter(is_presentable, made), _RIVALS), key=clutter)
+            if not rivals:
+                return
+            # Renamed letters give the same problem, which is not worth verifying twice.
+            new = ((draft, keys) for draft in rivals if not seen & (keys := _keys(draft)))
+            repeats += 1
+            for draft, keys in islice(new, 1):
+                seen |= keys
+                repeats = 0
+                yield draft
+
+
+def _variations(
+    vary: Callable[[Question, Random], Question | None],
+    questions: Sequence[tuple[str, Question]],
+    choices: Random,
+) -> Iterator[Variation]:
+    seen: set[Question | None] = {None}
+    repeats = 0
+    while repeats < _MOST_REPEATS * 4:
+        name, question = choices.choice(questions)
+        repeats += 1
+        if (bound := vary(question, choices)) not in seen and bound:
+            seen.add(bound)
+            repeats = 0
+            yield Variation(name, bound)
+
+
+def _in_turn(streams: dict[str, Iterator[Draft | Variation]]) -> Iterable[_Job]:
+    while streams:
+        jobs = [_Job(name, given) for name, s in streams.items() for given in islice(s, 1)]
+        streams = {job.construction: streams[job.construction] for job in jobs}
+        yield from jobs
+
+
+def _keys(draft: Draft) -> set[str]:
+    try:
+        return {key for question in read(draft.problem) for key in family_keys(question)}
+    except Unreadable:
+        return {draft.problem}
+
+
+def _screen(job: _Job, _checkpoint: object) -> Screened | Fault:
+    if isinstance(job.given, Draft):
+        return screen(job.given)
+    if not (draft := drafted(job.given, BUDGET)):
+        return "not_certified"
+    return screen(draft) if is_presentable(draft) else "untidy"

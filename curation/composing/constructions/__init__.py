@@ -1,0 +1,21 @@
+"""The constructions. Each needs another idea of the solver."""
+
+from curation.composing.constructions import chains, fractions, products, sequences, symmetric
+from curation.composing.constructions.triangles import area
+from curation.composing.drafts import Construction
+
+CONSTRUCTIONS: dict[str, Construction] = {
+    "roots": chains.roots,
+    "denominators": fractions.denominators,
+    "two_points": symmetric.two_points,
+    "powers": chains.powers,
+    "area": area,
+    "means": chains.means,
+    "limit": fractions.limit,
+    "reciprocals": chains.reciprocals,
+    "n_variables": sequences.n_variables,
+    "three_factors": products.three_factors,
+    "balance": chains.balance,
+    "ravi": fractions.ravi,
+    "boundary": products.boundary,
+}

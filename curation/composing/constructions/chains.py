@@ -1,0 +1,128 @@
+"""Theorems chained through one equality case, which the problem does not show.
+
+A point is chosen first. Each term is bounded by a linear form that touches it there, and the
+condition is the one under which a further theorem bounds their sum, at that same point.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import groupby
+from random import Random
+
+from curation.composing.constructions import conditions, estimates
+from curation.composing.constructions.conditions import Closing
+from curation.composing.constructions.estimates import Estimate, Point, Shape, monomial
+from curation.composing.drafts import LETTERS, Draft, Move, let
+from curation.composing.spelling import coprime, grouped, linear, listed, num, plus, shown, times
+
+_STEPS = tuple(map(Fraction, ["1", "1", "1", "1/2", "1/2", "1/3", "1/4", "1/5", "1/6", "2", "3"]))
+_MULTIPLES = (1, 1, 1, 2, 2, 3, 3, 4, 5, 6, 8, 12)
+_SQUARE, _CUBE, _QUOTIENT = monomial(2), monomial(3), monomial(2, -1)
+_INVERSE, _INVERSE_SQUARE, _INVERSE_PRODUCT = monomial(-1), monomial(-2), monomial(-1, -1)
+
+
+def roots(choices: Random) -> Draft | None:
+    """A length is straightened by Cauchy-Schwarz, in a direction that the solver must find."""
+    shapes = choices.choice([[estimates.length]] * 3 + [[estimates.hyperbola] * 2])
+    closing = choices.choice([conditions.reciprocals, conditions.product])
+    return _chain(choices, 2, shapes, closing, lines=choices.randint(1, 2) // len(shapes))
+
+
+def powers(choices: Random) -> Draft | None:
+    """Terms of unlike degrees, so that no one mean inequality takes them all."""
+    shapes = choices.sample([_SQUARE, _CUBE, _QUOTIENT, _SQUARE], 2)
+    closing = choices.choice([conditions.reciprocals, conditions.reciprocals, conditions.product])
+    size = choices.choice((2, 2, 3))
+    return _chain(choices, size, shapes, closing, lines=size - 2 + (shapes[0] is shapes[1]))
+
+
+def reciprocals(choices: Random) -> Draft | None:
+    """On an ellipsoid, with a term that ties two letters, so that Hölder alone does not do."""
+    size, tying = (
+        choices.choice((2, 3, 3)),
+        choices.choice([_INVERSE_PRODUCT, estimates.over_a_sum]),
+    )
+    others = choices.choices([_INVERSE, _INVERSE, _INVERSE_SQUARE, _INVERSE_PRODUCT], k=size - 1)
+    return _chain(choices, size, [tying, *others], conditions.ellipsoid)
+
+
+def means(choices: Random) -> Draft | None:
+    """A maximum: each geometric mean is split with weights that the solver must find."""
+    size = choices.choice((2, 2, 3))
+    shapes = [estimates.mean] * choices.randint(size - 1, 2)
+    return _chain(choices, size, shapes, conditions.ellipsoid, lines=choices.randint(1, 2))
+
+
+def balance(choices: Random) -> Draft | None:
+    """On a line or a plane, terms that grow against terms that fall."""
+    growing = choices.choice([estimates.length, estimates.hyperbola, estimates.hyperbola])
+    size = choices.choice((2, 2, 3))
+    others = choices.choices([_INVERSE, _INVERSE, _INVERSE_PRODUCT, _SQUARE, _QUOTIENT], k=size - 1)
+    return _chain(choices, size, [growing, *others], conditions.plane, lines=choices.randint(0, 1))
+
+
+def _chain(
+    choices: Random, size: int, shapes: Sequence[Shape], closing: Closing, lines: int = 0
+) -> Draft | None:
+    """`lines` of the letters also stand in the sum as they are."""
+    letters, step = choices.choice(LETTERS)[:size], choices.choice(_STEPS)
+    point = {x: step * choices.choice(_MULTIPLES) for x in letters}
+    order, found = choices.sample(letters, size), []
+    for k, shape in enumerate(shapes):
+        if not (estimate := shape(choices, {x: point[x] for x in order[k:] + order[:k]})):
+            return None
+        found.append(estimate)
+    if len({(*estimate.slopes, estimate.term.count("^")) for estimate in found}) < len(found):
+        return None  # like terms
+    own = {x: Fraction(choices.choice((1, 1, 1, 2, 3, 4))) for x in sorted(order[size - lines :])}
+    slopes = {x: sum((e.slopes.get(x, 0) for e in found), own.get(x, Fraction(0))) for x in letters}
+    if len(set(point.values())) < 2 or not (min(slopes.values()) > 0 or max(slopes.values()) < 0):
+        return None
+    weights = dict(
+        zip(letters, map(Fraction, coprime([abs(s) for s in slopes.values()])), strict=True)
+    )
+    scale, is_maximum = slopes[letters[0]] / weights[letters[0]], found[0].is_concave
+    if not (condition := closing(choices, weights, point, (scale > 0) != is_maximum)):
+        return None
+
+    found.sort(key=lambda estimate: (min(estimate.slopes), len(estimate.slopes)))
+    left = plus([*(times(k, x) for x, k in own.items()), *(estimate.term for estimate in found)])
+    value = sum(e.value for e in found) + sum(k * point[x] for x, k in own.items())
+    rest = value - sum(slopes[x] * point[x] for x in letters)
+    form = linear(list(weights.values()), letters)
+    bound = plus([times(rest, ""), times(scale, form)][:: 1 if scale < 0 else -1])
+    relation = r"\leq" if is_maximum else r"\geq"
+    moves = [*_estimated(found, point), Move(None, f"Hence{shown(f'{left} {relation} {bound}')}")]
+    at_last = plus([times(rest, ""), _at(scale, (value - rest) / scale)][:: 1 if scale < 0 else -1])
+    end = f"{left} {relation} {at_last}" + f" = {num(value)}" * (at_last != num(value))
+    moves += [
+        *filter(None, [condition.move]),
+        Move(None, f"{_SO[bool(condition.move)]}{shown(end)}"),
+    ]
+    equal = listed([f"${x} = {num(point[x])}$" for x in letters])
+    return Draft(
+        let(letters, condition.text),
+        left,
+        relation,
+        num(value),
+        num(value),
+        tuple(moves),
+        f"Equality holds at {equal}.",
+    )
+
+
+_SO = ("With the condition, this gives", "Together, these give")
+
+
+def _at(scale: Fraction, value: Fraction) -> str:
+    return num(scale * value) if abs(scale) == 1 else rf"{num(scale)} \cdot {grouped(num(value))}"
+
+
+def _estimated(found: Sequence[Estimate], point: Point) -> list[Move]:
+    moves = []
+    for theorem, group in groupby(sorted(found, key=lambda e: e.theorem), lambda e: e.theorem):
+        each = r", \qquad ".join(estimate.inequality(point) for estimate in group)
+        moves.append(Move(theorem, f"By {theorem},{shown(each)}"))
+    return moves

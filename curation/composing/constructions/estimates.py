@@ -1,0 +1,94 @@
+"""Terms with a linear bound that a theorem gives, and that is tight at a chosen point."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+
+from curation.composing.drafts import AM_GM, CAUCHY
+from curation.composing.spelling import linear, monomial_of, over, plus, root, times
+
+Point = Mapping[str, Fraction]
+_WEIGHTS = (1, 1, 1, 1, 2, 2, 3, 4, 4, 5, 6, 8, 9)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    term: str
+    theorem: str
+    value: Fraction
+    slopes: Point
+    # The bound is from above.
+    is_concave: bool = False
+
+    def inequality(self, point: Point) -> str:
+        """As the theorem gives it, with no minus sign."""
+        constant = self.value - sum(slope * point[x] for x, slope in self.slopes.items())
+        parts = [*((slope, x) for x, slope in self.slopes.items()), (constant, "")]
+        left = plus([self.term, *(times(-k, x) for k, x in parts if k < 0)])
+        right = plus(times(k, x) for k, x in parts if k > 0)
+        return rf"{left} \leq {right}" if self.is_concave else rf"{left} \geq {right}"
+
+
+# Of the letters that it is given, it uses the first one, two or three.
+Shape = Callable[[Random, Point], Estimate | None]
+
+
+def monomial(*exponents: int) -> Shape:
+    """Convex if no exponent is positive, or if one is and they add up to 1 or more."""
+
+    def shape(choices: Random, point: Point) -> Estimate | None:
+        k, powers = choices.choice(_WEIGHTS), sorted(zip(point, exponents, strict=False))
+        value = Fraction(k)
+        for x, exponent in powers:
+            value *= point[x] ** exponent
+        above, below = (monomial_of((x, s * e) for x, e in powers if s * e > 0) for s in (1, -1))
+        term = over(k, below, above) if below else times(k, above)
+        return Estimate(term, AM_GM, value, {x: e * value / point[x] for x, e in powers})
+
+    return shape
+
+
+def over_a_sum(choices: Random, point: Point) -> Estimate | None:
+    k, (x, y) = choices.choice(_WEIGHTS), sorted(list(point)[:2])
+    size = point[x] + point[y]
+    return Estimate(over(k, f"{x} + {y}"), AM_GM, k / size, dict.fromkeys((x, y), -k / size**2))
+
+
+def length(choices: Random, point: Point) -> Estimate | None:
+    """k √(x² + m y²)."""
+    k, (x, y) = choices.choice(_WEIGHTS[:8]), sorted(list(point)[:2])
+    m, n = choices.choice([(1, 1), (1, 1), (1, 2), (2, 1), (1, 3), (3, 1), (1, 4), (1, 5), (1, 8)])
+    if (size := root(m * point[x] ** 2 + n * point[y] ** 2).rational) is None:
+        return None
+    term = times(k, rf"\sqrt{{{linear((m, n), (f'{x}^2', f'{y}^2'))}}}")
+    return Estimate(
+        term, CAUCHY, k * size, {x: k * m * point[x] / size, y: k * n * point[y] / size}
+    )
+
+
+def hyperbola(choices: Random, point: Point) -> Estimate | None:
+    """k √(x² + m)."""
+    k, m, x = choices.choice(_WEIGHTS[:10]), choices.randint(1, 12), next(iter(point))
+    if (size := root(point[x] ** 2 + m).rational) is None:
+        return None
+    return Estimate(times(k, rf"\sqrt{{{x}^2 + {m}}}"), CAUCHY, k * size, {x: k * point[x] / size})
+
+
+def mean(choices: Random, point: Point) -> Estimate | None:
+    """k √(m x y), k √(x (y + m)) or k √(m x)."""
+    k, m, (x, y) = choices.choice(_WEIGHTS[:9]), choices.choice((1, 1, 1, 2, 3)), list(point)[:2]
+    radicand, factors = choices.choice(
+        [
+            (times(m, "".join(sorted(x + y))), {x: m * point[x], y: point[y]}),
+            (times(m, "".join(sorted(x + y))), {x: m * point[x], y: point[y]}),
+            (f"{x}({y} + {m})", {x: point[x], y: point[y] + m}),
+            (times(m, x), {x: m * point[x]}),
+        ]
+    )
+    if (size := root(factors[x] * factors.get(y, 1)).rational) is None:
+        return None
+    slopes = {z: k * size / (2 * (point[x] if z == x else factors[y])) for z in sorted(factors)}
+    return Estimate(times(k, rf"\sqrt{{{radicand}}}"), AM_GM, k * size, slopes, is_concave=True)

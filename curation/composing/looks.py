@@ -1,0 +1,34 @@
+"""How much a draft looks like a contest problem: short, with few and small numbers."""
+
+from __future__ import annotations
+
+import math
+import re
+
+from curation.composing.drafts import Draft
+
+# A problem with hardly a number in it is most likely known already.
+_LEAST, _MOST = 3.5, 12.0
+_LARGEST_COEFFICIENT, _LARGEST_IN_ANSWER, _LONGEST = 36, 200, 150
+_NUMBER = re.compile(r"(?<![\^_\[])(?<![\^_]\{)(?<!\d)\d+")
+
+
+def is_presentable(draft: Draft) -> bool:
+    return (_LEAST if draft.varies is None else 0) <= clutter(draft) <= _MOST
+
+
+def clutter(draft: Draft) -> float:
+    """0 for a problem with no number but 1. Infinite for one that no contest would print."""
+    rest = draft.right.replace(draft.answer, "", 1)
+    formulas = " ".join([*draft.setting.split("$")[1::2], draft.left, rest])
+    numbers, answer = (list(map(int, _NUMBER.findall(text))) for text in (formulas, draft.answer))
+    length = len(re.sub(r"\\[a-z]+|[{} ]", "", formulas))
+    roots = draft.answer.count(r"\sqrt")
+    if max(numbers, default=0) > _LARGEST_COEFFICIENT or length > _LONGEST or roots > 1:
+        return math.inf
+    if max(answer, default=0) > _LARGEST_IN_ANSWER:
+        return math.inf
+    in_problem = sum(0.5 + 0.5 * math.log2(k) for k in numbers if k > 1)
+    # A fraction in a condition is a number that was made to fit.
+    fitted = len(re.findall(r"[=q] \\frac\{\d+\}\{\d+\}", draft.setting))
+    return in_problem + fitted + sum(0.4 * math.log2(k) for k in answer if k) + length / 30

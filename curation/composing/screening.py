@@ -1,0 +1,76 @@
+"""A draft is judged by its text alone, like anyone's problem. This runs inside a worker."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from curation.composing.drafts import Draft
+from curation.deriving.placement import candidates
+from curation.deriving.study import study
+from curation.items.shortcuts import shortcuts
+from curation.reading import Unreadable, read
+from curation.records.items import Finding, Reading
+from curation.records.problems import Place, Problem
+from curation.records.verdicts import Budget, Verdict
+from curation.solutions.steps import false_steps
+from curation.statement.expr import WEAK
+from curation.statement.latex import latex
+from curation.statement.model import Question
+from curation.verification.checker.lengths import classical_length
+
+# Why a draft is thrown away.
+Fault = Literal[
+    "unreadable", "shortcut", "not_certified", "not_sharp", "short_proof", "false_step", "untidy"
+]
+# Half of a build's, so that what passes here does not sit at the edge of what a build proves.
+BUDGET = Budget(0.5)
+LEAST_STEPS = 3
+
+
+@dataclass(frozen=True)
+class Screened:
+    draft: Draft
+    # The best constant, as the verifier spells it.
+    constant: str
+    # Of the shortest classical proof that the verifier found.
+    classical_steps: int | None
+
+
+def screen(draft: Draft) -> Screened | Fault:
+    try:
+        (question,) = read(draft.problem)
+    except Unreadable:
+        return "unreadable"
+    if _is_guessed(question):
+        return "shortcut"
+    reading = Reading(Problem("draft", Place("draft", 1), draft.problem), (question,))
+    ((part,),) = (one.parts for one in study([reading], lambda _: None, BUDGET, False))
+    findings = (part.claim, part.relation, part.bound)
+    if not all(f and (f.verdict.verdict, f.verdict.evidence) == _CERTIFIED for f in findings):
+        return "not_certified"
+    assert part.bound and part.bound.verdict.constant and part.claim.verdict.certificate
+    if part.loose_constant:
+        return "not_sharp"
+    if shortcuts(part.bound):
+        return "shortcut"
+    certificate = part.claim.verdict.certificate
+    proofs = (*certificate.get("holds", ()), *certificate.get("classical", ()))
+    shortest = min(filter(None, map(classical_length, proofs)), default=None)
+    if shortest and shortest < LEAST_STEPS:
+        return "short_proof"
+    if any(false_steps(draft.solution, draft.problem)):
+        return "false_step"
+    return Screened(draft, latex(part.bound.verdict.constant), shortest)
+
+
+_CERTIFIED = ("confirmed", "certificate")
+
+
+def _is_guessed(question: Question) -> bool:
+    """Taking the draft's own constant for the best, which costs far less than to verify it."""
+    place = next(candidates(question, WEAK[question.relation or ">="]), None)
+    if place is None or place.original is None:
+        return False
+    claimed = Verdict("undecided", None, "claimed", "", constant=place.original)
+    return bool(shortcuts(Finding(place.question, claimed)))
