@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import cycle, islice
 from random import Random
 from typing import Any
 
-from curation.composing.constructions import CONSTRUCTIONS
+from curation.composing.constructions import CONSTRUCTIONS, RARE
 from curation.composing.drafts import Construction, Draft
 from curation.composing.looks import clutter, is_presentable
-from curation.composing.screening import BUDGET, Fault, Screened, screen
+from curation.composing.screening import BUDGET, Fault, Screened, is_guessed, screen
 from curation.composing.varying import VARIATIONS, Variation, can_vary, drafted
 from curation.families.keys import family_keys
-from curation.reading import Unreadable, read
+from curation.reading import read
 from curation.records.items import Reading
 from curation.records.problems import COMPOSER
 from curation.runtime.pool import map_limited
@@ -25,7 +25,7 @@ from curation.statement.fingerprint import digest
 from curation.statement.model import Question
 
 # Of this many presentable drafts, only the tidiest goes on.
-_RIVALS = 3
+_RIVALS = 4
 # A construction is spent when this many tries, or this many drafts, give nothing new.
 _MOST_TRIES, _MOST_REPEATS = 100_000, 25
 # The largest shares of one construction and of one constant.
@@ -83,14 +83,14 @@ class Composer:
                     self.thrown_away[
                         outcome.reason if isinstance(outcome, Stopped) else outcome
                     ] += 1
-                elif taken & (keys := _keys(outcome.draft)):
+                elif taken & outcome.keys:
                     self.thrown_away["known_family"] += 1
                 elif by_construction[job.construction] >= most:
                     self.thrown_away["common_construction"] += 1
                 elif by_constant[outcome.constant] >= max(count // _ONE_CONSTANT, 1):
                     self.thrown_away["common_constant"] += 1
                 else:
-                    taken |= keys
+                    taken |= outcome.keys
                     by_construction[job.construction] += 1
                     by_constant[outcome.constant] += 1
                     yield Composed(job.construction, outcome)
@@ -116,13 +116,15 @@ class Composer:
             rivals = sorted(islice(filter(is_presentable, made), _RIVALS), key=clutter)
             if not rivals:
                 return
-            # Renamed letters give the same problem, which is not worth verifying twice.
-            new = ((draft, keys) for draft in rivals if not seen & (keys := _keys(draft)))
             repeats += 1
-            for draft, keys in islice(new, 1):
-                seen |= keys
-                repeats = 0
-                yield draft
+            for draft in rivals:
+                (question,) = read(draft.problem)
+                # Renamed letters give the same problem, which is not worth verifying twice.
+                if not seen & (keys := family_keys(question)) and not is_guessed(question):
+                    seen |= keys
+                    repeats = 0
+                    yield draft
+                    break
 
 
 def _variations(
@@ -141,18 +143,16 @@ def _variations(
             yield Variation(name, bound)
 
 
-def _in_turn(streams: dict[str, Iterator[Draft | Variation]]) -> Iterable[_Job]:
-    while streams:
-        jobs = [_Job(name, given) for name, s in streams.items() for given in islice(s, 1)]
-        streams = {job.construction: streams[job.construction] for job in jobs}
-        yield from jobs
-
-
-def _keys(draft: Draft) -> set[str]:
-    try:
-        return {key for question in read(draft.problem) for key in family_keys(question)}
-    except Unreadable:
-        return {draft.problem}
+def _in_turn(streams: dict[str, Iterator[Draft | Variation]]) -> Iterator[_Job]:
+    left = dict(streams)
+    for resting in cycle([frozenset[str](), RARE]):
+        if not left:
+            return
+        for name in [name for name in left if name not in resting]:
+            if given := next(left[name], None):
+                yield _Job(name, given)
+            else:
+                del left[name]
 
 
 def _screen(job: _Job, _checkpoint: object) -> Screened | Fault:

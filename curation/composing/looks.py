@@ -28,7 +28,12 @@ def clutter(draft: Draft) -> float:
         return math.inf
     if max(answer, default=0) > _LARGEST_IN_ANSWER:
         return math.inf
-    in_problem = sum(0.5 + 0.5 * math.log2(k) for k in numbers if k > 1)
+    in_problem = sum(0.5 + 0.5 * math.log2(k) + 1.5 * _is_odd_looking(k) for k in numbers if k > 1)
     # A fraction in a condition is a number that was made to fit.
-    fitted = len(re.findall(r"[=q] \\frac\{\d+\}\{\d+\}", draft.setting))
+    fitted = 2.5 * len(re.findall(r"[=q+] \\frac\{\d+\}\{\d+\}", draft.setting))
     return in_problem + fitted + sum(0.4 * math.log2(k) for k in answer if k) + length / 30
+
+
+def _is_odd_looking(k: int) -> bool:
+    """Past 10, a setter writes 12, 16 or 27, and seldom 19 or 28."""
+    return k > 10 and 30**6 % k != 0

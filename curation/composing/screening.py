@@ -8,6 +8,7 @@ from typing import Literal
 from curation.composing.drafts import Draft
 from curation.deriving.placement import candidates
 from curation.deriving.study import study
+from curation.families.keys import family_keys
 from curation.items.shortcuts import shortcuts
 from curation.reading import Unreadable, read
 from curation.records.items import Finding, Reading
@@ -17,7 +18,7 @@ from curation.solutions.steps import false_steps
 from curation.statement.expr import WEAK
 from curation.statement.latex import latex
 from curation.statement.model import Question
-from curation.verification.checker.lengths import classical_length
+from curation.verification.checker.lengths import classical_length, steps_of
 
 # Why a draft is thrown away.
 Fault = Literal[
@@ -26,6 +27,7 @@ Fault = Literal[
 # Half of a build's, so that what passes here does not sit at the edge of what a build proves.
 BUDGET = Budget(0.5)
 LEAST_STEPS = 3
+_CERTIFIED = ("confirmed", "certificate")
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,10 @@ class Screened:
     draft: Draft
     # The best constant, as the verifier spells it.
     constant: str
-    # Of the shortest classical proof that the verifier found.
-    classical_steps: int | None
+    # Of the shortest proof that is known: the construction's, or a classical one of the verifier's.
+    steps: int
+    theorems: int
+    keys: frozenset[str]
 
 
 def screen(draft: Draft) -> Screened | Fault:
@@ -42,8 +46,6 @@ def screen(draft: Draft) -> Screened | Fault:
         (question,) = read(draft.problem)
     except Unreadable:
         return "unreadable"
-    if _is_guessed(question):
-        return "shortcut"
     reading = Reading(Problem("draft", Place("draft", 1), draft.problem), (question,))
     ((part,),) = (one.parts for one in study([reading], lambda _: None, BUDGET, False))
     findings = (part.claim, part.relation, part.bound)
@@ -56,18 +58,24 @@ def screen(draft: Draft) -> Screened | Fault:
         return "shortcut"
     certificate = part.claim.verdict.certificate
     proofs = (*certificate.get("holds", ()), *certificate.get("classical", ()))
-    shortest = min(filter(None, map(classical_length, proofs)), default=None)
-    if shortest and shortest < LEAST_STEPS:
+    proof = min(
+        filter(classical_length, proofs), key=lambda p: classical_length(p) or 0, default=None
+    )
+    steps = classical_length(proof)
+    theorems = {s["name"] for s in steps_of(proof) if s["rule"] == "theorem"}
+    # With no theorem, the checker has seen it by discriminants, as nobody does at a glance.
+    if theorems and (steps or 0) < LEAST_STEPS:
         return "short_proof"
     if any(false_steps(draft.solution, draft.problem)):
         return "false_step"
-    return Screened(draft, latex(part.bound.verdict.constant), shortest)
+    named = {move.theorem for move in draft.moves if move.theorem}
+    if steps is None or (draft.varies is None and len(draft.moves) <= steps):
+        steps, theorems = len(draft.moves), named
+    constant, keys = latex(part.bound.verdict.constant), frozenset(family_keys(question))
+    return Screened(draft, constant, steps, len(theorems), keys)
 
 
-_CERTIFIED = ("confirmed", "certificate")
-
-
-def _is_guessed(question: Question) -> bool:
+def is_guessed(question: Question) -> bool:
     """Taking the draft's own constant for the best, which costs far less than to verify it."""
     place = next(candidates(question, WEAK[question.relation or ">="]), None)
     if place is None or place.original is None:

@@ -6,19 +6,33 @@ condition is the one under which a further theorem bounds their sum, at that sam
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import groupby
 from random import Random
 
 from curation.composing.constructions import conditions, estimates
-from curation.composing.constructions.conditions import Closing
+from curation.composing.constructions.conditions import Closing, Condition
 from curation.composing.constructions.estimates import Estimate, Point, Shape, monomial
 from curation.composing.drafts import LETTERS, Draft, Move, let
-from curation.composing.spelling import coprime, grouped, linear, listed, num, plus, shown, times
+from curation.composing.spelling import (
+    GEQ,
+    LEQ,
+    coprime,
+    linear,
+    listed,
+    num,
+    plus,
+    root,
+    shown,
+    times,
+)
 
 _STEPS = tuple(map(Fraction, ["1", "1", "1", "1/2", "1/2", "1/3", "1/4", "1/5", "1/6", "2", "3"]))
 _MULTIPLES = (1, 1, 1, 2, 2, 3, 3, 4, 5, 6, 8, 12)
+# A solver tries the whole numbers below this, and gets the last value from the condition.
+_GUESSED = 6
 _SQUARE, _CUBE, _QUOTIENT = monomial(2), monomial(3), monomial(2, -1)
 _INVERSE, _INVERSE_SQUARE, _INVERSE_PRODUCT = monomial(-1), monomial(-2), monomial(-1, -1)
 
@@ -74,50 +88,54 @@ def _chain(
         if not (estimate := shape(choices, {x: point[x] for x in order[k:] + order[:k]})):
             return None
         found.append(estimate)
-    if len({(*estimate.slopes, estimate.term.count("^")) for estimate in found}) < len(found):
-        return None  # like terms
-    own = {x: Fraction(choices.choice((1, 1, 1, 2, 3, 4))) for x in sorted(order[size - lines :])}
-    slopes = {x: sum((e.slopes.get(x, 0) for e in found), own.get(x, Fraction(0))) for x in letters}
+    own = {x: choices.choice((1, 1, 1, 2, 3, 4)) for x in sorted(order[size - lines :])}
+    slopes = {x: sum((e.slopes.get(x, 0) for e in found), Fraction(own.get(x, 0))) for x in letters}
     if len(set(point.values())) < 2 or not (min(slopes.values()) > 0 or max(slopes.values()) < 0):
         return None
-    weights = dict(
-        zip(letters, map(Fraction, coprime([abs(s) for s in slopes.values()])), strict=True)
-    )
-    scale, is_maximum = slopes[letters[0]] / weights[letters[0]], found[0].is_concave
-    if not (condition := closing(choices, weights, point, (scale > 0) != is_maximum)):
+    kinds = {(*estimate.slopes, estimate.term.count("^")) for estimate in found}
+    if len(kinds) < len(found) or math.gcd(*own.values(), *(e.weight for e in found)) > 1:
+        return None  # It has like terms, or a common factor.
+    whole = coprime([max(slope, -slope) for slope in slopes.values()])
+    weights = dict(zip(letters, map(Fraction, whole), strict=True))
+    scale = slopes[letters[0]] / weights[letters[0]]
+    condition = closing(choices, weights, point, (scale > 0) != found[0].is_concave)
+    if not condition or (condition.stretch != root(1) and any(e.offset(point) for e in found)):
         return None
-
+    extreme = {x: condition.stretch * value for x, value in point.items()}
+    if sum(value.rational in range(_GUESSED) for value in extreme.values()) >= size - 1:
+        return None
     found.sort(key=lambda estimate: (min(estimate.slopes), len(estimate.slopes)))
-    left = plus([*(times(k, x) for x, k in own.items()), *(estimate.term for estimate in found)])
-    value = sum(e.value for e in found) + sum(k * point[x] for x, k in own.items())
-    rest = value - sum(slopes[x] * point[x] for x in letters)
-    form = linear(list(weights.values()), letters)
-    bound = plus([times(rest, ""), times(scale, form)][:: 1 if scale < 0 else -1])
-    relation = r"\leq" if is_maximum else r"\geq"
+    terms = [[times(k, x) for x, k in own.items()], [estimate.term for estimate in found]]
+    left = plus(t for part in terms[:: -1 if "^" in found[0].term[:4] else 1] for t in part)
+    return _written(left, found, condition, point, weights, scale)
+
+
+def _written(
+    left: str,
+    found: Sequence[Estimate],
+    condition: Condition,
+    point: Point,
+    weights: Point,
+    scale: Fraction,
+) -> Draft:
+    """The sum is bounded by `scale` times the form with these weights, plus a constant."""
+    relation, order = LEQ if found[0].is_concave else GEQ, 1 if scale < 0 else -1
+    offset = sum(estimate.offset(point) for estimate in found)
+    form = linear(list(weights.values()), list(weights))
+    size = condition.stretch * sum(weights[x] * point[x] for x in point)
+    answer = num(size * scale + offset)
+    bound = plus([times(offset, ""), times(scale, form)][::order])
+    product = num(size * scale) if abs(scale) == 1 else rf"{num(scale)} \cdot {num(size)}"
+    value = plus([times(offset, ""), product][::order])
+    last = f"{left} {relation} {value}" + f" = {answer}" * (value != answer)
     moves = [*_estimated(found, point), Move(None, f"Hence{shown(f'{left} {relation} {bound}')}")]
-    at_last = plus([times(rest, ""), _at(scale, (value - rest) / scale)][:: 1 if scale < 0 else -1])
-    end = f"{left} {relation} {at_last}" + f" = {num(value)}" * (at_last != num(value))
-    moves += [
-        *filter(None, [condition.move]),
-        Move(None, f"{_SO[bool(condition.move)]}{shown(end)}"),
-    ]
-    equal = listed([f"${x} = {num(point[x])}$" for x in letters])
-    return Draft(
-        let(letters, condition.text),
-        left,
-        relation,
-        num(value),
-        num(value),
-        tuple(moves),
-        f"Equality holds at {equal}.",
-    )
-
-
-_SO = ("With the condition, this gives", "Together, these give")
-
-
-def _at(scale: Fraction, value: Fraction) -> str:
-    return num(scale * value) if abs(scale) == 1 else rf"{num(scale)} \cdot {grouped(num(value))}"
+    if condition.move:
+        moves += [condition.move, Move(None, f"Together, these give{shown(last)}")]
+    else:
+        moves += [Move(None, f"With the condition, this gives{shown(last)}")]
+    equal = listed([f"${x} = {num(condition.stretch * at)}$" for x, at in point.items()])
+    setting = let(list(point), condition.text)
+    return Draft(setting, left, relation, answer, answer, (*moves,), f"Equality holds at {equal}.")
 
 
 def _estimated(found: Sequence[Estimate], point: Point) -> list[Move]:

@@ -10,13 +10,26 @@ from typing import NamedTuple
 
 from curation.composing.constructions.estimates import Point
 from curation.composing.drafts import AM_GM, CAUCHY, ENGEL, Move
-from curation.composing.spelling import coprime, grouped, linear, num, over, plus, shown, times
+from curation.composing.spelling import (
+    Surd,
+    coprime,
+    grouped,
+    linear,
+    num,
+    over,
+    plus,
+    root,
+    shown,
+    times,
+)
 
 
 class Condition(NamedTuple):
     text: str
     # Why the form is then bounded. None if the condition says so itself.
     move: Move | None
+    # The point is to be scaled by this, which only a homogeneous sum allows.
+    stretch: Surd = root(1)
 
 
 # From the form's weights, which are positive, and whether it is to be bounded from below.
@@ -45,11 +58,13 @@ def reciprocals(choices: Random, weights: Point, point: Point, below: bool) -> C
 
 def ellipsoid(choices: Random, weights: Point, point: Point, below: bool) -> Condition | None:
     factors = coprime([weights[x] / point[x] for x in weights])
-    size = sum(k * point[x] ** 2 for k, x in zip(factors, weights, strict=True))
+    size = sum((k * point[x] ** 2 for k, x in zip(factors, weights, strict=True)), Fraction(0))
     side, (form, value) = linear(factors, [f"{x}^2" for x in weights]), _form(weights, point)
-    step = rf"{grouped(form)}^2 \leq {num(value**2 / size)}{grouped(side)} = {num(value**2)}"
-    because = f"By {CAUCHY},{shown(step, ',')}so ${form} \\leq {num(value)}$."
-    return None if below else Condition(f"{side} = {num(size)}", Move(CAUCHY, because))
+    stated = choices.choice((size, size, Fraction(1), Fraction(sum(factors))))
+    stretch, share = root(stated / size), value**2 / size
+    step = rf"{grouped(form)}^2 \leq {times(share, grouped(side))} = {num(share * stated)}"
+    because = f"By {CAUCHY},{shown(step, ',')}so ${form} \\leq {num(stretch * value)}$."
+    return None if below else Condition(f"{side} = {num(stated)}", Move(CAUCHY, because), stretch)
 
 
 def product(choices: Random, weights: Point, point: Point, below: bool) -> Condition | None:

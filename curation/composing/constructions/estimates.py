@@ -17,16 +17,21 @@ _WEIGHTS = (1, 1, 1, 1, 2, 2, 3, 4, 4, 5, 6, 8, 9)
 @dataclass(frozen=True)
 class Estimate:
     term: str
+    # The number that the term starts with.
+    weight: int
     theorem: str
     value: Fraction
     slopes: Point
     # The bound is from above.
     is_concave: bool = False
 
+    def offset(self, point: Point) -> Fraction:
+        """The bound's constant term."""
+        return self.value - sum(slope * point[x] for x, slope in self.slopes.items())
+
     def inequality(self, point: Point) -> str:
         """As the theorem gives it, with no minus sign."""
-        constant = self.value - sum(slope * point[x] for x, slope in self.slopes.items())
-        parts = [*((slope, x) for x, slope in self.slopes.items()), (constant, "")]
+        parts = [*((slope, x) for x, slope in self.slopes.items()), (self.offset(point), "")]
         left = plus([self.term, *(times(-k, x) for k, x in parts if k < 0)])
         right = plus(times(k, x) for k, x in parts if k > 0)
         return rf"{left} \leq {right}" if self.is_concave else rf"{left} \geq {right}"
@@ -46,7 +51,7 @@ def monomial(*exponents: int) -> Shape:
             value *= point[x] ** exponent
         above, below = (monomial_of((x, s * e) for x, e in powers if s * e > 0) for s in (1, -1))
         term = over(k, below, above) if below else times(k, above)
-        return Estimate(term, AM_GM, value, {x: e * value / point[x] for x, e in powers})
+        return Estimate(term, k, AM_GM, value, {x: e * value / point[x] for x, e in powers})
 
     return shape
 
@@ -54,7 +59,7 @@ def monomial(*exponents: int) -> Shape:
 def over_a_sum(choices: Random, point: Point) -> Estimate | None:
     k, (x, y) = choices.choice(_WEIGHTS), sorted(list(point)[:2])
     size = point[x] + point[y]
-    return Estimate(over(k, f"{x} + {y}"), AM_GM, k / size, dict.fromkeys((x, y), -k / size**2))
+    return Estimate(over(k, f"{x} + {y}"), k, AM_GM, k / size, dict.fromkeys((x, y), -k / size**2))
 
 
 def length(choices: Random, point: Point) -> Estimate | None:
@@ -65,7 +70,7 @@ def length(choices: Random, point: Point) -> Estimate | None:
         return None
     term = times(k, rf"\sqrt{{{linear((m, n), (f'{x}^2', f'{y}^2'))}}}")
     return Estimate(
-        term, CAUCHY, k * size, {x: k * m * point[x] / size, y: k * n * point[y] / size}
+        term, k, CAUCHY, k * size, {x: k * m * point[x] / size, y: k * n * point[y] / size}
     )
 
 
@@ -74,7 +79,9 @@ def hyperbola(choices: Random, point: Point) -> Estimate | None:
     k, m, x = choices.choice(_WEIGHTS[:10]), choices.randint(1, 12), next(iter(point))
     if (size := root(point[x] ** 2 + m).rational) is None:
         return None
-    return Estimate(times(k, rf"\sqrt{{{x}^2 + {m}}}"), CAUCHY, k * size, {x: k * point[x] / size})
+    return Estimate(
+        times(k, rf"\sqrt{{{x}^2 + {m}}}"), k, CAUCHY, k * size, {x: k * point[x] / size}
+    )
 
 
 def mean(choices: Random, point: Point) -> Estimate | None:
@@ -91,4 +98,4 @@ def mean(choices: Random, point: Point) -> Estimate | None:
     if (size := root(factors[x] * factors.get(y, 1)).rational) is None:
         return None
     slopes = {z: k * size / (2 * (point[x] if z == x else factors[y])) for z in sorted(factors)}
-    return Estimate(times(k, rf"\sqrt{{{radicand}}}"), AM_GM, k * size, slopes, is_concave=True)
+    return Estimate(times(k, rf"\sqrt{{{radicand}}}"), k, AM_GM, k * size, slopes, is_concave=True)

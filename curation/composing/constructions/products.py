@@ -61,13 +61,13 @@ def boundary(choices: Random) -> Draft | None:
     letters = choices.choice(LETTERS)
     x, y, z = choices.sample(letters, 3)
     m, n = choices.choice(((2, 1), (2, 1), (3, 1), (2, 2), (3, 2)))
-    p, q = choices.choice(((1, 1), (1, 1), (1, 2), (2, 1), (1, 3), (3, 1), (2, 3)))
-    s, t = choices.choice(((1, 0), (0, 1), (1, 1), (2, 0), (2, 1), (1, 2)))
-    size, lead = choices.choice((1, 1, 2, 3, 4, 5)), choices.choice((1, 1, 2, 3, 4))
+    p, q = choices.choice(((1, 1), (1, 1), (1, 1), (1, 2), (2, 1)))
+    s, t = choices.choice(((1, 0), (0, 1), (1, 1)))
+    size, lead = choices.choice((1, 1, 2, 5)), choices.choice((1, 1, 2, 3, 4))
     terms: Counter[tuple[int, int, int]] = Counter()
     for i, j in product(range(m + 1), range(n + 1)):
         terms[m - i, n - j, i + j] = lead * math.comb(m, i) * s**i * math.comb(n, j) * t**j
-    others = [powers for powers, k in terms.items() if k and powers[2]]
+    others = [powers for powers, k in terms.items() if k and 0 < powers[2] < m + n]
     if len(others) < 2:
         return None
     kept = {powers: choices.randint(1, terms[powers]) for powers in choices.sample(others, 2)}

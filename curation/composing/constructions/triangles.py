@@ -15,12 +15,12 @@ _SETTING = "Let $a, b, c$ be the side lengths of a triangle with area $S$"
 
 def area(choices: Random) -> Draft | None:
     """p a² + q b² + r c² + k ab >= 4 √D · S."""
-    p, q = (choices.choice((0, 1, 1, 2, 2, 3, 4, 5, 6, 7, 8)) for _ in range(2))
+    p, q = (choices.choice((1, 1, 2, 2, 3, 4, 5, 6, 7, 8)) for _ in range(2))
     r, k = choices.choice((-2, -1, 1, 1, 2, 3, 4, 5)), choices.choice((0, 0, 1, 2, 3, 4, 6))
     if min(p, q) + r <= 0 or math.gcd(p, q, r, k) > 1 or (p == q == r and not k):
         return None
     mean = root((p + r) * (q + r)) + Fraction(k, 2)
-    if (square := (mean * mean).rational) is None or square <= r * r or not (p or q or k):
+    if (square := (mean * mean).rational) is None or square <= r * r:
         return None
     height = root(square - r * r)
     side = linear((p, q, r, k), ("a^2", "b^2", "c^2", "ab"))
