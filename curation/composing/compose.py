@@ -26,17 +26,15 @@ from curation.statement.model import Question
 
 # Of this many presentable drafts, only the tidiest goes on.
 _RIVALS = 4
-# A construction is spent when this many tries, or this many drafts, give nothing new.
+# A construction is spent when this many tries, or this many drafts, give nothing new or good.
 _MOST_TRIES, _MOST_REPEATS = 100_000, 25
 # The largest shares of one construction and of one constant.
 _ONE_CONSTRUCTION, _ONE_CONSTANT = 5, 25
-_LIMITS = Limits(seconds=30)
+_LIMITS = Limits(seconds=20)
 
 
-@dataclass(frozen=True)
-class _Job:
-    construction: str
-    given: Draft | Variation
+# A construction's name, and what it made.
+_Job = tuple[str, Draft | Variation]
 
 
 @dataclass(frozen=True)
@@ -72,30 +70,33 @@ class Composer:
     def compose(self, count: int) -> Iterator[Composed]:
         """Fewer than `count` if the constructions have no more to give."""
         streams = self._streams()
-        most = max(count // _ONE_CONSTRUCTION, -(-count // max(len(streams), 1)))
+        most = count if self.only else max(count // _ONE_CONSTRUCTION, 1)
         by_construction: Counter[str] = Counter()
         by_constant: Counter[str] = Counter()
-        taken = set(self.avoided)
-        outcomes = map_limited(_screen, _in_turn(streams), _LIMITS, self.processes)
+        failures: Counter[str] = Counter()
+        taken, done = set(self.avoided), set[str]()
+        outcomes = map_limited(_screen, _in_turn(streams, done), _LIMITS, self.processes)
         with closing(outcomes):
-            for job, outcome in outcomes:
+            # Workers run ahead, so what they bring of a construction that is done must not count.
+            for name, outcome in ((n, found) for (n, _), found in outcomes if n not in done):
+                failures[name] += 1
                 if not isinstance(outcome, Screened):
-                    self.thrown_away[
-                        outcome.reason if isinstance(outcome, Stopped) else outcome
-                    ] += 1
+                    fault = outcome.reason if isinstance(outcome, Stopped) else outcome
+                    self.thrown_away[fault] += 1
                 elif taken & outcome.keys:
                     self.thrown_away["known_family"] += 1
-                elif by_construction[job.construction] >= most:
-                    self.thrown_away["common_construction"] += 1
                 elif by_constant[outcome.constant] >= max(count // _ONE_CONSTANT, 1):
                     self.thrown_away["common_constant"] += 1
                 else:
                     taken |= outcome.keys
-                    by_construction[job.construction] += 1
+                    failures[name] = 0
+                    by_construction[name] += 1
                     by_constant[outcome.constant] += 1
-                    yield Composed(job.construction, outcome)
-                    if by_construction.total() == count:
-                        return
+                    yield Composed(name, outcome)
+                if by_construction.total() == count:
+                    return
+                if by_construction[name] == most or failures[name] == _MOST_REPEATS:
+                    done.add(name)
 
     def _streams(self) -> dict[str, Iterator[Draft | Variation]]:
         """Each construction has random numbers of its own, so that one never moves another."""
@@ -143,21 +144,22 @@ def _variations(
             yield Variation(name, bound)
 
 
-def _in_turn(streams: dict[str, Iterator[Draft | Variation]]) -> Iterator[_Job]:
-    left = dict(streams)
+def _in_turn(streams: dict[str, Iterator[Draft | Variation]], done: set[str]) -> Iterator[_Job]:
+    spent: set[str] = set()
     for resting in cycle([frozenset[str](), RARE]):
-        if not left:
+        if not streams.keys() - done - spent:
             return
-        for name in [name for name in left if name not in resting]:
-            if given := next(left[name], None):
-                yield _Job(name, given)
+        for name in (name for name in streams if name not in done | spent | resting):
+            if given := next(streams[name], None):
+                yield name, given
             else:
-                del left[name]
+                spent.add(name)
 
 
 def _screen(job: _Job, _checkpoint: object) -> Screened | Fault:
-    if isinstance(job.given, Draft):
-        return screen(job.given)
-    if not (draft := drafted(job.given, BUDGET)):
+    _, given = job
+    if isinstance(given, Draft):
+        return screen(given)
+    if not (draft := drafted(given, BUDGET)):
         return "not_certified"
     return screen(draft) if is_presentable(draft) else "untidy"

@@ -36,6 +36,8 @@ class Draft:
     closing: str = ""
     # The id of the problem that it varies.
     varies: str | None = None
+    # The checker sees it in one step, by nested discriminants, as no person would.
+    looks_evident: bool = False
 
     @property
     def problem(self) -> str:

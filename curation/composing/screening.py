@@ -63,8 +63,7 @@ def screen(draft: Draft) -> Screened | Fault:
     )
     steps = classical_length(proof)
     theorems = {s["name"] for s in steps_of(proof) if s["rule"] == "theorem"}
-    # With no theorem, the checker has seen it by discriminants, as nobody does at a glance.
-    if theorems and (steps or 0) < LEAST_STEPS:
+    if steps and steps < max(len(draft.moves), LEAST_STEPS) and not draft.looks_evident:
         return "short_proof"
     if any(false_steps(draft.solution, draft.problem)):
         return "false_step"

@@ -1,4 +1,4 @@
-"""A workspace's own seed. It gives the problems and their answers again, so it lives with the keys."""
+"""A workspace's own seed. It gives the problems and answers again, so it is kept with the keys."""
 
 from __future__ import annotations
 

@@ -31,7 +31,8 @@ class Solved:
 class Source:
     """A problem's id, its solutions, and the question that they answer."""
 
-    id: str
+    # None if the program composed the problem, and so wrote its solution.
+    id: str | None
     solutions: Sequence[Authored]
     question: Question
 

@@ -13,7 +13,7 @@ from curation.items.difficulty import difficulty_of
 from curation.items.read_back import misreading
 from curation.items.solutions import Source, solve_bound, solve_relation, solve_unverified
 from curation.records.items import Credit, Gap, Item, ItemType, Part, Variant
-from curation.records.problems import Problem
+from curation.records.problems import COMPOSER, Problem
 from curation.records.solutions import Authored
 from curation.records.tags import Difficulty
 from curation.solutions.authored import proofread
@@ -48,7 +48,8 @@ def items_of(
     Without the problem's checked `solutions`, only their text is judged.
     """
     solutions = list(map(proofread, problem.solutions)) if solutions is None else solutions
-    source, credit = Source(problem.id, solutions, part.claim.question), _credit(problem, solutions)
+    writer = None if problem.author == COMPOSER else problem.id
+    source, credit = Source(writer, solutions, part.claim.question), _credit(problem, solutions)
     wanted: list[tuple[ItemType, Variant]] = []
     wanted += [("bound", Variant(part.bound))] if part.bound else []
     wanted += [("relation", Variant(part.relation))] if part.relation else []

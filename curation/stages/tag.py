@@ -8,7 +8,7 @@ from itertools import groupby
 
 from curation.records.items import Credit, Item
 from curation.records.params import Params
-from curation.records.problems import SetAside
+from curation.records.problems import COMPOSER, SetAside
 from curation.records.solutions import CHECKED
 from curation.records.steps import Step as CheckedStep
 from curation.records.tags import Structure, Tag
@@ -108,7 +108,7 @@ def _tag(book: Catalogue, given: bytes) -> Computed:
 
 def _solves(credit: Credit, item: Item) -> bool:
     """An item does not get the theorems of a proof that is not its solution."""
-    if not credit.solutions:
+    if not credit.solutions or credit.author == COMPOSER:
         return item.option != "F"
     return any(solution.problem_id == credit.problem_id for solution in item.solutions)
 

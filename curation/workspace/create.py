@@ -8,6 +8,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from curation.composing.seeds import own_seed
 from curation.support.errors import CannotRun
 from curation.workspace import version
 from curation.workspace.pipeline import TEMPLATE, workspace_files
@@ -37,6 +38,7 @@ def create(folder: Path, examples: bool = True) -> None:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_text(text, "utf-8")
         version.note(folder, installed)
+        own_seed(folder)
         remember_environment(folder)
     except BaseException:  # Half a workspace would stand in the way of a second try.
         for made in set(folder.iterdir()) - before:

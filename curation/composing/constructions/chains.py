@@ -7,6 +7,7 @@ condition is the one under which a further theorem bounds their sum, at that sam
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import groupby
@@ -33,6 +34,7 @@ _STEPS = tuple(map(Fraction, ["1", "1", "1", "1/2", "1/2", "1/3", "1/4", "1/5", 
 _MULTIPLES = (1, 1, 1, 2, 2, 3, 3, 4, 5, 6, 8, 12)
 # A solver tries the whole numbers below this, and gets the last value from the condition.
 _GUESSED = 6
+_COEFFICIENT = re.compile(r"(?<![\^\d])(?!1\b)\d+")
 _SQUARE, _CUBE, _QUOTIENT = monomial(2), monomial(3), monomial(2, -1)
 _INVERSE, _INVERSE_SQUARE, _INVERSE_PRODUCT = monomial(-1), monomial(-2), monomial(-1, -1)
 
@@ -46,10 +48,11 @@ def roots(choices: Random) -> Draft | None:
 
 def powers(choices: Random) -> Draft | None:
     """Terms of unlike degrees, so that no one mean inequality takes them all."""
-    shapes = choices.sample([_SQUARE, _CUBE, _QUOTIENT, _SQUARE], 2)
+    shapes, lines = choices.choice(
+        [([_SQUARE, _CUBE], 1), ([_SQUARE, _SQUARE], 1), ([_SQUARE], 2), ([_QUOTIENT] * 2, 1)]
+    )
     closing = choices.choice([conditions.reciprocals, conditions.reciprocals, conditions.product])
-    size = choices.choice((2, 2, 3))
-    return _chain(choices, size, shapes, closing, lines=size - 2 + (shapes[0] is shapes[1]))
+    return _chain(choices, 3, shapes, closing, lines)
 
 
 def reciprocals(choices: Random) -> Draft | None:
@@ -71,10 +74,18 @@ def means(choices: Random) -> Draft | None:
 
 def balance(choices: Random) -> Draft | None:
     """On a line or a plane, terms that grow against terms that fall."""
-    growing = choices.choice([estimates.length, estimates.hyperbola, estimates.hyperbola])
-    size = choices.choice((2, 2, 3))
-    others = choices.choices([_INVERSE, _INVERSE, _INVERSE_PRODUCT, _SQUARE, _QUOTIENT], k=size - 1)
-    return _chain(choices, size, [growing, *others], conditions.plane, lines=choices.randint(0, 1))
+    shapes, size = choices.choice(
+        [
+            ([estimates.hyperbola, estimates.hyperbola], 2),
+            ([estimates.length, _INVERSE], 2),
+            ([estimates.length, _INVERSE, _INVERSE], 2),
+            ([estimates.length, _INVERSE_PRODUCT], 2),
+            ([estimates.length, _QUOTIENT], 2),
+            ([estimates.hyperbola, _INVERSE], 2),
+            ([estimates.length, _INVERSE_PRODUCT], 3),
+        ]
+    )
+    return _chain(choices, size, shapes, conditions.plane, lines=choices.choice((0, 0, 1)))
 
 
 def _chain(
@@ -85,7 +96,9 @@ def _chain(
     point = {x: step * choices.choice(_MULTIPLES) for x in letters}
     order, found = choices.sample(letters, size), []
     for k, shape in enumerate(shapes):
-        if not (estimate := shape(choices, {x: point[x] for x in order[k:] + order[:k]})):
+        if not (
+            estimate := shape(choices, {x: point[x] for x in order[k % size :] + order[: k % size]})
+        ):
             return None
         found.append(estimate)
     own = {x: choices.choice((1, 1, 1, 2, 3, 4)) for x in sorted(order[size - lines :])}
@@ -107,6 +120,9 @@ def _chain(
     found.sort(key=lambda estimate: (min(estimate.slopes), len(estimate.slopes)))
     terms = [[times(k, x) for x, k in own.items()], [estimate.term for estimate in found]]
     left = plus(t for part in terms[:: -1 if "^" in found[0].term[:4] else 1] for t in part)
+    # A setter tunes the condition, and leaves the sum plain.
+    if len(found) + len(own) > 3 or len(_COEFFICIENT.findall(left)) > 2:
+        return None
     return _written(left, found, condition, point, weights, scale)
 
 
@@ -141,6 +157,7 @@ def _written(
 def _estimated(found: Sequence[Estimate], point: Point) -> list[Move]:
     moves = []
     for theorem, group in groupby(sorted(found, key=lambda e: e.theorem), lambda e: e.theorem):
-        each = r", \qquad ".join(estimate.inequality(point) for estimate in group)
-        moves.append(Move(theorem, f"By {theorem},{shown(each)}"))
+        *others, last = (estimate.inequality(point) for estimate in group)
+        each = "and".join([*(shown(other, "") for other in others), shown(last)])
+        moves.append(Move(theorem, f"By {theorem},{each}"))
     return moves

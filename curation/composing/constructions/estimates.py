@@ -8,7 +8,17 @@ from fractions import Fraction
 from random import Random
 
 from curation.composing.drafts import AM_GM, CAUCHY
-from curation.composing.spelling import linear, monomial_of, over, plus, root, times
+from curation.composing.spelling import (
+    GEQ,
+    LEQ,
+    coprime,
+    linear,
+    monomial_of,
+    over,
+    plus,
+    root,
+    times,
+)
 
 Point = Mapping[str, Fraction]
 _WEIGHTS = (1, 1, 1, 1, 2, 2, 3, 4, 4, 5, 6, 8, 9)
@@ -24,6 +34,8 @@ class Estimate:
     slopes: Point
     # The bound is from above.
     is_concave: bool = False
+    # The theorem's own inequality, where the bound is its square root.
+    squared: str = ""
 
     def offset(self, point: Point) -> Fraction:
         """The bound's constant term."""
@@ -34,7 +46,8 @@ class Estimate:
         parts = [*((slope, x) for x, slope in self.slopes.items()), (self.offset(point), "")]
         left = plus([self.term, *(times(-k, x) for k, x in parts if k < 0)])
         right = plus(times(k, x) for k, x in parts if k > 0)
-        return rf"{left} \leq {right}" if self.is_concave else rf"{left} \geq {right}"
+        bound = f"{left} {LEQ if self.is_concave else GEQ} {right}"
+        return rf"{self.squared}, \quad \text{{so}} \quad {bound}" if self.squared else bound
 
 
 # Of the letters that it is given, it uses the first one, two or three.
@@ -63,25 +76,27 @@ def over_a_sum(choices: Random, point: Point) -> Estimate | None:
 
 
 def length(choices: Random, point: Point) -> Estimate | None:
-    """k √(x² + m y²)."""
-    k, (x, y) = choices.choice(_WEIGHTS[:8]), sorted(list(point)[:2])
+    """k √(m x² + n y²)."""
     m, n = choices.choice([(1, 1), (1, 1), (1, 2), (2, 1), (1, 3), (3, 1), (1, 4), (1, 5), (1, 8)])
-    if (size := root(m * point[x] ** 2 + n * point[y] ** 2).rational) is None:
-        return None
-    term = times(k, rf"\sqrt{{{linear((m, n), (f'{x}^2', f'{y}^2'))}}}")
-    return Estimate(
-        term, k, CAUCHY, k * size, {x: k * m * point[x] / size, y: k * n * point[y] / size}
-    )
+    x, y = sorted(list(point)[:2])
+    return _root(choices.choice(_WEIGHTS[:8]), {x: m, y: n}, point)
 
 
 def hyperbola(choices: Random, point: Point) -> Estimate | None:
     """k √(x² + m)."""
-    k, m, x = choices.choice(_WEIGHTS[:10]), choices.randint(1, 12), next(iter(point))
-    if (size := root(point[x] ** 2 + m).rational) is None:
+    weights = {next(iter(point)): 1, "": choices.randint(1, 12)}
+    return _root(choices.choice(_WEIGHTS[:10]), weights, {**point, "": Fraction(1)})
+
+
+def _root(k: int, weights: Mapping[str, int], point: Point) -> Estimate | None:
+    if (size := root(sum(m * point[x] ** 2 for x, m in weights.items())).rational) is None:
         return None
-    return Estimate(
-        times(k, rf"\sqrt{{{x}^2 + {m}}}"), k, CAUCHY, k * size, {x: k * point[x] / size}
-    )
+    radicand = linear(list(weights.values()), [x and f"{x}^2" for x in weights])
+    pairs = list(zip(weights.values(), coprime([point[x] for x in weights]), strict=True))
+    partner = " + ".join(str(m * u * u) for m, u in pairs)
+    squared = f"({radicand})({partner}) {GEQ} ({linear([m * u for m, u in pairs], [*weights])})^2"
+    slopes = {x: k * m * point[x] / size for x, m in weights.items() if x}
+    return Estimate(times(k, rf"\sqrt{{{radicand}}}"), k, CAUCHY, k * size, slopes, squared=squared)
 
 
 def mean(choices: Random, point: Point) -> Estimate | None:

@@ -50,10 +50,10 @@ def limit(choices: Random) -> Draft | None:
 def ravi(choices: Random) -> Draft | None:
     """In a triangle, each of b + c - a, c + a - b and a + b - c may be any positive number."""
     below = [[1 - 2 * (i == j) for j in range(3)] for i in range(3)]
-    above = _single_letters(choices)
-    if choices.random() < 0.6:
-        row = choices.randrange(3)
-        above[row] = [choices.choice((0, 0, 1, 1, 2, 3)) for _ in range(3)]
+    weights = choices.choices(_WEIGHTS, k=3)
+    # Over each stands its own side, or the next, or the sum of the other two.
+    shape = choices.choice([(1, 0, 0), (1, 0, 0), (0, 1, 0), (0, 1, 1)])
+    above = [[k * shape[(j - i) % 3] for j in range(3)] for i, k in enumerate(weights)]
     return _paired(above, below, zeros=0, triangle=True)
 
 
@@ -102,7 +102,7 @@ def _paired(above: Matrix, below: Matrix, zeros: int, triangle: bool = False) ->
     least = [root(4 * weights[i][j] * weights[j][i]) for i, j in pairs]
     answer = num(sum(least, root(0)) + constant)
     forms = [_in_turn(row, k) for k, row in enumerate(below)]
-    left = plus(rf"\frac{{{linear(above[k], _OLD)}}}{{{forms[k]}}}" for k in range(3))
+    left = plus(_fraction(above[k], forms[k], k) for k in range(3))
     sums = [plus(over(weights[p][q], _NEW[p], _NEW[q]) for p, q in (ij, ij[::-1])) for ij in pairs]
     put = listed([f"${x} = {form}$" for x, form in zip(_NEW, forms, strict=True)])
     back = listed([f"${a} = {_over_one_line(row)}$" for a, row in zip(_OLD, inverse, strict=True)])
@@ -140,6 +140,11 @@ def _equal_pairs(weights: list[list[Fraction]], pairs: list[tuple[int, int]]) ->
     sizes = [root(squares[k]) for k in range(3)]
     scale = math.lcm(*(share.denominator for size in sizes for _, share in size.parts))
     return [size * scale for size in sizes]
+
+
+def _fraction(above: Sequence[int], below: str, k: int) -> str:
+    factor = math.gcd(*above)
+    return over(factor, below, _in_turn([entry // factor for entry in above], k))
 
 
 def _in_turn(row: Sequence[int], k: int) -> str:

@@ -16,7 +16,6 @@ from curation.composing.spelling import (
     linear,
     monomial_of,
     num,
-    over,
     plus,
     power,
     shown,
@@ -27,8 +26,8 @@ _SQUARES = "a sum of squares"
 
 
 def three_factors(choices: Random) -> Draft | None:
-    """(a² + p)(b² + q)(c² + r) >= K (a + b + c)². K is Heron's, for the sides √p, √q and √r."""
-    (a, b, c), (p, q, r) = choices.choice(LETTERS), sorted(choices.choices(range(1, 16), k=3))
+    """(a² + p)(b² + q)(c² + r) >= K (a + b + c)². K is Heron's, for sides √p, √q and √r."""
+    (a, b, c), (p, q, r) = choices.choice(LETTERS), sorted(choices.choices(range(1, 13), k=3))
     if p + q <= r or p == r:
         return None
     best = Fraction(2 * (p * q + q * r + r * p) - p * p - q * q - r * r, 4)
@@ -53,14 +52,16 @@ def three_factors(choices: Random) -> Draft | None:
         f"Equality holds when ${b}{c} = {num(t)}$, ${times(u, b)} = {times(v, c)}$ "
         f"and ${a}({b} + {c}) = {p}$."
     )
-    return Draft(let((a, b, c)), first + two, r"\geq", right, num(best), moves, closing)
+    return Draft(
+        let((a, b, c)), first + two, GEQ, right, num(best), moves, closing, looks_evident=True
+    )
 
 
 def boundary(choices: Random) -> Draft | None:
     """Some terms of (x + s z)^m (y + t z)^n, whose weighted AM-GM bound needs only the condition."""
     letters = choices.choice(LETTERS)
     x, y, z = choices.sample(letters, 3)
-    m, n = choices.choice(((2, 1), (2, 1), (3, 1), (2, 2), (3, 2)))
+    m, n = choices.choice(((2, 1), (2, 1), (2, 2)))
     p, q = choices.choice(((1, 1), (1, 1), (1, 1), (1, 2), (2, 1)))
     s, t = choices.choice(((1, 0), (0, 1), (1, 1)))
     size, lead = choices.choice((1, 1, 2, 5)), choices.choice((1, 1, 2, 3, 4))
@@ -72,6 +73,8 @@ def boundary(choices: Random) -> Draft | None:
         return None
     kept = {powers: choices.randint(1, terms[powers]) for powers in choices.sample(others, 2)}
     kept[m, n, 0] = lead
+    if any(all(powers[k] for powers in kept) for k in range(3)):  # a common factor
+        return None
     # If the first term were the largest by far, it would give the answer away.
     if math.gcd(*kept.values()) > 1 or max(kept.values()) > lead + 3 or max(kept.values()) < lead:
         return None
@@ -82,12 +85,12 @@ def boundary(choices: Random) -> Draft | None:
     left = plus(times(kept[powers], monomial(powers)) for powers in sorted(kept, key=monomial))
     weights = {x: p, y: q, z: p * s + q * t}
     condition = f"{linear([weights[letter] for letter in letters], letters)} = {size}"
-    first, second = grouped(linear((1, s), (x, z))), grouped(linear((1, t), (y, z)))
+    first, second = (grouped(" + ".join(sorted([one, *z * k]))) for one, k in ((x, s), (y, t)))
     whole = f"{power(first, m)} {power(second, n)}"
     values = (Fraction(m * size, p * (m + n)), Fraction(n * size, q * (m + n)))
     most = values[0] ** m * values[1] ** n
-    parts = [over(Fraction(p, m), "", first) if p % m else times(p // m, first)] * m
-    parts += [over(Fraction(q, n), "", second) if q % n else times(q // n, second)] * n
+    shares = ((Fraction(p, m), first, m), (Fraction(q, n), second, n))
+    parts = [times(k, body.strip("()")) for k, body, count in shares for _ in range(count)]
     answer = num(lead * most)
     moves = (
         Move(

@@ -15,7 +15,8 @@ def n_variables(choices: Random) -> Draft | None:
     """Σ x² + k y² + m z² >= C (Σ x)(y + j z), where z may be the number 1."""
     x = choices.choice("ax")
     y, z = choices.choice([("b", "c"), ("b", "")] if x == "a" else [("y", "z"), ("y", "")])
-    k, m, j = (choices.choice((1, 1, 2, 3, 4, 5, 6)) for _ in range(3))
+    k, m = choices.choices((1, 1, 2, 3, 4, 5, 6, 8, 9), k=2)
+    j = choices.choice((1, 1, 2)) if z else 1
     squares = rf"{x}_1^2 + {x}_2^2 + \cdots + {x}_n^2"
     total = rf"({x}_1 + {x}_2 + \cdots + {x}_n)"
     others, form = linear((k, m), (f"{y}^2", z and f"{z}^2")), grouped(linear((1, j), (y, z)))

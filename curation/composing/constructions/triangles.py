@@ -1,4 +1,4 @@
-"""A triangle's area against its sides, with weights that make an uneven triangle the extreme one."""
+"""A triangle's area against its sides, with weights that make an uneven triangle extreme."""
 
 from __future__ import annotations
 
