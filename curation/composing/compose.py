@@ -30,7 +30,6 @@ _RIVALS = 4
 _MOST_TRIES, _MOST_REPEATS = 100_000, 25
 # The largest shares of one construction and of one constant.
 _ONE_CONSTRUCTION, _ONE_CONSTANT = 5, 25
-_LIMITS = Limits(seconds=20)
 
 
 # A construction's name, and what it made.
@@ -75,7 +74,7 @@ class Composer:
         by_constant: Counter[str] = Counter()
         failures: Counter[str] = Counter()
         taken, done = set(self.avoided), set[str]()
-        outcomes = map_limited(_screen, _in_turn(streams, done), _LIMITS, self.processes)
+        outcomes = map_limited(_screen, _in_turn(streams, done), Limits(), self.processes)
         with closing(outcomes):
             # Workers run ahead, so what they bring of a construction that is done must not count.
             for name, outcome in ((n, found) for (n, _), found in outcomes if n not in done):

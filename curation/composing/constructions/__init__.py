@@ -19,5 +19,5 @@ CONSTRUCTIONS: dict[str, Construction] = {
     "ravi": fractions.ravi,
     "boundary": products.boundary,
 }
-# These have few shapes, so they take only every second turn.
-RARE = frozenset({"limit", "n_variables", "three_factors", "boundary"})
+# These have few shapes, or few tidy problems, so they take only every second turn.
+RARE = frozenset(CONSTRUCTIONS) - {"roots", "two_points", "powers", "area", "means", "ravi"}

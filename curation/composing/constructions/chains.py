@@ -74,17 +74,9 @@ def means(choices: Random) -> Draft | None:
 
 def balance(choices: Random) -> Draft | None:
     """On a line or a plane, terms that grow against terms that fall."""
-    shapes, size = choices.choice(
-        [
-            ([estimates.hyperbola, estimates.hyperbola], 2),
-            ([estimates.length, _INVERSE], 2),
-            ([estimates.length, _INVERSE, _INVERSE], 2),
-            ([estimates.length, _INVERSE_PRODUCT], 2),
-            ([estimates.length, _QUOTIENT], 2),
-            ([estimates.hyperbola, _INVERSE], 2),
-            ([estimates.length, _INVERSE_PRODUCT], 3),
-        ]
-    )
+    first = choices.choice([estimates.length, estimates.length, estimates.hyperbola])
+    second = choices.choice([estimates.hyperbola, _INVERSE, _INVERSE, _INVERSE_PRODUCT, _QUOTIENT])
+    shapes, size = [first, second], choices.choice((2, 2, 2, 3))
     return _chain(choices, size, shapes, conditions.plane, lines=choices.choice((0, 0, 1)))
 
 
@@ -96,9 +88,7 @@ def _chain(
     point = {x: step * choices.choice(_MULTIPLES) for x in letters}
     order, found = choices.sample(letters, size), []
     for k, shape in enumerate(shapes):
-        if not (
-            estimate := shape(choices, {x: point[x] for x in order[k % size :] + order[: k % size]})
-        ):
+        if not (estimate := shape(choices, {x: point[x] for x in order[k:] + order[:k]})):
             return None
         found.append(estimate)
     own = {x: choices.choice((1, 1, 1, 2, 3, 4)) for x in sorted(order[size - lines :])}

@@ -58,7 +58,7 @@ def three_factors(choices: Random) -> Draft | None:
 
 
 def boundary(choices: Random) -> Draft | None:
-    """Some terms of (x + s z)^m (y + t z)^n, whose weighted AM-GM bound needs only the condition."""
+    """Some terms of (x + s z)^m (y + t z)^n, whose AM-GM bound needs only the condition."""
     letters = choices.choice(LETTERS)
     x, y, z = choices.sample(letters, 3)
     m, n = choices.choice(((2, 1), (2, 1), (2, 2)))
