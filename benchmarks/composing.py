@@ -12,12 +12,14 @@ import time
 from collections import Counter
 from pathlib import Path
 
-import curation
 from curation.composing.compose import Composer
 from curation.families.keys import family_keys
+from curation.items.checking import check
 from curation.reading.problems import understand
 from curation.records.items import Reading
 from curation.records.problems import Problem
+from curation.records.verdicts import Budget
+from curation.runtime.workers import Limits
 from curation.sources.arguments import problems_in
 from curation.support.terminal import progress
 
@@ -55,11 +57,9 @@ def main() -> None:
 
     # From the text alone once more, at a build's own effort.
     sample = [one.row["problem"] for one in made[:: options.recheck_every]]
-    lines = [curation.check(problem)[0] for problem in progress(sample, len(sample), "checking")]
-    certified = sum(
-        all(i["evidence"] == "certificate" for i in line["items"][:2]) for line in lines
-    )
-    print(f"of {len(lines)} checked again: {certified} certified,", end=" ")
+    lines = list(check(problems_in(sample), Budget(), Limits(), options.jobs))
+    pairs = ([item["evidence"] for item in line["items"][:2]] for line in lines)
+    print(f"of {len(lines)} checked again: {list(pairs).count(['certificate'] * 2)} certified,")
     print(f"{sum(bool(line['shortcuts']) for line in lines)} with a shortcut,", end=" ")
     print(dict(Counter(line["difficulty"] for line in lines)))
 

@@ -27,7 +27,7 @@ def compose(
     ] = None,
     avoid: Annotated[
         list[str] | None,
-        typer.Option(metavar="FILE", help="Give none of these problems' families."),
+        typer.Option(metavar="FILE", help="Give none of these, nor a relative."),
     ] = None,
     only: Annotated[
         list[str] | None, typer.Option(metavar="CONSTRUCTION", help="Use only these.")
@@ -39,15 +39,12 @@ def compose(
     Exits with 0 if it wrote as many as were asked for, 1 if fewer, and 2 if it could not run.
     """
     from curation.composing.compose import Composer
-    from curation.families.keys import family_keys
     from curation.support.jsonl import json_bytes, replace_file
 
     _check_file(out)
     originals = _read(vary or [])
     _check_constructions(only or [], originals, bool(vary))
-    known = (r for r in (*originals, *_read(avoid or [])))
-    avoided = {key for r in known for q in r.questions for key in family_keys(q, r.answer)}
-    composer = Composer(_seed(seed), originals, avoided, only or (), jobs)
+    composer = Composer(_seed(seed), originals, _read(avoid or []), only or (), jobs)
     made = list(progress(composer.compose(count), count, "Composing"))
     if made:
         replace_file(out, b"".join(json_bytes(one.row) + b"\n" for one in made))

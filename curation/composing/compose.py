@@ -16,13 +16,14 @@ from curation.composing.looks import clutter, is_presentable
 from curation.composing.screening import BUDGET, Fault, Screened, is_guessed, screen
 from curation.composing.varying import VARIATIONS, Variation, can_vary, drafted
 from curation.families.keys import family_keys
+from curation.families.relatives import relative_keys
 from curation.reading import read
 from curation.records.items import Reading
 from curation.records.problems import COMPOSER
 from curation.runtime.pool import map_limited
 from curation.runtime.workers import Limits, Stopped
 from curation.statement.fingerprint import digest
-from curation.statement.model import Question
+from curation.statement.model import Answer, Question
 
 # Of this many presentable drafts, only the tidiest goes on.
 _RIVALS = 4
@@ -58,9 +59,9 @@ class Composed:
 @dataclass
 class Composer:
     seed: str
-    # The curator's problems to vary, and the family keys to stay clear of.
+    # The curator's problems to vary, and those to stay clear of, with their relatives.
     originals: Sequence[Reading] = ()
-    avoided: Collection[str] = ()
+    avoided: Sequence[Reading] = ()
     # The names of the constructions to use. By default, all.
     only: Collection[str] = ()
     processes: int = 0
@@ -73,7 +74,8 @@ class Composer:
         by_construction: Counter[str] = Counter()
         by_constant: Counter[str] = Counter()
         failures: Counter[str] = Counter()
-        taken, done = set(self.avoided), set[str]()
+        taken, done = _keys(family_keys, [*self.originals, *self.avoided]), set[str]()
+        shunned = _keys(relative_keys, self.avoided)
         outcomes = map_limited(_screen, _in_turn(streams, done), Limits(), self.processes)
         with closing(outcomes):
             # Workers run ahead, so what they bring of a construction that is done must not count.
@@ -82,8 +84,10 @@ class Composer:
                 if not isinstance(outcome, Screened):
                     fault = outcome.reason if isinstance(outcome, Stopped) else outcome
                     self.thrown_away[fault] += 1
-                elif taken & outcome.keys:
-                    self.thrown_away["known_family"] += 1
+                elif taken & outcome.keys or (
+                    shunned & outcome.relatives and name in CONSTRUCTIONS
+                ):
+                    self.thrown_away["known"] += 1
                 elif by_constant[outcome.constant] >= max(count // _ONE_CONSTANT, 1):
                     self.thrown_away["common_constant"] += 1
                 else:
@@ -101,30 +105,37 @@ class Composer:
         """Each construction has random numbers of its own, so that one never moves another."""
         questions = [(r.problem.id, q) for r in self.originals for q in r.questions if can_vary(q)]
         streams: dict[str, Iterator[Draft | Variation]] = {
-            name: self._drafts(construction, Random(digest(self.seed, name)))
+            name: _drafts(construction, Random(digest(self.seed, name)))
             for name, construction in CONSTRUCTIONS.items()
         }
         for name, vary in VARIATIONS.items() if questions else ():
             streams[name] = _variations(vary, questions, Random(digest(self.seed, name)))
         return {name: s for name, s in streams.items() if name in self.only or not self.only}
 
-    def _drafts(self, construction: Construction, choices: Random) -> Iterator[Draft]:
-        seen: set[str] = set(self.avoided)
-        repeats = 0
-        while repeats < _MOST_REPEATS:
-            made = filter(None, (construction(choices) for _ in range(_MOST_TRIES)))
-            rivals = sorted(islice(filter(is_presentable, made), _RIVALS), key=clutter)
-            if not rivals:
-                return
-            repeats += 1
-            for draft in rivals:
-                (question,) = read(draft.problem)
-                # Renamed letters give the same problem, which is not worth verifying twice.
-                if not seen & (keys := family_keys(question)) and not is_guessed(question):
-                    seen |= keys
-                    repeats = 0
-                    yield draft
-                    break
+
+def _keys(
+    keys: Callable[[Question, Answer | None], set[str]], readings: Sequence[Reading]
+) -> set[str]:
+    return {key for one in readings for q in one.questions for key in keys(q, one.answer)}
+
+
+def _drafts(construction: Construction, choices: Random) -> Iterator[Draft]:
+    seen: set[str] = set()
+    repeats = 0
+    while repeats < _MOST_REPEATS:
+        made = filter(None, (construction(choices) for _ in range(_MOST_TRIES)))
+        rivals = sorted(islice(filter(is_presentable, made), _RIVALS), key=clutter)
+        if not rivals:
+            return
+        repeats += 1
+        for draft in rivals:
+            (question,) = read(draft.problem)
+            # Renamed letters give the same problem, which is not worth verifying twice.
+            if not seen & (keys := family_keys(question)) and not is_guessed(question):
+                seen |= keys
+                repeats = 0
+                yield draft
+                break
 
 
 def _variations(

@@ -9,6 +9,8 @@ from curation.composing.drafts import Draft
 from curation.deriving.placement import candidates
 from curation.deriving.study import study
 from curation.families.keys import family_keys
+from curation.families.relatives import relative_keys
+from curation.items.difficulty import difficulty_of
 from curation.items.shortcuts import shortcuts
 from curation.reading import Unreadable, read
 from curation.records.items import Finding, Reading
@@ -38,7 +40,9 @@ class Screened:
     # Of the shortest proof that is known: the construction's, or a classical one of the verifier's.
     steps: int
     theorems: int
+    # Of its family, and of its relatives.
     keys: frozenset[str]
+    relatives: frozenset[str]
 
 
 def screen(draft: Draft) -> Screened | Fault:
@@ -54,8 +58,8 @@ def screen(draft: Draft) -> Screened | Fault:
     assert part.bound and part.bound.verdict.constant and part.claim.verdict.certificate
     if part.loose_constant:
         return "not_sharp"
-    if shortcuts(part.bound):
-        return "shortcut"
+    if (difficulty := difficulty_of(part)).level != "hard":
+        return "shortcut" if difficulty.shortcuts else "short_proof"
     certificate = part.claim.verdict.certificate
     proofs = (*certificate.get("holds", ()), *certificate.get("classical", ()))
     proof = min(
@@ -71,7 +75,7 @@ def screen(draft: Draft) -> Screened | Fault:
     if steps is None or (draft.varies is None and len(draft.moves) <= steps):
         steps, theorems = len(draft.moves), named
     constant, keys = latex(part.bound.verdict.constant), frozenset(family_keys(question))
-    return Screened(draft, constant, steps, len(theorems), keys)
+    return Screened(draft, constant, steps, len(theorems), keys, frozenset(relative_keys(question)))
 
 
 def is_guessed(question: Question) -> bool:
