@@ -65,6 +65,7 @@ _FURTHER: tuple[tuple[Method, int, tuple[str, ...]], ...] = (
     (reductions.cancel, 1, ("clear",)),
     (sums.sum_of_theorems, 1, ()),
     (extremes.multiplier, 1, ()),
+    (tangents.root_bounds, 1, ("clear", "cancel", "raise_sides", *_ESTIMATES)),
     (extremes.pair, 1, ("eliminate", "uvw")),
     (extremes.endpoints, 3, ()),
     (extremes.discriminant, 2, ()),

@@ -175,9 +175,11 @@ class _Writer:
         surcharge = sum(100 + 6 * width(zero) for zero in zeros) + 150 * max(len(choice) - 2, 0)
         # Many terms with fractions for weights read like a certificate, and teach nothing.
         shown_numbers = (n for e in (form, *(w for _, w in results)) for n in walk(e))
-        odd = {v for n in shown_numbers if (v := rational_value(n)) and v.denominator > 2}
+        odd = {
+            v.denominator for n in shown_numbers if (v := rational_value(n)) and v.denominator > 2
+        }
         parts = sum(0.5 if piece.kind == "muirhead" else 1 for piece, _ in choice)
-        parts += sum(1 + (v.denominator > 10) for v in odd)
+        parts += sum(1 + (denominator > 10) for denominator in odd)
         require(parts <= _MOST_PARTS, "its weights come from nowhere")
         surcharge += 100 * len(odd)
         require(all(width(zero) <= 48 for zero in zeros), "its multiplier comes from nowhere")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from curation.solutions.writing.claims import Claim, Move, signed_terms, signed_total, spelled
 from curation.solutions.writing.display import (
@@ -22,15 +23,17 @@ from curation.solutions.writing.families import (
     summands,
     turns_of,
 )
-from curation.solutions.writing.forms import factored, simplest
+from curation.solutions.writing.forms import factored, factors_of, polynomial, simplest
 from curation.statement.expr import (
     ONE,
     ZERO,
     Expr,
+    call,
     compare,
     free_variables,
     number,
     rational_value,
+    rewrite,
     substitute,
     total,
     var,
@@ -57,6 +60,37 @@ def tangent_line(claim: Claim) -> Iterator[Move]:
             for bound in _tangents(family, at):
                 with suppress(Rejected):
                     yield _by_tangent(family, bound)
+
+
+def root_bounds(claim: Claim) -> Iterator[Move]:
+    """Bound each term of a cyclic sum by replacing the square root of a product in it."""
+    algebra = claim.algebra
+    for family in families(claim):
+        term = family.terms[0]
+        roots = [n for n in walk(term) if n.op == "root" and n.args[1] == number(2)]
+        if len(roots) != 1 or not family.is_cyclic(family.terms):
+            continue
+        for value in _root_free(claim, roots[0].args[0]):
+            with suppress(Rejected):
+                bound = rewrite(term, partial(_replaced, roots[0], value))
+                algebra.require_defined(bound)
+                yield _by_tangent(family, simplest(algebra, bound))
+
+
+def _replaced(old: Expr, new: Expr, node: Expr) -> Expr:
+    return new if node == old else node
+
+
+def _root_free(claim: Claim, radicand: Expr) -> Iterator[Expr]:
+    """For a product of two sums: their mean, and what Cauchy-Schwarz gives from below."""
+    algebra, ratio = claim.algebra, claim.algebra.ratio(radicand)
+    lead, factors = factors_of(algebra, ratio.top)
+    if ratio.bottom.is_one() and lead == 1 and [e for _, e in factors] == [1, 1]:
+        first, second = (polynomial(algebra, factor) for factor, _ in factors)
+        yield simplest(algebra, (first + second) / 2)
+        if len(first.args) == len(second.args) == 2 and first.op == second.op == "add":
+            for row in (second.args, second.args[::-1]):
+                yield total(call("root", x * y, 2) for x, y in zip(first.args, row, strict=True))
 
 
 def _separated(claim: Claim) -> Iterator[Family]:
