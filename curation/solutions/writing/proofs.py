@@ -161,7 +161,7 @@ def _idea(ideas: tuple[str, ...]) -> str:
     applied = [idea.removeprefix("apply ") for idea in ideas if idea.startswith("apply ")]
     theorems = listed([*dict.fromkeys(t for a in applied for t in re.split(", | and ", a))] or [""])
     steps = [idea for idea in ideas if not idea.startswith(("apply ", "write the difference"))]
-    if not steps:
+    if not steps or ideas[0].startswith("apply "):
         whole = f"apply {theorems}" if theorems else "".join(ideas[:1])
         return f"The idea is to {whole}." if whole else ""
     key = next((step for step in steps if not step.startswith(ROUTINE)), steps[0])

@@ -169,9 +169,10 @@ def eliminate(claim: Claim) -> Iterator[Move]:
             after = changed(claim, values, {}, own)
             require(width(after.larger - after.smaller) <= 60, "it has grown too much")
             text = f"The condition gives {note}{equations(values)}. "
+            new = [g for g in after.goal.hypotheses if g not in own and g.op != "!="]
             if len(after.letters) == 1 and (bounded := _bounded(after)):
                 text, after = f"{text}{bounded[0]} ", bounded[1]
-            elif 0 < len(new := [g for g in after.goal.hypotheses if g not in own]) <= 4:
+            elif 0 < len(new) <= 4:
                 text += f"Then {listed(map(inline, new))}. "
             text += f"It suffices to show that{stated(after)}"
             yield Move(f"eliminate {inline(var(name))}", (text, after))
