@@ -36,8 +36,8 @@ class Draft:
     closing: str = ""
     # The id of the problem that it varies.
     varies: str | None = None
-    # The checker sees it in one step, by nested discriminants, as no person would.
-    looks_evident: bool = False
+    # It is wanted for its shape, although the verifier finds a short proof of such problems.
+    may_be_short: bool = False
 
     @property
     def problem(self) -> str:

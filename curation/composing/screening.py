@@ -58,8 +58,8 @@ def screen(draft: Draft) -> Screened | Fault:
     assert part.bound and part.bound.verdict.constant and part.claim.verdict.certificate
     if part.loose_constant:
         return "not_sharp"
-    if (difficulty := difficulty_of(part)).level != "hard":
-        return "shortcut" if difficulty.shortcuts else "short_proof"
+    if (difficulty := difficulty_of(part)).shortcuts:
+        return "shortcut"
     certificate = part.claim.verdict.certificate
     proofs = (*certificate.get("holds", ()), *certificate.get("classical", ()))
     proof = min(
@@ -67,7 +67,8 @@ def screen(draft: Draft) -> Screened | Fault:
     )
     steps = classical_length(proof)
     theorems = {s["name"] for s in steps_of(proof) if s["rule"] == "theorem"}
-    if steps and steps < max(len(draft.moves), LEAST_STEPS) and not draft.looks_evident:
+    skips_the_route = steps is not None and steps < max(len(draft.moves), LEAST_STEPS)
+    if (skips_the_route or difficulty.level != "hard") and not draft.may_be_short:
         return "short_proof"
     if any(false_steps(draft.solution, draft.problem)):
         return "false_step"

@@ -53,7 +53,7 @@ def three_factors(choices: Random) -> Draft | None:
         f"and ${a}({b} + {c}) = {p}$."
     )
     return Draft(
-        let((a, b, c)), first + two, GEQ, right, num(best), moves, closing, looks_evident=True
+        let((a, b, c)), first + two, GEQ, right, num(best), moves, closing, may_be_short=True
     )
 
 

@@ -36,4 +36,6 @@ def n_variables(choices: Random) -> Draft | None:
     letters = ", ".join(filter(None, [rf"{x}_1, {x}_2, \ldots, {x}_n", y, z]))
     setting = f"Let $n$ be a positive integer, and let ${letters}$ be positive real numbers."
     closing = "Adding the first two and using the third gives the claim."
-    return Draft(setting, f"{squares} + {others}", r"\geq", right, answer, moves, closing)
+    return Draft(
+        setting, f"{squares} + {others}", GEQ, right, answer, moves, closing, may_be_short=True
+    )
