@@ -2,7 +2,10 @@
 format: 1
 
 # Author, licence, default domain, pinned split and column names, by file. See docs/reference/sources.md.
-sources: {}
+sources:
+  files:
+    # curate compose raw/problems/composed/sample.jsonl --count 16 --seed sample --avoid raw/problems/starter
+    composed/sample.jsonl: {split: test}
 
 verify:
   effort: 1.0      # scales the work of search and provers
@@ -24,6 +27,7 @@ split:
     most: 0.3
     from_items: 100  # in a split with this many relation items
   commonest_bound: 0.15  # the largest share of one answer among dev's or test's bound items
+  least_difficulty: {dev: easy, test: hard}  # easy, medium or hard; easier families go to train
   benchmarks: []  # files under raw/overlap/ whose families are kept out of train
   public_corpora: []  # and those whose families are kept out of test
   retired: []  # ids of published dev and test items to withdraw, as after a leak

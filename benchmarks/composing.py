@@ -53,7 +53,9 @@ def main() -> None:
     print("commonest constant:", Counter(one.constant for one in screened).most_common(1))
     print("3 steps and 2 theorems:", sum(s.steps >= 3 and s.theorems >= 2 for s in screened))
     known = shared_keys(options.data)
-    print("in the shared sets:", [s.draft.problem for s in screened if s.keys & known], flush=True)
+    print(
+        "in the shared sets:", [s.proposal.problem for s in screened if s.keys & known], flush=True
+    )
 
     # From the text alone once more, at a build's own effort.
     sample = [one.row["problem"] for one in made[:: options.recheck_every]]

@@ -51,7 +51,7 @@ def compose(
         print(printable(f"Wrote {counted(len(made), 'problem')} to {out}."))
         print(f"By construction: {_tally(Counter(one.construction for one in made))}.")
     if composer.thrown_away:
-        print(f"Presentable drafts thrown away: {_tally(composer.thrown_away)}.")
+        print(f"Presentable proposals thrown away: {_tally(composer.thrown_away)}.")
     if len(made) < count:
         print(f"The constructions have no more to give: {count:,} were asked for.", file=sys.stderr)
         raise typer.Exit(1)

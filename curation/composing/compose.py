@@ -1,4 +1,4 @@
-"""Drafts -> problems. The seed alone fixes the order of the drafts, and so which are kept."""
+"""Proposals -> problems. The seed alone fixes the order of the proposals, and so which are kept."""
 
 from __future__ import annotations
 
@@ -11,10 +11,10 @@ from random import Random
 from typing import Any
 
 from curation.composing.constructions import CONSTRUCTIONS, RARE
-from curation.composing.drafts import Construction, Draft
 from curation.composing.looks import clutter, is_presentable
+from curation.composing.proposals import Construction, Proposal
 from curation.composing.screening import BUDGET, Fault, Screened, is_guessed, screen
-from curation.composing.varying import VARIATIONS, Variation, can_vary, drafted
+from curation.composing.varying import VARIATIONS, Variation, can_vary, proposed
 from curation.families.keys import family_keys
 from curation.families.relatives import relative_keys
 from curation.reading import read
@@ -25,16 +25,16 @@ from curation.runtime.workers import Limits, Stopped
 from curation.statement.fingerprint import digest
 from curation.statement.model import Answer, Question
 
-# Of this many presentable drafts, only the tidiest goes on.
+# Of this many presentable proposals, only the tidiest goes on.
 _RIVALS = 4
-# A construction is spent when this many tries, or this many drafts, give nothing new or good.
+# A construction is spent when this many tries, or this many proposals, give nothing new or good.
 _MOST_TRIES, _MOST_REPEATS = 100_000, 25
 # The largest shares of one construction and of one constant.
 _ONE_CONSTRUCTION, _ONE_CONSTANT = 5, 25
 
 
 # A construction's name, and what it made.
-_Job = tuple[str, Draft | Variation]
+_Job = tuple[str, Proposal | Variation]
 
 
 @dataclass(frozen=True)
@@ -44,15 +44,15 @@ class Composed:
 
     @property
     def row(self) -> dict[str, Any]:
-        """Nothing in it tells of the seed, or of its place among the drafts."""
-        draft = self.screened.draft
+        """Nothing in it tells of the seed, or of its place among the proposals."""
+        proposal = self.screened.proposal
         return {
-            "id": f"composed-{digest(draft.problem)[:10]}",
-            "problem": draft.problem,
-            "solution": draft.solution,
+            "id": f"composed-{digest(proposal.problem)[:10]}",
+            "problem": proposal.problem,
+            "solution": proposal.solution,
             "construction": self.construction,
             "author": COMPOSER,
-            **({"varies": draft.varies} if draft.varies else {"license": "CC0-1.0"}),
+            **({"varies": proposal.varies} if proposal.varies else {"license": "CC0-1.0"}),
         }
 
 
@@ -101,11 +101,11 @@ class Composer:
                 if by_construction[name] == most or failures[name] == _MOST_REPEATS:
                     done.add(name)
 
-    def _streams(self) -> dict[str, Iterator[Draft | Variation]]:
+    def _streams(self) -> dict[str, Iterator[Proposal | Variation]]:
         """Each construction has random numbers of its own, so that one never moves another."""
         questions = [(r.problem.id, q) for r in self.originals for q in r.questions if can_vary(q)]
-        streams: dict[str, Iterator[Draft | Variation]] = {
-            name: _drafts(construction, Random(digest(self.seed, name)))
+        streams: dict[str, Iterator[Proposal | Variation]] = {
+            name: _proposals(construction, Random(digest(self.seed, name)))
             for name, construction in CONSTRUCTIONS.items()
         }
         for name, vary in VARIATIONS.items() if questions else ():
@@ -119,7 +119,7 @@ def _keys(
     return {key for one in readings for q in one.questions for key in keys(q, one.answer)}
 
 
-def _drafts(construction: Construction, choices: Random) -> Iterator[Draft]:
+def _proposals(construction: Construction, choices: Random) -> Iterator[Proposal]:
     seen: set[str] = set()
     repeats = 0
     while repeats < _MOST_REPEATS:
@@ -128,13 +128,13 @@ def _drafts(construction: Construction, choices: Random) -> Iterator[Draft]:
         if not rivals:
             return
         repeats += 1
-        for draft in rivals:
-            (question,) = read(draft.problem)
+        for proposal in rivals:
+            (question,) = read(proposal.problem)
             # Renamed letters give the same problem, which is not worth verifying twice.
             if not seen & (keys := family_keys(question)) and not is_guessed(question):
                 seen |= keys
                 repeats = 0
-                yield draft
+                yield proposal
                 break
 
 
@@ -154,7 +154,7 @@ def _variations(
             yield Variation(name, bound)
 
 
-def _in_turn(streams: dict[str, Iterator[Draft | Variation]], done: set[str]) -> Iterator[_Job]:
+def _in_turn(streams: dict[str, Iterator[Proposal | Variation]], done: set[str]) -> Iterator[_Job]:
     spent: set[str] = set()
     for resting in cycle([frozenset[str](), RARE]):
         if not streams.keys() - done - spent:
@@ -168,8 +168,8 @@ def _in_turn(streams: dict[str, Iterator[Draft | Variation]], done: set[str]) ->
 
 def _screen(job: _Job, _checkpoint: object) -> Screened | Fault:
     _, given = job
-    if isinstance(given, Draft):
+    if isinstance(given, Proposal):
         return screen(given)
-    if not (draft := drafted(given, BUDGET)):
+    if not (proposal := proposed(given, BUDGET)):
         return "not_certified"
-    return screen(draft) if is_presentable(draft) else "untidy"
+    return screen(proposal) if is_presentable(proposal) else "untidy"

@@ -1,11 +1,11 @@
-"""A draft is judged by its text alone, like anyone's problem. This runs inside a worker."""
+"""A proposal is judged by its text alone, like anyone's problem. This runs inside a worker."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from typing import Literal
 
-from curation.composing.drafts import Draft
+from curation.composing.proposals import Proposal
 from curation.deriving.placement import candidates
 from curation.deriving.study import study
 from curation.families.keys import family_keys
@@ -22,7 +22,7 @@ from curation.statement.latex import latex
 from curation.statement.model import Question
 from curation.verification.checker.lengths import classical_length, steps_of
 
-# Why a draft is thrown away.
+# Why a proposal is thrown away.
 Fault = Literal[
     "unreadable", "shortcut", "not_certified", "not_sharp", "short_proof", "false_step", "untidy"
 ]
@@ -34,7 +34,7 @@ _CERTIFIED = ("confirmed", "certificate")
 
 @dataclass(frozen=True)
 class Screened:
-    draft: Draft
+    proposal: Proposal
     # The best constant, as the verifier spells it.
     constant: str
     # Of the shortest proof that is known: the construction's, or a classical one of the verifier's.
@@ -45,12 +45,12 @@ class Screened:
     relatives: frozenset[str]
 
 
-def screen(draft: Draft) -> Screened | Fault:
+def screen(proposal: Proposal) -> Screened | Fault:
     try:
-        (question,) = read(draft.problem)
+        (question,) = read(proposal.problem)
     except Unreadable:
         return "unreadable"
-    reading = Reading(Problem("draft", Place("draft", 1), draft.problem), (question,))
+    reading = Reading(Problem("proposal", Place("proposal", 1), proposal.problem), (question,))
     ((part,),) = (one.parts for one in study([reading], lambda _: None, BUDGET, False))
     findings = (part.claim, part.relation, part.bound)
     if not all(f and (f.verdict.verdict, f.verdict.evidence) == _CERTIFIED for f in findings):
@@ -67,20 +67,22 @@ def screen(draft: Draft) -> Screened | Fault:
     )
     steps = classical_length(proof)
     theorems = {s["name"] for s in steps_of(proof) if s["rule"] == "theorem"}
-    skips_the_route = steps is not None and steps < max(len(draft.moves), LEAST_STEPS)
-    if (skips_the_route or difficulty.level != "hard") and not draft.may_be_short:
+    skips_the_route = steps is not None and steps < max(len(proposal.moves), LEAST_STEPS)
+    if (skips_the_route or difficulty.level != "hard") and not proposal.may_be_short:
         return "short_proof"
-    if any(false_steps(draft.solution, draft.problem)):
+    if any(false_steps(proposal.solution, proposal.problem)):
         return "false_step"
-    named = {move.theorem for move in draft.moves if move.theorem}
-    if steps is None or (draft.varies is None and len(draft.moves) <= steps):
-        steps, theorems = len(draft.moves), named
+    named = {move.theorem for move in proposal.moves if move.theorem}
+    if steps is None or (proposal.varies is None and len(proposal.moves) <= steps):
+        steps, theorems = len(proposal.moves), named
     constant, keys = latex(part.bound.verdict.constant), frozenset(family_keys(question))
-    return Screened(draft, constant, steps, len(theorems), keys, frozenset(relative_keys(question)))
+    return Screened(
+        proposal, constant, steps, len(theorems), keys, frozenset(relative_keys(question))
+    )
 
 
 def is_guessed(question: Question) -> bool:
-    """Taking the draft's own constant for the best, which costs far less than to verify it."""
+    """Taking the proposal's own constant for the best, which costs far less than to verify it."""
     place = next(candidates(question, WEAK[question.relation or ">="]), None)
     if place is None or place.original is None:
         return False

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from random import Random
 
-from curation.composing.drafts import Draft, Move
+from curation.composing.proposals import Move, Proposal
 from curation.deriving.constants import free_letter
 from curation.deriving.placement import candidates, with_constant
 from curation.records.items import Finding
@@ -166,7 +166,7 @@ VARIATIONS: dict[str, Callable[[Question, Random], Question | None]] = {
 }
 
 
-def drafted(variation: Variation, budget: Budget) -> Draft | None:
+def proposed(variation: Variation, budget: Budget) -> Proposal | None:
     """With the best constant, and a proof written from its certificate. This needs a worker."""
     from curation.solutions.writing import written_proofs
     from curation.verification.verify import verify
@@ -178,7 +178,7 @@ def drafted(variation: Variation, budget: Budget) -> Draft | None:
     if not (proofs := written_proofs(Finding(bound, verdict), budget)):
         return None
     statement = with_constant(bound, verdict.constant)
-    return Draft(
+    return Proposal(
         domain_text(statement),
         latex(statement.left),
         RELATION_SIGNS[bound.relation or ">="],

@@ -2,7 +2,7 @@
 
 from curation.composing.constructions import chains, fractions, products, sequences, symmetric
 from curation.composing.constructions.triangles import area
-from curation.composing.drafts import Construction
+from curation.composing.proposals import Construction
 
 CONSTRUCTIONS: dict[str, Construction] = {
     "roots": chains.roots,

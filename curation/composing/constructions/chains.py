@@ -16,7 +16,7 @@ from random import Random
 from curation.composing.constructions import conditions, estimates
 from curation.composing.constructions.conditions import Closing, Condition
 from curation.composing.constructions.estimates import Estimate, Point, Shape, monomial
-from curation.composing.drafts import LETTERS, Draft, Move, let
+from curation.composing.proposals import LETTERS, Move, Proposal, let
 from curation.composing.spelling import (
     GEQ,
     LEQ,
@@ -39,14 +39,14 @@ _SQUARE, _CUBE, _QUOTIENT = monomial(2), monomial(3), monomial(2, -1)
 _INVERSE, _INVERSE_SQUARE, _INVERSE_PRODUCT = monomial(-1), monomial(-2), monomial(-1, -1)
 
 
-def roots(choices: Random) -> Draft | None:
+def roots(choices: Random) -> Proposal | None:
     """A length is straightened by Cauchy-Schwarz, in a direction that the solver must find."""
     shapes = choices.choice([[estimates.length]] * 3 + [[estimates.hyperbola] * 2])
     closing = choices.choice([conditions.reciprocals, conditions.product])
     return _chain(choices, 2, shapes, closing, lines=choices.randint(1, 2) // len(shapes))
 
 
-def powers(choices: Random) -> Draft | None:
+def powers(choices: Random) -> Proposal | None:
     """Terms of unlike degrees, so that no one mean inequality takes them all."""
     shapes, lines = choices.choice(
         [([_SQUARE, _CUBE], 1), ([_SQUARE, _SQUARE], 1), ([_SQUARE], 2), ([_QUOTIENT] * 2, 1)]
@@ -55,7 +55,7 @@ def powers(choices: Random) -> Draft | None:
     return _chain(choices, 3, shapes, closing, lines)
 
 
-def reciprocals(choices: Random) -> Draft | None:
+def reciprocals(choices: Random) -> Proposal | None:
     """On an ellipsoid, with a term that ties two letters, so that Hölder alone does not do."""
     size, tying = (
         choices.choice((2, 3, 3)),
@@ -65,14 +65,14 @@ def reciprocals(choices: Random) -> Draft | None:
     return _chain(choices, size, [tying, *others], conditions.ellipsoid)
 
 
-def means(choices: Random) -> Draft | None:
+def means(choices: Random) -> Proposal | None:
     """A maximum: each geometric mean is split with weights that the solver must find."""
     size = choices.choice((2, 2, 3))
     shapes = [estimates.mean] * choices.randint(size - 1, 2)
     return _chain(choices, size, shapes, conditions.ellipsoid, lines=choices.randint(1, 2))
 
 
-def balance(choices: Random) -> Draft | None:
+def balance(choices: Random) -> Proposal | None:
     """On a line or a plane, terms that grow against terms that fall."""
     first = choices.choice([estimates.length, estimates.length, estimates.hyperbola])
     second = choices.choice([estimates.hyperbola, _INVERSE, _INVERSE, _INVERSE_PRODUCT, _QUOTIENT])
@@ -82,7 +82,7 @@ def balance(choices: Random) -> Draft | None:
 
 def _chain(
     choices: Random, size: int, shapes: Sequence[Shape], closing: Closing, lines: int = 0
-) -> Draft | None:
+) -> Proposal | None:
     """`lines` of the letters also stand in the sum as they are."""
     letters, step = choices.choice(LETTERS)[:size], choices.choice(_STEPS)
     point = {x: step * choices.choice(_MULTIPLES) for x in letters}
@@ -123,7 +123,7 @@ def _written(
     point: Point,
     weights: Point,
     scale: Fraction,
-) -> Draft:
+) -> Proposal:
     """The sum is bounded by `scale` times the form with these weights, plus a constant."""
     relation, order = LEQ if found[0].is_concave else GEQ, 1 if scale < 0 else -1
     offset = sum(estimate.offset(point) for estimate in found)
@@ -141,7 +141,9 @@ def _written(
         moves += [Move(None, f"With the condition, this gives{shown(last)}")]
     equal = listed([f"${x} = {num(condition.stretch * at)}$" for x, at in point.items()])
     setting = let(list(point), condition.text)
-    return Draft(setting, left, relation, answer, answer, (*moves,), f"Equality holds at {equal}.")
+    return Proposal(
+        setting, left, relation, answer, answer, (*moves,), f"Equality holds at {equal}."
+    )
 
 
 def _estimated(found: Sequence[Estimate], point: Point) -> list[Move]:

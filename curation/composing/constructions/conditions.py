@@ -9,7 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 from curation.composing.constructions.estimates import Point
-from curation.composing.drafts import AM_GM, CAUCHY, ENGEL, Move
+from curation.composing.proposals import AM_GM, CAUCHY, ENGEL, Move
 from curation.composing.spelling import (
     Surd,
     coprime,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 
-from curation.composing.drafts import AM_GM, CAUCHY
+from curation.composing.proposals import AM_GM, CAUCHY
 from curation.composing.spelling import (
     GEQ,
     LEQ,

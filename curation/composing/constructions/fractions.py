@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import combinations
 from random import Random
 
-from curation.composing.drafts import AM_GM, Draft, Move, let
+from curation.composing.proposals import AM_GM, Move, Proposal, let
 from curation.composing.spelling import (
     Surd,
     coprime,
@@ -28,12 +28,12 @@ _WEIGHTS = (1, 1, 1, 2, 2, 3, 3, 4, 4, 5, 6, 8, 9, 12, 16)
 _RAVI = "Ravi's substitution"
 
 
-def denominators(choices: Random) -> Draft | None:
+def denominators(choices: Random) -> Proposal | None:
     """Equality holds inside the domain, at a ratio that is often irrational."""
     return _paired(*_forms(choices), zeros=0)
 
 
-def limit(choices: Random) -> Draft | None:
+def limit(choices: Random) -> Proposal | None:
     """Equality would need one of the numbers to be 0, so the constant is only approached."""
     below = _nesbitt_forms(choices)
     point = [choices.choice((1, 1, 2, 3, 4)) for _ in range(3)]
@@ -47,7 +47,7 @@ def limit(choices: Random) -> Draft | None:
     )
 
 
-def ravi(choices: Random) -> Draft | None:
+def ravi(choices: Random) -> Proposal | None:
     """In a triangle, each of b + c - a, c + a - b and a + b - c may be any positive number."""
     below = [[1 - 2 * (i == j) for j in range(3)] for i in range(3)]
     weights = choices.choices(_WEIGHTS, k=3)
@@ -75,7 +75,7 @@ def _forms(choices: Random) -> tuple[Matrix, Matrix]:
     return above, [[choices.choice((0, 1, 1, 1, 2, 3)) for _ in range(3)] for _ in range(3)]
 
 
-def _paired(above: Matrix, below: Matrix, zeros: int, triangle: bool = False) -> Draft | None:
+def _paired(above: Matrix, below: Matrix, zeros: int, triangle: bool = False) -> Proposal | None:
     adjugate = [[_cofactor(below, j, i) for j in range(3)] for i in range(3)]
     determinant = sum(below[0][k] * adjugate[k][0] for k in range(3))
     shares = [[sum(row[k] * adjugate[k][j] for k in range(3)) for j in range(3)] for row in above]
@@ -121,7 +121,7 @@ def _paired(above: Matrix, below: Matrix, zeros: int, triangle: bool = False) ->
         vanishing = _OLD[point.index(min(point))]
         closing = f"Equality would need {ratio}, where ${vanishing}$ is 0. So it is strict."
     setting = "Let $a, b, c$ be the side lengths of a triangle." if triangle else let(_OLD)
-    return Draft(setting, left, ">" if zeros else r"\geq", answer, answer, moves, closing)
+    return Proposal(setting, left, ">" if zeros else r"\geq", answer, answer, moves, closing)
 
 
 def _cofactor(matrix: Matrix, i: int, j: int) -> int:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import product
 from random import Random
 
-from curation.composing.drafts import AM_GM, CAUCHY, LETTERS, Draft, Move, let
+from curation.composing.proposals import AM_GM, CAUCHY, LETTERS, Move, Proposal, let
 from curation.composing.spelling import (
     GEQ,
     LEQ,
@@ -25,7 +25,7 @@ from curation.composing.spelling import (
 _SQUARES = "a sum of squares"
 
 
-def three_factors(choices: Random) -> Draft | None:
+def three_factors(choices: Random) -> Proposal | None:
     """(a² + p)(b² + q)(c² + r) >= K (a + b + c)². K is Heron's, for sides √p, √q and √r."""
     (a, b, c), (p, q, r) = choices.choice(LETTERS), sorted(choices.choices(range(1, 13), k=3))
     if p + q <= r or p == r:
@@ -52,12 +52,12 @@ def three_factors(choices: Random) -> Draft | None:
         f"Equality holds when ${b}{c} = {num(t)}$, ${times(u, b)} = {times(v, c)}$ "
         f"and ${a}({b} + {c}) = {p}$."
     )
-    return Draft(
+    return Proposal(
         let((a, b, c)), first + two, GEQ, right, num(best), moves, closing, may_be_short=True
     )
 
 
-def boundary(choices: Random) -> Draft | None:
+def boundary(choices: Random) -> Proposal | None:
     """Some terms of (x + s z)^m (y + t z)^n, whose AM-GM bound needs only the condition."""
     letters = choices.choice(LETTERS)
     x, y, z = choices.sample(letters, 3)
@@ -106,4 +106,4 @@ def boundary(choices: Random) -> Draft | None:
         f"Equality holds at ${x} = {num(values[0])}$, ${y} = {num(values[1])}$ and ${z} = 0$."
     )
     setting = let(letters, condition, "non-negative real")
-    return Draft(setting, left, r"\leq", answer, answer, moves, closing)
+    return Proposal(setting, left, r"\leq", answer, answer, moves, closing)

@@ -5,13 +5,13 @@ from __future__ import annotations
 from fractions import Fraction
 from random import Random
 
-from curation.composing.drafts import AM_GM, CAUCHY, Draft, Move
+from curation.composing.proposals import AM_GM, CAUCHY, Move, Proposal
 from curation.composing.spelling import GEQ, grouped, linear, over, shown, times
 
 _QM_AM = "the QM-AM inequality"
 
 
-def n_variables(choices: Random) -> Draft | None:
+def n_variables(choices: Random) -> Proposal | None:
     """Σ x² + k y² + m z² >= C (Σ x)(y + j z), where z may be the number 1."""
     x = choices.choice("ax")
     y, z = choices.choice([("b", "c"), ("b", "")] if x == "a" else [("y", "z"), ("y", "")])
@@ -36,6 +36,6 @@ def n_variables(choices: Random) -> Draft | None:
     letters = ", ".join(filter(None, [rf"{x}_1, {x}_2, \ldots, {x}_n", y, z]))
     setting = f"Let $n$ be a positive integer, and let ${letters}$ be positive real numbers."
     closing = "Adding the first two and using the third gives the claim."
-    return Draft(
+    return Proposal(
         setting, f"{squares} + {others}", GEQ, right, answer, moves, closing, may_be_short=True
     )

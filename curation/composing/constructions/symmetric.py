@@ -5,13 +5,13 @@ from __future__ import annotations
 from fractions import Fraction
 from random import Random
 
-from curation.composing.drafts import AM_GM, ENGEL, LETTERS, Draft, Move, let
+from curation.composing.proposals import AM_GM, ENGEL, LETTERS, Move, Proposal, let
 from curation.composing.spelling import GEQ, Surd, linear, num, over, plus, root, shown, times
 
 _VIETA = "the sum and the product as new variables"
 
 
-def two_points(choices: Random) -> Draft | None:
+def two_points(choices: Random) -> Proposal | None:
     x, y, _ = choices.choice(LETTERS)
     shape = choices.choice(
         [_inverse_squares, _two_denominators, _two_denominators, _cubes, _quotients]
@@ -28,7 +28,7 @@ def _ending(x: str, y: str, s: int, product: Surd) -> str | None:
     )
 
 
-def _inverse_squares(choices: Random, x: str, y: str) -> Draft | None:
+def _inverse_squares(choices: Random, x: str, y: str) -> Proposal | None:
     s, k = choices.randint(1, 10), choices.randint(1, 12)
     half = Fraction(s * s, 2)
     square = half**2 + k * s * s
@@ -56,10 +56,10 @@ def _inverse_squares(choices: Random, x: str, y: str) -> Draft | None:
             + shown(rf"{left} \leq \frac{{2}}{{{num(root(4 * square) + -s * s)}}} = {answer}"),
         ),
     )
-    return Draft(let((x, y), f"{x} + {y} = {s}"), left, r"\leq", answer, answer, moves, closing)
+    return Proposal(let((x, y), f"{x} + {y} = {s}"), left, r"\leq", answer, answer, moves, closing)
 
 
-def _two_denominators(choices: Random, x: str, y: str) -> Draft | None:
+def _two_denominators(choices: Random, x: str, y: str) -> Proposal | None:
     """Each denominator is s^n - d · s^(n-2) · xy, for its own d."""
     s, k, m = choices.choice((1, 1, 2, 3)), choices.randint(1, 4), choices.randint(1, 16)
     below, d, spare = choices.choice(
@@ -83,10 +83,10 @@ def _two_denominators(choices: Random, x: str, y: str) -> Draft | None:
         Move(None, f"We match the first denominator to the second:{shown(f'{left} = {parts}')}"),
         Move(ENGEL, f"By {ENGEL},{shown(f'{parts} {GEQ} {bound} = {answer}')}"),
     )
-    return Draft(let((x, y), f"{x} + {y} = {s}"), left, r"\geq", answer, answer, moves, closing)
+    return Proposal(let((x, y), f"{x} + {y} = {s}"), left, r"\geq", answer, answer, moves, closing)
 
 
-def _cubes(choices: Random, x: str, y: str) -> Draft | None:
+def _cubes(choices: Random, x: str, y: str) -> Proposal | None:
     s, k = choices.randint(2, 6), choices.randint(1, 9)
     if not (closing := _ending(x, y, s, root(k * s))):
         return None
@@ -102,10 +102,10 @@ def _cubes(choices: Random, x: str, y: str) -> Draft | None:
         Move(AM_GM, f"By {AM_GM},{shown(f'p^3 + {num(cube)} + {num(cube)} {GEQ} {3 * k * s}p')}"),
         Move(None, rf"Hence ${left} \geq {answer}$."),
     )
-    return Draft(let((x, y), f"{x} + {y} = {s}"), left, r"\geq", answer, answer, moves, closing)
+    return Proposal(let((x, y), f"{x} + {y} = {s}"), left, r"\geq", answer, answer, moves, closing)
 
 
-def _quotients(choices: Random, x: str, y: str) -> Draft | None:
+def _quotients(choices: Random, x: str, y: str) -> Proposal | None:
     """Homogeneous, in t = x/y + y/x, which is at least 2."""
     k, m, j = (
         choices.choice((1, 1, 1, 2, 3)),
@@ -124,4 +124,4 @@ def _quotients(choices: Random, x: str, y: str) -> Draft | None:
         Move(AM_GM, rf"By {AM_GM}, ${pair} \geq {num(root(4 * k * m))}$, which gives the claim."),
     )
     closing = f"Equality holds when $t = {num(root(Fraction(m, k)))}$, which two ratios give."
-    return Draft(let((x, y)), left, r"\geq", answer, answer, moves, closing)
+    return Proposal(let((x, y)), left, r"\geq", answer, answer, moves, closing)

@@ -6,14 +6,14 @@ import math
 from fractions import Fraction
 from random import Random
 
-from curation.composing.drafts import AM_GM, CAUCHY, Draft, Move
+from curation.composing.proposals import AM_GM, CAUCHY, Move, Proposal
 from curation.composing.spelling import grouped, linear, num, plus, root, shown, times
 
 _COSINES = "the law of cosines"
 _SETTING = "Let $a, b, c$ be the side lengths of a triangle with area $S$"
 
 
-def area(choices: Random) -> Draft | None:
+def area(choices: Random) -> Proposal | None:
     """p a² + q b² + r c² + k ab >= 4 √D · S."""
     p, q = (choices.choice((1, 1, 2, 2, 3, 4, 5, 6, 7, 8)) for _ in range(2))
     r, k = choices.choice((-2, -1, 1, 1, 2, 3, 4, 5)), choices.choice((0, 0, 1, 2, 3, 4, 6))
@@ -41,9 +41,9 @@ def area(choices: Random) -> Draft | None:
     value = num(mean * (r / square))
     closing = rf"Equality holds when $a : b = {ratio}$ and $\cos \gamma = {value}$."
     if choices.random() < 0.5:
-        return Draft(f"{_SETTING}.", side, r"\geq", bound, num(height * 4), moves, closing)
+        return Proposal(f"{_SETTING}.", side, r"\geq", bound, num(height * 4), moves, closing)
     size = choices.choice((1, 2, 4, 6, 8, 12))
     answer = num(height * (Fraction(size, 4) / (square - r * r)))
     moves += (Move(None, rf"As ${side} = {size}$, we get $S \leq {answer}$."),)
     setting = f"{_SETTING} such that ${side} = {size}$."
-    return Draft(setting, "S", r"\leq", answer, answer, moves, closing)
+    return Proposal(setting, "S", r"\leq", answer, answer, moves, closing)

@@ -23,7 +23,7 @@ class Move(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Draft:
+class Proposal:
     # The sentence that gives the letters and their conditions.
     setting: str
     left: str
@@ -51,7 +51,7 @@ class Draft:
 
 
 # Most random choices give nothing, as when a root is irrational or a point leaves the domain.
-Construction = Callable[[Random], Draft | None]
+Construction = Callable[[Random], Proposal | None]
 
 
 def let(letters: Sequence[str], condition: str = "", kind: str = "positive real") -> str:
