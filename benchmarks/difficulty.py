@@ -2,7 +2,7 @@
 
     python benchmarks/difficulty.py DATA --keep FOLDER [--jobs N]
 
-It runs `curate check` on IneqMath's dev split and on the first problems of two collections, and
+It runs `curate check` on IneqMath's dev split and on a textbook's first exercises, and
 scores DATA/responses/*.json. Checks that are in FOLDER are not repeated.
 """
 
@@ -18,8 +18,7 @@ from curation.records.tags import LEVELS
 from curation.support.jsonl import read_lines
 
 CURATE = Path(sys.executable).with_name("curate")
-# A textbook's first exercises, and IMO shortlist problems.
-FIRST = {"dayal": 30, "fimo": 36}
+FIRST_EXERCISES = 30
 
 
 def checked(source: Path, folder: Path, jobs: int) -> list[dict[str, Any]]:
@@ -59,11 +58,10 @@ def main() -> None:
         said = subprocess.run(command, capture_output=True, text=True, check=True).stderr
         print(f"  {' and '.join(kinds)}: {said.splitlines()[-1]}")
 
-    for name, count in FIRST.items():
-        source = folder / f"{name}.jsonl"
-        every = (data / "proofs" / source.name).read_bytes().splitlines(keepends=True)
-        source.write_bytes(b"".join(every[:count]))
-        checked(source, folder, arguments.jobs)
+    source = folder / "dayal.jsonl"
+    every = (data / "proofs" / source.name).read_bytes().splitlines(keepends=True)
+    source.write_bytes(b"".join(every[:FIRST_EXERCISES]))
+    checked(source, folder, arguments.jobs)
 
 
 if __name__ == "__main__":

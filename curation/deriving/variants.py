@@ -113,7 +113,8 @@ def _pushed(
     bound, best = place.bound, place.best
     values = nearby(best, bound.sense == "largest", seed)[:8]
     if worthy:
-        values = [v for v in values if not shows_both_sides(_relation_at(bound, v).statement)]
+        like = with_constant(bound, best)
+        values = [v for v in values if not shows_both_sides(with_constant(bound, v), like)]
     # Pushed too far, the inequality only turns round. Then the nearest value may still do.
     for new in dict.fromkeys([*values[:2], *nearest(best, values)[:1]]):
         question = _relation_at(bound, new)

@@ -14,7 +14,7 @@ from curation.statement.ground import GroundingError, ground, size_parameters
 from curation.statement.model import Statement
 from curation.verification.checker.algebra import Algebra
 from curation.verification.checker.errors import Rejected
-from curation.verification.search.instances import instances
+from curation.verification.search.instances import Instance, instances
 from curation.verification.search.program import Program
 
 # Lagrange's identity in the plane has as many, with both sides multiplied out.
@@ -28,12 +28,15 @@ def dullness(relation: Finding) -> Dullness | None:
     return "plain_identity" if option == "C" and _is_plain_identity(statement) else None
 
 
-def shows_both_sides(statement: Statement) -> bool:
-    """Whether each side wins at one of the first points that anybody tries."""
+def shows_both_sides(statement: Statement, like: Statement | None = None) -> bool:
+    """Whether each side wins at one of the first points that anybody tries.
+
+    Sizes can be slow to find, so they may come from a statement `like` it, with the same domain.
+    """
     signs: set[float] = set()
     with suppress(GroundingError, Rejected):
-        for case in instances(statement)[:2]:
-            plain = case.plain
+        for case in instances(like or statement)[:2]:
+            plain = Instance(statement, case.fixed).plain
             points = tries_of(plain.variables, plain.integers, plain.hypotheses).first
             program = Program([plain.left - plain.right], plain.variables)
             (gap,), (error,) = program.values_and_errors(points)

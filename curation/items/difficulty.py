@@ -5,6 +5,7 @@ So a `hard` item never falls to a shortcut, and one with no short proof is never
 
 from __future__ import annotations
 
+from curation.deriving.worth import shows_both_sides
 from curation.items.shortcuts import shortcuts
 from curation.records.items import Finding, Part
 from curation.records.tags import LEVELS, Difficulty
@@ -41,7 +42,7 @@ def _has_short_proof(finding: Finding) -> bool:
     if verdict.certificate is None or verdict.evidence not in ("certificate", "solver"):
         return False
     if verdict.relation == "F":
-        return True  # Two points.
+        return shows_both_sides(question.statement)  # Other points must be searched for.
     statement = question.statement
     if question.constant:
         statement = with_values(statement, {question.constant: _ANY_CONSTANT})

@@ -66,6 +66,8 @@ def test_a_source_that_is_an_identity_or_has_no_relation(domain, sides, dull):
     )
     (item,) = relations(text, with_variants=False)
     assert item.option in "CF" and item.dull == dull
+    assert dull is None or item.difficulty.level == "easy"
+    assert item.option == "C" or item.difficulty.short_proof == bool(dull)
 
 
 @pytest.mark.parametrize("other", [r"a^2+b^2+5\ge2ab+5", r"3a^2+3b^2\ge6ab"])
