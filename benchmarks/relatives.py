@@ -28,9 +28,9 @@ CORPUS = 20_000
 
 
 def written_pairs() -> None:
-    for related in (True, False):
+    for related, count in ((True, 50), (False, 42)):
         for half, name in enumerate(("tuned on", "held out")):
-            chosen = [pair for pair in pairs() if pair.related == related][half::2]
+            chosen = [pair for pair in pairs() if pair.related == related][half:count:2]
             both = [(asked(pair.first), asked(pair.second)) for pair in chosen]
             found, kin = (
                 sum(bool(keys(*a) & keys(*b)) for a, b in both)

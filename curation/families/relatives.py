@@ -7,7 +7,7 @@ substitution changes them. The claim without its hypotheses has keys too, in its
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -35,6 +35,7 @@ _MORE_FOR_POWERS = 2
 class _Claim:
     # The terms of the left side minus the right side, with their signs.
     terms: Sequence[Expr]
+    on_the_left: int
     # Ways to part the terms into two sides. Without a second side, the first is set against 1.
     partings: Sequence[tuple[Sequence[int], Sequence[int]]]
     # Whether the constant is known, so that the difference is.
@@ -82,7 +83,7 @@ def _claim(plain: Plain, constant: str | None, answer: Answer | None) -> _Claim:
     # A side that is a number changes nothing.
     sides = (sorted(tuple(s) if {*s} & {*varying} else () for s in p)[::-1] for p in partings)
     distinct = dict.fromkeys((one, other) for one, other in sides if one)
-    return _Claim(terms, list(distinct), known or not constant)
+    return _Claim(terms, len(left), list(distinct), known or not constant)
 
 
 def _keys(claim: _Claim, view: View, names: Sequence[str]) -> Iterator[str]:
@@ -106,43 +107,48 @@ def _is_atom(node: Expr) -> bool:
 
 def _keys_in(system: System, claim: _Claim, view: View) -> Iterator[str]:
     system.letters = {**system.letters, **{n: system.of(v) for n, v in view.letters.items()}}
-    values = list(map(system.of, claim.terms))
     given = [[system.part("equation", system.lowest(system.of(e)).top)] for e in view.equations]
-    whole = view.freedom == "any"
-
-    def summed(places: Iterable[int]) -> Ratio:
-        terms = [values[k] for k in places]
-        return reduce(Ratio.__add__, terms) if terms else system.whole(system.one)
-
-    def keys(kind: str, blocks: list[Block], least: int) -> Iterator[str]:
-        shape = system.shape([*blocks, *given])
-        if view.freedom == "powers":
-            least += _MORE_FOR_POWERS
-        if shape.relations < least:
-            return
-        if view.freedom == "reciprocals":
-            shape = system.shape(blocks, fixed=True)
-        yield (kind if whole else CLAIM) + shape.key(scaling=view.freedom != "powers")
-
-    for one, other in claim.partings:
+    for kind, blocks, least in _compared(system, claim, view):
         with suppress(ArithmeticError):
-            ratio = summed(one) * summed(other) ** -1
+            shape = system.shape([*blocks, *given])
+            if "any" in view.freedoms and kind != CLAIM and shape.relations >= least:
+                yield kind + shape.key()
+            if kind == QUOTIENT:
+                least = _OF_A_CLAIM
+            elif kind != CLAIM:
+                continue
+            if "reciprocals" in view.freedoms and shape.relations >= least:
+                yield CLAIM + system.shape(blocks, fixed=True).key()
+            if "powers" in view.freedoms and shape.relations >= least + _MORE_FOR_POWERS:
+                yield CLAIM + shape.key(scaling=False)
+
+
+def _compared(system: System, claim: _Claim, view: View) -> Iterator[tuple[str, list[Block], int]]:
+    """Each kind of key, with its polynomials and the least relations that they must have."""
+    values = list(map(system.of, claim.terms))
+
+    def summed(terms: Sequence[Ratio], empty: int) -> Ratio:
+        return reduce(Ratio.__add__, terms) if terms else system.whole(system.one * empty)
+
+    for parting in claim.partings:
+        with suppress(ArithmeticError):
+            one, other = (summed([values[k] for k in places], 1) for places in parting)
             # Multiplying radicals out hides a square, but shows what a side's square comes to.
-            lowest = system.lowest(ratio)
+            lowest = system.lowest(ratio := one * other**-1)
             for form in (ratio,) if lowest == ratio else (ratio, lowest):
-                yield from keys(
-                    QUOTIENT, [system.quotient(form)], _OF_A_QUOTIENT if whole else _OF_A_CLAIM
-                )
+                yield QUOTIENT, [system.quotient(form)], _OF_A_QUOTIENT
     if not claim.complete:
         return
-    gap = system.lowest(summed(range(len(values))))
-    top, bottom = system.part("top", gap.top), system.part("bottom", gap.bottom)
-    if whole:
-        yield from keys(DIFFERENCE, [[top], [bottom]], _OF_A_DIFFERENCE)
-        if not view.uncalled_for:
-            core = system.part("top", system.split(gap.top)[1])
-            yield from keys(NUMERATOR, [[core]], _OF_A_NUMERATOR)
-    else:
-        # a + 2b + 3c >= 14 is one problem's claim, and a + b + c >= 3 is anybody's.
-        telling = len({abs(c) for c in gap.top.coeffs()}) > 2
-        yield from keys(CLAIM, [[replace(top, scalable=True), bottom]], 0 if telling else 1)
+    left, right = summed(values[: claim.on_the_left], 0), -summed(values[claim.on_the_left :], 0)
+    rooted = system.has_roots(left) or system.has_roots(right)
+    for exponent in (1, *(k for k in (2, 3) if rooted and system.index % k == 0)):
+        gap = system.lowest(left**exponent + -(right**exponent))
+        top, bottom = system.part("top", gap.top), system.part("bottom", gap.bottom)
+        if view.freedoms != ("any",):
+            # a + 2b + 3c >= 14 is one problem's claim, and a + b + c >= 3 is anybody's.
+            telling = len({abs(c) for c in gap.top.coeffs()}) > 2
+            yield CLAIM, [[replace(top, scalable=True), bottom]], 0 if telling else 1
+        if "any" in view.freedoms:
+            yield DIFFERENCE, [[top], [bottom]], _OF_A_DIFFERENCE
+            if not view.uncalled_for:
+                yield NUMERATOR, [[system.part("top", system.split(gap.top)[1])]], _OF_A_NUMERATOR

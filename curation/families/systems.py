@@ -62,6 +62,11 @@ class System(Ring):
             *((factor, count) for count, factor in by_count.items()),
         ]
 
+    def has_roots(self, ratio: Ratio) -> bool:
+        """Other than those of numbers and of monomials."""
+        places = (k for poly in (ratio.top, ratio.bottom) for k in used(poly) if k in self.atoms)
+        return any(self.atoms[k].op == "radical" and not self._number(k) for k in places)
+
     def has_factors_under_roots(self) -> bool:
         radicands = (atom.args[0].top for atom in self.atoms.values() if atom.op == "radical")
         return any(len(_factors(poly)) > 1 for poly in radicands)
@@ -115,7 +120,7 @@ class System(Ring):
         return [replace(part, scalable=True) for part in parts]
 
     def _powers(self, ratio: Ratio) -> _Powers:
-        """Coprime factors with their exponents. A radical factor is a power of its radicand."""
+        """Coprime factors with their exponents, also from inside roots and absolute values."""
         waiting = [
             (factor, Fraction(sign * count))
             for sign, poly in ((1, ratio.top), (-1, ratio.bottom))
@@ -130,6 +135,9 @@ class System(Ring):
             if atom and atom.op == "radical":
                 inner = self._square_free(atom.args[0].top)
                 waiting += [(f, exponent * count / self.index) for f, count in inner]
+                continue
+            if atom and atom.op == "max" and len(atom.args) == 2 and atom.args[0] == -atom.args[1]:
+                waiting += [(f, exponent * n) for f, n in self._powers(atom.args[0])]
                 continue
             for k, (other, others) in enumerate(powers):
                 if not (common := factor.gcd(other)).is_constant():

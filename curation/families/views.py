@@ -6,9 +6,9 @@ A view writes a statement's variables in new ones that use up some of its hypoth
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, get_args
 
 from curation.families.coordinates import centre, corner
 from curation.statement.expr import (
@@ -41,7 +41,7 @@ class View:
     equations: tuple[Expr, ...] = ()
     # Where hypotheses are left out, scaling and powers would make another problem of it:
     # given a + b + c = 3, the sum of 1/(a + 1) tells nothing of that of 1/(a + 2).
-    freedom: Freedom = "any"
+    freedoms: tuple[Freedom, ...] = ("any",)
     # The hypotheses do not call for it, so a like numerator would be no more than an accident.
     uncalled_for: bool = False
 
@@ -55,18 +55,19 @@ def views(plain: Plain) -> Iterator[View]:
     )
     limits = {gap: poly for gap, poly in bounds.items() if poly is None or len(poly) > 1}
     # Under abc >= 1, the case abc = 1 is the heart of the problem.
-    ties = {gap: poly for gap, poly in limits.items() if poly and _ties_the_scale(poly)}
+    ties = {gap: poly for gap, poly in limits.items() if _ties_the_scale(gap, poly)}
     held = equations or (ties if len(ties) == 1 else {})
     given = tuple(held)[:_MOST_EQUATIONS]
 
-    yield View({}, freedom="reciprocals")
-    if all(map(_survives_powers, [*equations.values(), *limits.values()])):
-        yield View({}, freedom="powers")
+    if all(map(_survives_powers, equations.values())):
+        yield View({}, freedoms=("reciprocals", "powers"))
+    else:
+        yield View({}, freedoms=("reciprocals",))
     if held or not limits:
-        yield from _solved(View({}, given), names)
-    if len(given) == 1 and (poly := held[given[0]]):
-        # The other problem may state the range that the elimination leaves.
-        yield from (View(letters, (), "reciprocals") for letters in _eliminations(poly, names))
+        # The other problem may state the range that an elimination leaves.
+        for view in _solved(View({}, given), names):
+            eliminated = len(view.letters) == len(given) == 1
+            yield replace(view, freedoms=get_args(Freedom)) if eliminated else view
 
     linear = [poly for poly in equations.values() if _is_linear(poly)]
     if letters := corner(names, linear, list(filter(_is_linear, bounds.values()))):
@@ -87,7 +88,7 @@ def _solved(view: View, names: Sequence[str]) -> Iterator[View]:
     if not poly:
         return
     for letters in (*_eliminations(poly, names), *_parametrisations(poly, names)):
-        composed = {name: substitute(view.letters.get(name, var(name)), letters) for name in names}
+        composed = {**letters, **{n: substitute(v, letters) for n, v in view.letters.items()}}
         yield from _solved(View(composed, tuple(rest)), names)
 
 
@@ -152,7 +153,7 @@ def _is_linear(poly: Poly | None) -> bool:
 
 
 def _survives_powers(poly: Poly | None) -> bool:
-    """As a >= b, a >= 1 and abc = 1 do."""
+    """As abc = 1 does."""
     return poly is not None and len(poly) == 2 and not sum(poly.coeffs())
 
 
@@ -178,8 +179,10 @@ def _polynomial_parts(plain: Plain, equations: Sequence[Expr]) -> list[Poly]:
     return [poly for poly in polys if poly and not poly.is_constant()]
 
 
-def _ties_the_scale(poly: Poly) -> bool:
-    return len(used(poly)) > 1 and len({sum(monomial) for monomial in poly.monoms()}) > 1
+def _ties_the_scale(gap: Expr, poly: Poly | None) -> bool:
+    """One with roots or functions is taken to."""
+    several_degrees = poly is None or len({sum(monomial) for monomial in poly.monoms()}) > 1
+    return several_degrees and len(free_variables(gap)) > 1
 
 
 def _polynomial(gap: Expr, names: Sequence[str]) -> Poly | None:

@@ -354,7 +354,8 @@ def eliminated(question, draw):
     s = question.statement
     *rest, last = letters = tuple(var(v.name) for v in s.variables)
     for h in s.hypotheses:
-        if h.op == "=" and h.args[0].args == letters and h.args[0].op in ("add", "mul") and rest:
+        given = h.op == "=" and rest and not free_variables(h.args[1])
+        if given and h.args[0].args == letters and h.args[0].op in ("add", "mul"):
             value = h.args[1] - total(rest) if h.args[0].op == "add" else h.args[1] / product(rest)
             others = tuple(other for other in s.hypotheses if other != h)
             question = _with(question, hypotheses=others, variables=s.variables[:-1])
