@@ -2,10 +2,7 @@
 format: 1
 
 # Author, licence, default domain, pinned split and column names, by file. See docs/reference/sources.md.
-sources:
-  files:
-    # curate compose raw/problems/composed/sample.jsonl --count 16 --seed sample --avoid raw/problems/starter
-    composed/sample.jsonl: {split: test}
+sources: {}
 
 verify:
   effort: 1.0      # scales the work of search and provers
@@ -20,7 +17,7 @@ cache:
 split:
   seed: 0
   dev: 0.15  # a share of the families, or a whole number of them; train takes the rest
-  test: 0.2
+  test: 12
   mix:  # of the answers to each split's relation items, reached by choosing among variants
     target: {A: 19, B: 19, C: 5, D: 19, E: 19, F: 19}  # weights
     least: 0.12  # a share outside these limits is reported,
