@@ -25,8 +25,9 @@ from curation.runtime.workers import Limits, Stopped
 from curation.statement.fingerprint import digest
 from curation.statement.model import Answer, Question
 
-# Of this many presentable proposals, only the tidiest goes on.
-_RIVALS = 4
+# Of this many presentable proposals, only the tidiest goes on. The tidiest are few, so the first
+# have the most rivals, and a small set is the better for it.
+_RIVALS = (24, 20, 16, 12, 8, 4)
 # A construction is spent when this many tries, or this many proposals, give nothing new or good.
 _MOST_TRIES, _MOST_REPEATS = 100_000, 25
 # The largest shares of one construction and of one constant.
@@ -121,10 +122,11 @@ def _keys(
 
 def _proposals(construction: Construction, choices: Random) -> Iterator[Proposal]:
     seen: set[str] = set()
-    repeats = 0
+    repeats = given = 0
     while repeats < _MOST_REPEATS:
+        wanted = _RIVALS[min(given // 2, len(_RIVALS) - 1)]
         made = filter(None, (construction(choices) for _ in range(_MOST_TRIES)))
-        rivals = sorted(islice(filter(is_presentable, made), _RIVALS), key=clutter)
+        rivals = sorted(islice(filter(is_presentable, made), wanted), key=clutter)
         if not rivals:
             return
         repeats += 1
@@ -133,7 +135,7 @@ def _proposals(construction: Construction, choices: Random) -> Iterator[Proposal
             # Renamed letters give the same problem, which is not worth verifying twice.
             if not seen & (keys := family_keys(question)) and not is_guessed(question):
                 seen |= keys
-                repeats = 0
+                repeats, given = 0, given + 1
                 yield proposal
                 break
 

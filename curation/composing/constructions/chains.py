@@ -108,8 +108,13 @@ def _chain(
     if sum(value.rational in range(_GUESSED) for value in extreme.values()) >= size - 1:
         return None
     found.sort(key=lambda estimate: (min(estimate.slopes), len(estimate.slopes)))
-    terms = [[times(k, x) for x, k in own.items()], [estimate.term for estimate in found]]
-    left = plus(t for part in terms[:: -1 if "^" in found[0].term[:4] else 1] for t in part)
+    terms = [(len(e.slopes), min(e.slopes), e.term) for e in found]
+    left = plus(
+        term
+        for *_, term in sorted(
+            [*((1, x, times(k, x)) for x, k in own.items()), *terms], key=lambda t: t[:2]
+        )
+    )
     # A setter tunes the condition, and leaves the sum plain.
     if len(found) + len(own) > 3 or len(_COEFFICIENT.findall(left)) > 2:
         return None
