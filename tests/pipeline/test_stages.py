@@ -1,6 +1,7 @@
 import json
 import shutil
 from contextlib import chdir
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -88,7 +89,9 @@ def test_bad_params_stop_the_run_with_one_sentence(tmp_path, text, message):
 
 def test_the_shipped_limits_are_the_defaults():
     assert load_params(ROOT / "params.yaml").verify == Params().verify
-    assert load_params(ROOT / "params.yaml").split == Params().split
+    # The starter has a few hard problems, and its test split is made of those.
+    split, usual = load_params(ROOT / "params.yaml").split, Params().split
+    assert replace(split, test=usual.test, least_difficulty=usual.least_difficulty) == usual
 
 
 @pytest.mark.slow
