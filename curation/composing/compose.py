@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing
@@ -30,6 +31,8 @@ from curation.statement.model import Answer, Question
 _RIVALS = (24, 20, 16, 12, 8, 4)
 # A construction is spent when this many tries, or this many proposals, give nothing new or good.
 _MOST_TRIES, _MOST_REPEATS = 100_000, 25
+# Few variations of a problem turn out well, so more of those may fail in a row.
+_MOST_VARIATIONS = 100
 # The largest shares of one construction and of one constant.
 _ONE_CONSTRUCTION, _ONE_CONSTANT = 5, 25
 
@@ -76,6 +79,7 @@ class Composer:
         by_constant: Counter[str] = Counter()
         failures: Counter[str] = Counter()
         taken, done = _keys(family_keys, [*self.originals, *self.avoided]), set[str]()
+        taken |= _lone_squares()
         shunned = _keys(relative_keys, self.avoided)
         outcomes = map_limited(_screen, _in_turn(streams, done), Limits(), self.processes)
         with closing(outcomes):
@@ -99,7 +103,8 @@ class Composer:
                     yield Composed(name, outcome)
                 if by_construction.total() == count:
                     return
-                if by_construction[name] == most or failures[name] == _MOST_REPEATS:
+                patience = _MOST_REPEATS if name in CONSTRUCTIONS else _MOST_VARIATIONS
+                if by_construction[name] == most or failures[name] == patience:
                     done.add(name)
 
     def _streams(self) -> dict[str, Iterator[Proposal | Variation]]:
@@ -118,6 +123,14 @@ def _keys(
     keys: Callable[[Question, Answer | None], set[str]], readings: Sequence[Reading]
 ) -> set[str]:
     return {key for one in readings for q in one.questions for key in keys(q, one.answer)}
+
+
+def _lone_squares() -> set[str]:
+    """The families of (pa - qb)² times a positive factor, which every textbook has."""
+    pairs = ((p, q) for q in range(1, 7) for p in range(1, q + 1) if math.gcd(p, q) == 1)
+    claims = (rf"${p * p}a^2 + {q * q}b^2 \ge {2 * p * q}ab$" for p, q in pairs)
+    questions = (read(f"Let $a, b > 0$. Prove that {claim}.")[0] for claim in claims)
+    return {key for question in questions for key in family_keys(question)}
 
 
 def _proposals(construction: Construction, choices: Random) -> Iterator[Proposal]:
@@ -147,7 +160,7 @@ def _variations(
 ) -> Iterator[Variation]:
     seen: set[Question | None] = {None}
     repeats = 0
-    while repeats < _MOST_REPEATS * 4:
+    while repeats < _MOST_VARIATIONS:
         name, question = choices.choice(questions)
         repeats += 1
         if (bound := vary(question, choices)) not in seen and bound:
@@ -172,6 +185,6 @@ def _screen(job: _Job, _checkpoint: object) -> Screened | Fault:
     _, given = job
     if isinstance(given, Proposal):
         return screen(given)
-    if not (proposal := proposed(given, BUDGET)):
-        return "not_certified"
+    if not isinstance(proposal := proposed(given, BUDGET), Proposal):
+        return proposal
     return screen(proposal) if is_presentable(proposal) else "untidy"

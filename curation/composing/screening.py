@@ -24,7 +24,14 @@ from curation.verification.checker.lengths import classical_length, steps_of
 
 # Why a proposal is thrown away.
 Fault = Literal[
-    "unreadable", "shortcut", "not_certified", "not_sharp", "short_proof", "false_step", "untidy"
+    "unreadable",
+    "shortcut",
+    "not_certified",
+    "not_sharp",
+    "short_proof",
+    "false_step",
+    "no_solution",
+    "untidy",
 ]
 # Half of a build's, so that what passes here does not sit at the edge of what a build proves.
 BUDGET = Budget(0.5)

@@ -8,6 +8,7 @@ from itertools import combinations
 from random import Random
 
 from curation.composing.proposals import Move, Proposal
+from curation.composing.screening import Fault
 from curation.deriving.constants import free_letter
 from curation.deriving.placement import candidates, with_constant
 from curation.records.items import Finding
@@ -72,9 +73,11 @@ def _weighted(term: Expr, k: int) -> Expr:
 
 
 def _reweighted(formula: Expr, choices: Random) -> Expr:
-    return formula.with_args(
-        _weighted(t, k) if (k := choices.choice((1, 1, 2, 3, 4))) > 1 else t for t in formula.args
-    )
+    """One term keeps its weight and another does not, or the sum would only be scaled."""
+    more = choices.choices((1, 1, 2, 3, 4), k=len(formula.args) - 2)
+    weights = choices.sample([1, choices.choice((2, 3, 4)), *more], len(formula.args))
+    pairs = zip(formula.args, weights, strict=True)
+    return formula.with_args(_weighted(term, k) if k > 1 else term for term, k in pairs)
 
 
 def other_weights(question: Question, choices: Random) -> Question | None:
@@ -166,7 +169,7 @@ VARIATIONS: dict[str, Callable[[Question, Random], Question | None]] = {
 }
 
 
-def proposed(variation: Variation, budget: Budget) -> Proposal | None:
+def proposed(variation: Variation, budget: Budget) -> Proposal | Fault:
     """With the best constant, and a proof written from its certificate. This needs a worker."""
     from curation.solutions.writing import written_proofs
     from curation.verification.verify import verify
@@ -174,9 +177,9 @@ def proposed(variation: Variation, budget: Budget) -> Proposal | None:
     bound = variation.bound
     verdict = verify(bound, None, budget)
     if (verdict.verdict, verdict.evidence) != ("confirmed", "certificate") or not verdict.constant:
-        return None
+        return "not_certified"
     if not (proofs := written_proofs(Finding(bound, verdict), budget)):
-        return None
+        return "no_solution"
     statement = with_constant(bound, verdict.constant)
     return Proposal(
         domain_text(statement),

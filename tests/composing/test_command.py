@@ -33,6 +33,7 @@ def composed(name, *arguments):
     return lines(Path(name))
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_problems_again_and_is_not_in_them():
     quick = ("--count", "1", "--only", "boundary")
     first = composed("a.jsonl", *quick, "--seed", SECRET)
@@ -99,12 +100,14 @@ def test_another_seed_gives_others_and_what_is_avoided_does_not_come_again():
 
 @pytest.mark.slow
 def test_a_varied_problem_names_its_original_and_has_a_sharp_constant():
-    problem = r"Let $a, b, c > 0$. Prove that $\sum_{cyc} \frac{a}{b + c} \ge \frac32$."
-    Path("mine.jsonl").write_text(json.dumps({"id": "nesbitt", "problem": problem}))
-    varying = ("--vary", "mine.jsonl", "--only", "other_weights", "--only", "new_constraint")
+    problem = r"Let $a, b, c > 0$ with $a + b + c = 3$. Prove that $a^2 + b^2 + c^2 + abc \ge 4$."
+    Path("mine.jsonl").write_text(json.dumps({"id": "mine", "problem": problem}))
+    varying = ("--vary", "mine.jsonl", "--only", "new_constraint")
     (row,) = composed("a.jsonl", "--count", "1", "--seed", "1", *varying)
-    assert row["varies"] == "nesbitt"
-    assert curation.verify(row["problem"]).evidence == "certificate"
+    assert row["varies"] == "mine"
+    bound = next(item for item in curation.make_items(row["problem"]) if item.type == "bound")
+    assert bound.evidence == "certificate"
+    assert f"geq {bound.answer.strip('$').removeprefix('C = ')}." in row["problem"]
 
 
 @pytest.mark.slow

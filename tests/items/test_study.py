@@ -65,6 +65,7 @@ def test_a_given_answer_is_checked(text, answer, verdict):
     assert part.claim.verdict.verdict == verdict
 
 
+@pytest.mark.slow
 def test_a_constant_with_no_formula_in_n_may_be_the_best_for_all_n():
     text = r"Let $x_1,\dots,x_n\ge0$, where $n\ge2$ and $x_1+\cdots+x_n=1$. Prove that "
     bound = made(problem(text + r"$x_1x_2+x_2x_3+\cdots+x_nx_1\le\frac12$."))[0]

@@ -36,7 +36,8 @@ def built(workspace, problems, jobs, **environment):
     return {str(path.relative_to(workspace)): path.read_bytes() for path in files}
 
 
-@pytest.mark.parametrize("problems", [TIES, pytest.param(None, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("problems", [TIES, None])
 def test_another_processor_builds_the_same_bytes(tmp_path, problems):
     here = built(tmp_path / "here", problems, jobs=2, PYTHONHASHSEED="1")
     there = built(tmp_path / "there", problems, jobs=1, **OTHER_PROCESSOR)
