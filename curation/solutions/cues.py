@@ -26,10 +26,11 @@ CLAUSE = re.compile(
     r"|choos\w+|pick\w*|consider\w*|try|trying|test\w*|plug\w*|fix\w*|writ(?:e|ing)|parametri\w+"
     r"|notations?|change of variables?|example|instance)"
     r"|(?P<if>(?:if and )?only if|iff?|when(?:ever)?|provided|unless|otherwise|as long as"
+    r"|else|at the (?:minim|maxim|extrem|optim)\w+"
     r"|(?<!this )(?<!that )(?<!our )(?<!each )(?<!either )(?<!any )(?<!every )(?<!which )"
     r"(?<!equality )(?:sub)?case|as(?= (?:\w+ ){0,4}(?:approach|tend|grow|increase|get|become)))"
     rf"|(?P<for>(?:for|at|on|in|(?<!run )(?<!runs )over|under)(?={_FORMULA})"
-    r"|for(?= (?:all|every|any|each|some|fixed|positive|non-?negative|real|very|sufficiently"
+    r"|for(?= (?:all|every|any|each|some|fixed|positive|(?:non-?)?negative|real|very|sufficiently"
     r"|large|small|even|odd))"
     r"|(?:on|in|for) the (?:\w+ )?(?:interval|range|domain|boundary)|under the (?:\w+ )?\w+tions?)"
     r"|(?P<with>where(?! (?:we|the (?:last|first|second)|equality))|with|such that|so that"
@@ -58,6 +59,11 @@ IN_GENERAL = any_of(
 THEOREM = any_of(
     r"[AQ]\W?M\W{1,3}[GHA]\W?M|Cauchy|H[oö]lder|Jensen|Schur|Cheb\w+|Titu|Nesbitt|Muirhead"
     r"|Minkowski|Bernoulli|power mean|rearrangement|Engel|Radon|Karamata|Maclaurin|arithmetic mean"
+)
+# A relation after one of these is derived, and is no heading of a case.
+DERIVED = any_of(
+    r"so|thus|hence|then|therefore|gives?|yields?|implies|follows|get|obtain|have|find|since|because"
+    r"|clearly|obviously|note|know|means|conclude"
 )
 EQUALITY = any_of(
     r"equality|equalities|attained|achieved|occurs?|reached|sides are equal|proportional|tight"
@@ -150,7 +156,9 @@ SIGN = re.compile(r"\b(?:(?P<weak>non-?negative)|positive)\b", re.IGNORECASE)
 CHOICE = any_of(
     r"pigeonhole|dirichlet|(?:one|two|three) of (?:the|them|these)|at (?:least|most) (?:one|two)"
     r"|(?:re)?order(?:ing)? (?:the|them)|(?:re)?arrange the (?:numbers|variables)|induct\w+"
-    r"|by contradiction|contrapositi\w+|sort(?:ed)? (?:the|them)|(?:de|in)creasing order"
+    r"|(?:by|of|for|towards? a) contradiction"
+    r"|some (?:variable|number|index)|contrapositi\w+|sort(?:ed)? (?:the|them)|(?:de"
+    r"|in)creasing order"
     r"|(?:largest|smallest|greatest|least|biggest) (?:number|variable|one|among|to)"
     r"|(?:smooth|mix)ing"
 )

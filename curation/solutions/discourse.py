@@ -28,6 +28,8 @@ _ASSIGNMENT = re.compile(
 _BROKEN = re.compile(r"(?:[-+=<>]|\\[lg]eq?|\\in)\s*\Z")
 _LIMIT = re.compile(r"\\(?:to|rightarrow|mapsto|approx|ll|gg|sim)(?![a-z])|[→≈]")
 _TENDS = re.compile(r"(?:\\to|\\rightarrow|→)(?![a-z])\s*[-+]?(?:\d|\\infty|∞)")
+_INTERVAL = re.compile(r"\s*(?:\\left)?[\[(][^,]+,[^,]+[\])]\s*\Z")
+_SELF_EXPLAINING = ("otherwise", "else", "as", "at the")
 _LOOK_AHEAD = 3000  # characters, for the words that say that a goal is reached
 
 
@@ -134,6 +136,8 @@ def _clauses(prose: Prose, start: int, end: int) -> list[Clause]:
                 clause.formulas[-1] += f" {formula}"  # as in $a + b +$ $c$
                 continue
             if clause.role != "then" and _leaves(clause, between, formula):
+                own, _, between = between.rpartition(",")
+                clause.words += own
                 clauses.append(Clause("then", "", mark.start() - len(between)))
             clauses[-1].words += between + MATHS
             clauses[-1].formulas.append(formula)
@@ -181,7 +185,9 @@ def _supposition(
     if not relations:
         declares = bool(clause.formulas) and role in ("let", "for", "with")
         content = re.search("[A-Za-z]", cues.FILLER.sub("", said))
-        unsaid |= role in ("assume", "if") and bool(content or clause.cue in ("otherwise", "as"))
+        in_words = content or clause.formulas or clause.cue.startswith(_SELF_EXPLAINING)
+        unsaid |= role in ("assume", "if") and bool(in_words)
+        unsaid |= role == "for" and any(map(_INTERVAL.match, clause.formulas))
         if role == "set" and not re.search(r"equal|zero|same|large|small|to be", said):
             return None
         if not unsaid and not declares and role != "assume":
