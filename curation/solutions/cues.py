@@ -16,6 +16,7 @@ CLAUSE = re.compile(
     r"\b(?:(?P<then>then|so(?! that)|thus|hence|therefore|consequently|since|because|by(?! sym)"
     r"|which|we (?:\w+ly |also |now |can |will |then )?(?:have|get|obtain|find|see|know|deduce"
     r"|conclude|arrive|need|want|must|use|apply)|gives?|yields?|leads?|implies|means|shows|follows|becomes?"
+    r""
     r"|reduces|simplifies|reads|turns|transforms|results|suffices|enough|remains|equivalent"
     r"|i\.e|that is|note|notice|observe|clearly|obviously|states|holds|is true|into|left with"
     r"|(?:let(?: us|'s|’s)|if (?:we|you|one))(?! (?:\w+ ){0,2}?(?:assume|suppose)))"
@@ -63,7 +64,10 @@ THEOREM = any_of(
 # A relation after one of these is derived, and is no heading of a case.
 DERIVED = any_of(
     r"so|thus|hence|then|therefore|gives?|yields?|implies|follows|get|obtain|have|find|since|because"
-    r"|clearly|obviously|note|know|means|conclude"
+    r""
+    r"|clearly|obviously|note|know|means|conclude|by|from|i\.e|is|see|deduce|show|prove|equivalent\w*"
+    r""
+    r"|becomes|also|similarly|analogously|observe|recall|now|indeed|moreover|but|\w+ing"
 )
 EQUALITY = any_of(
     r"equality|equalities|attained|achieved|occurs?|reached|sides are equal|proportional|tight"
@@ -157,10 +161,11 @@ CHOICE = any_of(
     r"pigeonhole|dirichlet|(?:one|two|three) of (?:the|them|these)|at (?:least|most) (?:one|two)"
     r"|(?:re)?order(?:ing)? (?:the|them)|(?:re)?arrange the (?:numbers|variables)|induct\w+"
     r"|(?:by|of|for|towards? a) contradiction"
+    r"|(?:until|so that) .{0,30}(?:larg|small|great|bigg)est"
     r"|some (?:variable|number|index)|contrapositi\w+|sort(?:ed)? (?:the|them)|(?:de"
     r"|in)creasing order"
     r"|(?:largest|smallest|greatest|least|biggest) (?:number|variable|one|among|to)"
-    r"|(?:smooth|mix)ing"
+    r"|(?:smooth|mix|permut)ing"
 )
 REDUCTION = any_of(
     r"(?:suffices|sufficient|enough|remains|need) to (?:consider|treat)|only (?:to )?consider"

@@ -137,7 +137,7 @@ class Walk:
         return unproved, None
 
     def _is_a_condition(self, move: Claim, claim: Expr, words: str) -> bool:
-        """An equation is as often one to solve as an identity, and a > 1 often heads a case."""
+        """An equation is as often one to solve as an identity, and a short one may head a case."""
         letters = [side.op in ("var", "entry") for side in claim.args]
         is_short = sum(1 for _ in walk(claim)) <= _SHORT
         is_premise = cues.PREMISE.match(self.prose.words, move.link.end) and not cues.BY.search(
@@ -149,8 +149,7 @@ class Walk:
             link = move.link
             start = max(cut for cut in self.prose.starts if cut <= link.start)
             is_derived = cues.DERIVED.search(self.prose.words, start, link.start)
-            is_bound = any(letters) and not all(map(_has_letters, claim.args))
-            return all(letters) or (is_bound and link is move.chain[0] and not is_derived)
+            return all(letters) or (is_short and len(move.chain) == 1 and not is_derived)
         chain, place = move.chain, move.chain.index(move.link)
         estimate = any(link.relation != "=" for link in chain)
         if self._posed & set(chain) or (any(letters) and not (estimate and place)):

@@ -138,6 +138,9 @@ def test_a_turned_sign_is_refuted_in_its_context(problem, text):
         (SUM, r"For the sake of contradiction, $abc > 1$. Then $a^2 + b^2 < 2ab$. So $1 < abc$."),
         (REAL, r"If $x$ is negative, $-x > 0$."),
         (REAL, r"For negative $x$ this is clear, as $-x > 0$."),
+        (REAL, r"1) $x^2 \ge 1$. Then $x^4 \ge x^2$."),
+        (FREE, r"We can arrange that $a + b \ge 2c$. So $(a + b)^2 \ge 4c^2$."),
+        (FREE, r"Rotate the variables until $a$ is biggest. So $a^2 \ge bc$."),
         # Letters that nothing fixes, and doubtful notation.
         (SUM, r"We have $R \ge 2r$."),
         (SUM, r"We get $9 = a^2 + b^2 + c^2 + k$, where $k > 0$. So $k < 9$."),
