@@ -6,10 +6,10 @@ code:
   ingest: ab5e322f975a85d2
   read: 647a3592eb0b2488
   verify: 399e87e7d17e9397
-  items: bba2697a3b10317d
+  items: 53f3ed7c5c738bdb
   tag: ab7a3b25520b007b
   split: 45041cd37ff6c9ad
-  review: 3902453753165d07
+  review: edec54205158c8d7
   release: fcf28177ccd8027a
   report: e3f7f6e2b4fe88ee
 files:
