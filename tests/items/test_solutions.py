@@ -82,6 +82,7 @@ def test_a_solution_that_names_its_option_stays_with_that_option():
         ),
     ],
 )
+@pytest.mark.slow
 def test_the_ending_of_a_bound_says_what_the_evidence_shows(text, said, status):
     bound = made(problem(text, solutions=("Expand.",)))[0]
     assert [words for words in said if words not in " ".join(bound.ending)] == []

@@ -83,6 +83,7 @@ def test_a_second_run_computes_nothing_and_writes_the_same(cold, computed):
     assert not computed
 
 
+@pytest.mark.slow
 def test_workers_write_the_same(cold, computed, monkeypatch):
     forget()
     monkeypatch.setattr(incremental, "_SECONDS_ALONE", 0)

@@ -38,6 +38,7 @@ CYCLE = r"$x_1,\ldots,x_n$ be positive reals, with $x_{n+1}=x_1$ and $x_{n+2}=x_
         ("Let $a,b>0$.", r"a^{2.7183a}+b^{2.7183b}\ge a^{2.7183b}+b^{2.7183a}", "beyond_reach"),
     ],
 )
+@pytest.mark.slow
 def test_a_false_claim_that_search_cannot_refute_is_undecided(domain, claim, reason):
     verdict = judged(f"{domain} Prove that ${claim}$.")
     assert (verdict.verdict, verdict.reason, verdict.evidence) == ("undecided", reason, None)
@@ -57,6 +58,7 @@ def test_a_false_claim_that_search_cannot_refute_is_undecided(domain, claim, rea
         (r"Let $a,b,c>0$ with $a+b+c=\sqrt[7]a+\sqrt[7]b+\sqrt[7]c$.", r"a^ab^bc^c\ge1", "B"),
     ],
 )
+@pytest.mark.slow
 def test_a_true_claim_that_search_covers_is_not_refuted(domain, claim, option, without_theorems):
     verdict = judged(f"{domain} Prove that ${claim}$.")
     assert (verdict.verdict, verdict.evidence, verdict.relation) == ("confirmed", "numeric", option)
@@ -82,6 +84,7 @@ def test_a_step_of_1_between_integers_is_proved():
         ("$0<k<1$ be a given real number", r"0\le x\le0.99"),
     ],
 )
+@pytest.mark.slow
 def test_a_formula_must_be_sharp_over_the_whole_range_of_its_parameter(given, domain):
     verdict = judged(f"Let {given} and let ${domain}$. Find the minimum of $x^2-2kx$.", "-k^2")
     assert (verdict.verdict, verdict.reason) == ("wrong", "not_sharp")

@@ -40,6 +40,7 @@ WHOLE = "Let $n$ be a positive integer."
         (r"Let $x_1,\dots,x_n>0$ with sum 1. Prove that $\prod_{i=1}^n(1+x_i)<2.71$.", "n", "400"),
     ],
 )
+@pytest.mark.slow
 def test_a_late_failure_is_found(text, name, value):
     (question,), verdict = read(text), judged(text)
     assert (verdict.verdict, point_text(verdict.witness)[name]) == ("wrong", value)
@@ -52,6 +53,7 @@ def test_a_chain_of_conditions_is_not_searched_at_length():
     assert not far.longer(question.statement, "<=")
 
 
+@pytest.mark.slow
 def test_a_failure_too_large_to_check_is_not_confirmed():
     verdict = judged(WHOLE + r" Prove that $1.001^n<n^{10}+2$.")
     assert (verdict.verdict, verdict.reason) == ("undecided", "beyond_reach")

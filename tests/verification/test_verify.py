@@ -236,6 +236,7 @@ def test_a_refutation_keeps_the_claim_that_it_rests_on():
     assert check_holding(statement, claim["relation"], claim["proof"]) == "certificate"
 
 
+@pytest.mark.slow
 def test_an_answer_is_not_proved_by_fitting_the_first_few_n():
     text = bound(N_POSITIVE + " with sum $n$.", "largest", r"\sum_{i=1}^n x_i^3 \ge Cn")
     assert judged(text, "1").evidence == "certificate"
