@@ -3,15 +3,15 @@ format: 1
 package: 0.1.0
 libraries: 9f75384bdfde66c6
 code:
-  ingest: ab5e322f975a85d2
-  read: 647a3592eb0b2488
-  verify: 399e87e7d17e9397
-  items: 53f3ed7c5c738bdb
-  tag: ab7a3b25520b007b
-  split: 45041cd37ff6c9ad
-  review: edec54205158c8d7
-  release: fcf28177ccd8027a
-  report: e3f7f6e2b4fe88ee
+  ingest: bfcf12d6fd315c13
+  read: 0e53600ce35948e3
+  verify: 526e791d7ccd2ed8
+  items: 0be27d3fe3a592aa
+  tag: 2c1cb694b9a27a10
+  split: f78fc31e98eac410
+  review: a97de4d1980a978b
+  release: 0179d8597031ea7e
+  report: c49b95337c7a4a63
 files:
   dvc.yaml: 065b9d7525623487
   pipelines/review/dvc.yaml: 7c41c33cc2ef98b1

@@ -14,18 +14,16 @@ from curation.deriving.placement import candidates, with_constant
 from curation.records.items import Finding
 from curation.records.verdicts import Budget
 from curation.statement.expr import (
-    PERMUTED,
     WEAK,
     Expr,
     compare,
     free_variables,
     number,
     product,
-    rewrite,
     total,
     var,
     walk,
-    written_out,
+    without_cycles,
 )
 from curation.statement.latex import RELATION_SIGNS, latex
 from curation.statement.model import Question, Statement
@@ -55,10 +53,9 @@ def _bound(question: Question, statement: Statement) -> Question | None:
 
 
 def _spelled(statement: Statement) -> Statement:
-    def spell(side: Expr) -> Expr:
-        return rewrite(side, lambda node: written_out(node) if node.op in PERMUTED else node)
-
-    return replace(statement, left=spell(statement.left), right=spell(statement.right))
+    return replace(
+        statement, left=without_cycles(statement.left), right=without_cycles(statement.right)
+    )
 
 
 def _weighted(term: Expr, k: int) -> Expr:

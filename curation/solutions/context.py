@@ -16,17 +16,15 @@ from curation.solutions.setting import Setting, setting_of
 from curation.solutions.terms import Notation
 from curation.statement import triangle
 from curation.statement.expr import (
-    PERMUTED,
     PI,
     TRIGONOMETRIC,
     Expr,
     compare,
     free_variables,
     operands,
-    rewrite,
     var,
     walk,
-    written_out,
+    without_cycles,
 )
 from curation.statement.model import Question, Statement, Variable
 from curation.verification.checker.errors import Rejected
@@ -181,4 +179,4 @@ def _conditions(statement: Statement) -> list[Expr]:
         _, conditions, letters = triangle.spell_out(statement.triangle)
         found[:0] = [*conditions, *(compare(var(n), "=", value) for n, value in letters.items())]
     found += (part for h in statement.hypotheses for part in operands(h, "and"))
-    return [rewrite(c, lambda n: written_out(n) if n.op in PERMUTED else n) for c in found]
+    return list(map(without_cycles, found))

@@ -274,6 +274,11 @@ def written_out(cycle: Expr) -> Expr:
     return total(terms) if cycle.op.endswith("sum") else product(terms)
 
 
+def without_cycles(expr: Expr) -> Expr:
+    """With each cyclic or symmetric sum and product written out."""
+    return rewrite(expr, lambda node: written_out(node) if node.op in PERMUTED else node)
+
+
 _LARGEST_POWER_BITS = 1 << 16
 _numeral: Callable[[str], Fraction] = lru_cache(maxsize=1024)(Fraction)
 

@@ -16,11 +16,10 @@ from curation.statement.expr import (
     free_variables,
     moves,
     operator,
-    rewrite,
     substitute,
     var,
     walk,
-    written_out,
+    without_cycles,
 )
 from curation.statement.model import Triangle
 
@@ -91,10 +90,7 @@ def _check_abbreviations(draft: Draft, moving: list[str]) -> None:
 
 
 def _keeps_its_value(value: Expr, cycle: Expr) -> bool:
-    def spelled(formula: Expr) -> Expr:
-        return rewrite(formula, lambda node: written_out(node) if node.op in PERMUTED else node)
-
-    sampler, plain = Sampler(), spelled(value)
+    sampler, plain = Sampler(), without_cycles(value)
     try:
         return len({sampler.value(substitute(plain, m), {}, None) for m in moves(cycle)}) == 1
     except NoValue:
