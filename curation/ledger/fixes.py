@@ -21,7 +21,7 @@ FAILED = "fix_failed"
 
 def proposed(problem: Problem, history: History) -> Iterator[Problem]:
     """The problem as each fix has it, the newest first."""
-    known = set()
+    known, stated = set(), problem.formal or problem.text
     for decision in reversed(history.standing_about([problem.id])):
         fix = decision.fix
         if not (fix and decision.objects and fix.source == problem.statement_hash):
@@ -33,6 +33,7 @@ def proposed(problem: Problem, history: History) -> Iterator[Problem]:
                 formal=fix.statement or fix.item or problem.formal,
                 answer=fix.answer or problem.answer,
                 fix=name,
+                former=problem.former or (stated if fix.statement else None),
             )
 
 

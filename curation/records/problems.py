@@ -64,6 +64,8 @@ class Problem:
     notes: tuple[str, ...] = ()
     # The id of the problem that this one varies. The two are relatives.
     varies: str | None = None
+    # The statement as it stood before a reviewer or the curator restated it.
+    former: str | None = None
 
     # Stored decisions depend on these two recipes. Spacing and line ends are no part of them.
     @property

@@ -7,6 +7,7 @@ from typing import Literal
 
 from curation.records.items import Item
 from curation.records.problems import Problem, SetAside, Split
+from curation.records.repairs import Repair
 
 # The parts of the queue, the most urgent first.
 Need = Literal["dev_and_test", "weak_evidence", "set_aside", "rest"]
@@ -67,6 +68,8 @@ class Case:
     alerts: tuple[str, ...] = ()
     # Those who have decided on it as it stands, in lower case. Not for the screen.
     decided: tuple[str, ...] = ()
+    # For a problem that is false or ill posed, the best first.
+    repairs: tuple[Repair, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
