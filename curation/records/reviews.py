@@ -40,6 +40,9 @@ class Ticket:
     targets: tuple[Target, ...]
     # A hash of each source problem, solutions included.
     written: tuple[str, ...]
+    # For a family in dev or test: that split, and the key of the item that it shows there.
+    split: Split | None = None
+    shown: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +124,9 @@ class Decision:
     settles: bool = False
     # Names the annotation, in the state in which it was pulled, so that it is recorded once.
     origin: str = ""
+    # As in `Ticket`. An approved family stays there.
+    split: Split | None = None
+    shown: str | None = None
 
     @property
     def objects(self) -> bool:

@@ -143,7 +143,11 @@ def _ticket(seen: str, sources: Sequence[Source], items: Sequence[Item]) -> Tick
             Target(f"Item {number}", problem, hashes[problem], item.problem, item.answer)
         )
     written = {p.written_hash for source in sources for p in (source.original, source.in_force)}
-    return Ticket(seen, tuple(targets), tuple(sorted(written)))
+    ticket = Ticket(seen, tuple(targets), tuple(sorted(written)))
+    if not items or items[0].split == "train":
+        return ticket
+    shown = next((item.key for item in items if not item.held_back), None)
+    return replace(ticket, split=items[0].split, shown=shown)
 
 
 def _need(items: Sequence[Item]) -> Need:

@@ -22,6 +22,7 @@ def decide(ticket: Ticket, entry: Entry, reviewer: str, time: str) -> Decision:
     statement, answer = ((text or "").strip() or None for text in (entry.statement, entry.answer))
     target = ticket.targets[0]
     plain = Decision(FORMAT, target.problem, ticket.seen, reviewer, entry.decision, time, reason)
+    plain = replace(plain, split=ticket.split, shown=ticket.shown)
     if entry.decision == "reject":
         return replace(plain, reason=reason or "No reason was given.")
     if entry.decision == "accept":

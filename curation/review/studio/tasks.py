@@ -87,7 +87,8 @@ def sealed(data: dict[str, Any]) -> dict[str, Any]:
 
 
 def _ticket_text(ticket: Ticket) -> str:
-    return json.dumps(to_json(ticket))
+    """Without the fields that are not set, so that a new one retires no task that lacks it."""
+    return json.dumps({name: part for name, part in to_json(ticket).items() if part is not None})
 
 
 def _seal(data: dict[str, Any]) -> str:
