@@ -164,6 +164,8 @@ def _by_authors(
                 Solution(source.id, authored.text, status, note, link, opening, authored.language)
             )
     unsolved = _ALL_FLAWED if source.solutions and not sound else None
+    if unsolved and not any(authored.refuted for authored in source.solutions):
+        unsolved = "Its source's solution is for a former statement, and is left out."
     if not solutions and any(not authored.text for authored in sound):
         unsolved = "Its source's solution has no text that can be published."
     return Solved(ending, best_first(solutions), unsolved)

@@ -9,6 +9,7 @@ from curation.records.steps import Step
 
 # In the folder of the stage `items`: each problem's id, and its `solutions` as `Authored`.
 CHECKED = "solutions.jsonl"
+OUTDATED = "It was written for the former statement, and its steps do not lead to the new one."
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +22,8 @@ class Authored:
     steps: tuple[Step, ...] = ()
     # Why the step checker gave nothing.
     unchecked: str | None = None
+    # It was written for a statement that has changed, and is not shown to prove the new one.
+    outdated: bool = False
 
     @property
     def refuted(self) -> tuple[Step, ...]:
@@ -28,10 +31,14 @@ class Authored:
 
     @property
     def status(self) -> Literal["complete", "partial", "flawed"]:
-        return "flawed" if self.refuted else "partial" if self.faults else "complete"
+        if self.refuted or self.outdated:
+            return "flawed"
+        return "partial" if self.faults else "complete"
 
     @property
     def note(self) -> str | None:
+        if self.outdated and not self.refuted:
+            return OUTDATED
         sentences = map(refutation, self.refuted[:1]) if self.refuted else self.faults
         return " ".join(filter(None, (*sentences, self.unchecked))) or None
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from curation.records.problems import Place, SetAside
-from curation.records.solutions import Authored, refutation
+from curation.records.solutions import OUTDATED, Authored, refutation
 from curation.records.steps import Step
 
 FLAWED, UNCHECKED = "flawed_solution", "unchecked_solution"
@@ -29,6 +29,9 @@ def flaw_notes(
             at = place_of(solution.text, step, place, folder) if folder else place
             message = f"{label} is flawed, and is left out. {refutation(step)}"
             yield SetAside(name, at, stage, FLAWED, message, step.witness or None)
+        if solution.outdated and not solution.refuted:
+            message = f"{label} is left out. {OUTDATED} If it does fit, give it in raw/edits.yaml."
+            yield SetAside(name, place, stage, "outdated_solution", message)
         if solution.unchecked:
             yield SetAside(name, place, stage, UNCHECKED, f"{label}: {solution.unchecked}")
 

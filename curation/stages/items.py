@@ -11,7 +11,7 @@ from curation.families.duplicates import merge_duplicates, merged
 from curation.families.grouping import linked
 from curation.records.items import Gap, Item, Study
 from curation.records.params import PROBLEMS, Params
-from curation.records.problems import Place, SetAside
+from curation.records.problems import Place, Problem, SetAside
 from curation.records.releases import read_records
 from curation.records.solutions import CHECKED, Authored
 from curation.runtime.anonymous import Aliases
@@ -30,9 +30,12 @@ from curation.runtime.store import (
 from curation.runtime.workers import Limits
 from curation.solutions.checking import check_each
 from curation.solutions.flaws import flaw_notes
-from curation.statement.codec import from_json
+from curation.statement.codec import from_json, to_json
 from curation.support.jsonl import Row, dumps, loads, replacing
 from curation.support.terminal import progress
+
+# A problem as its author wrote it, and its study as a reviewer or the curator changed it.
+_Restated = tuple[Row, Row]
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,24 +62,43 @@ def _with_flaws(
 ) -> Iterator[Encoded | SetAside]:
     path, notes = folder_of("items") / CHECKED, list[SetAside]()
     with replacing(path) as file:
-        for (name, place), rows in check_each(_solved(count), limits, jobs):
+        for (problem, study), rows in check_each(_solved(count), limits, jobs):
+            name, solutions = problem["id"], [from_json(Authored, row) for row in rows]
+            if study:
+                solutions = _after_restating(solutions, *study)
+                rows = to_json(solutions)
             file.write(dumps({"id": name, "solutions": rows}) + b"\n")
-            solutions = [from_json(Authored, row) for row in rows]
-            notes += flaw_notes(name, Place(**place), "items", solutions, PROBLEMS)
+            notes += flaw_notes(name, Place(**problem["place"]), "items", solutions, PROBLEMS)
     with indexed(path, lambda row: row["id"]) as solved:
         yield from _items(_studies(solved), waiting, count, jobs)
     # Last, since a problem's first loss is taken for the reason that it was set aside.
     yield from notes
 
 
-def _solved(count: int) -> Iterator[tuple[tuple[str, Row], list[str], list[Row]]]:
+def _solved(count: int) -> Iterator[tuple[tuple[Row, _Restated | None], list[str], list[Row]]]:
     """A study lacks the parts that were not confirmed, so the questions are the reading's."""
-    with indexed(kept_file("read"), lambda row: row["problem"]["id"]) as readings:
+    with (
+        indexed(kept_file("read"), lambda row: row["problem"]["id"]) as readings,
+        indexed(kept_file("ingest"), lambda row: row["id"]) as written,
+    ):
         for study in progress(load_rows("verify"), count, "solutions"):
             if (problem := study["problem"])["solutions"]:
                 versions = readings.rows(problem["id"])
                 reading = next(r for r in versions if r["problem"]["fix"] == problem["fix"])
-                yield (problem["id"], problem["place"]), problem["solutions"], reading["questions"]
+                changed = problem["fix"] or problem["former"]
+                restated = (written.rows(problem["id"])[-1], study) if changed else None
+                yield (problem, restated), problem["solutions"], reading["questions"]
+
+
+def _after_restating(solutions: list[Authored], written: Row, study: Row) -> list[Authored]:
+    """A solution that came with the new statement is taken like any other."""
+    from curation.items.inherited import inherited
+
+    former, studied = from_json(Problem, written), from_json(Study, study)
+    return [
+        inherited(solution, former, studied) if text in former.solutions else solution
+        for text, solution in zip(studied.problem.solutions, solutions, strict=True)
+    ]
 
 
 def _items(
