@@ -107,6 +107,7 @@ stages:
     - processed/release
     - processed/report.txt
     - processed/set_aside.jsonl
+    - processed/warnings.txt
     - processed/key:
         push: false
     metrics:
@@ -115,10 +116,11 @@ stages:
   report:
     desc: Write the curator's page and the data of the plots
     cmd: PATH=".venv/bin:$PATH" python -m curation.stages report
-    deps: [processed/stages, processed/funnel.json]
+    deps: [processed/stages, processed/funnel.json, processed/warnings.txt, raw/reviews]
     params:
     - release.name
     - release.version
+    - review.people
     - pipelines/version.yaml: [package, libraries, code.report]
     outs:
     - processed/plots

@@ -46,6 +46,11 @@ def typeset_inline(text: str) -> str:
     return "<br>".join(_paragraphs(text))
 
 
+def plain_html(message: str) -> str:
+    """A message as the terminal prints it, with what it quotes in backticks set as code."""
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(message))
+
+
 def font_css(scope: str) -> str:
     """Root signs and tall brackets need a maths font, and Label Studio forces its own on all."""
     return (

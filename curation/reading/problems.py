@@ -6,8 +6,9 @@ import re
 from dataclasses import dataclass, replace
 
 from curation.reading import FullReading, Unreadable, read_answer, read_in_full
+from curation.reading.scope import is_no_inequality
 from curation.records.items import Reading
-from curation.records.problems import Problem, SetAside, is_placeholder
+from curation.records.problems import NOT_AN_INEQUALITY, Problem, SetAside, is_placeholder
 from curation.statement.expr import Expr
 from curation.statement.fingerprint import same_formula
 from curation.statement.model import Answer, Question
@@ -15,6 +16,7 @@ from curation.support.errors import our_fault
 
 # "B", "(B)" or "\textbf{(B) } 4", but not "C = 4".
 _CHOICE = re.compile(r"[\s$]*(?:\\[a-z]+\{)*\(?([A-F])(?:\)|\.|(?=[\s$}]*$))[\s$}]*")
+_OUT_OF_SCOPE = "It asks for no inequality, best constant or extreme value. If it is meant to: "
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,9 +57,10 @@ def understand(problem: Problem) -> Reading | Refusal:
             message = f"Two answers are given: {stated[0]} and {stated[-1]}."
             return Refusal(problem, "ambiguous_answer", message, text, suggestion="Keep one.")
     except Unreadable as error:
-        return Refusal(
-            problem, error.reason, about + error.message, text, error.span, error.suggestion
-        )
+        reason: str = error.reason
+        if not about and reason != "too_large" and is_no_inequality(text):
+            reason, about = NOT_AN_INEQUALITY, _OUT_OF_SCOPE
+        return Refusal(problem, reason, about + error.message, text, error.span, error.suggestion)
     except Exception as error:
         return Refusal(problem, "internal_error", our_fault(error), text)
     if isinstance(answer, Expr):

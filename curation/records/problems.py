@@ -14,6 +14,9 @@ Domain = Literal["real", "positive", "nonnegative"]
 # The author of a problem that `curate compose` wrote.
 COMPOSER = "Composed by the program"
 
+# Reasons for setting aside that call for no mending.
+FILTERED, NOT_AN_INEQUALITY = "filtered", "not_an_inequality"
+
 # What collections put in the answer column of a proof problem, or of an unsolved one.
 _PLACEHOLDER = re.compile(
     r"(?:see )?(?:the )?(?:proof|solution)s?(?: above| below| omitted| required| only)?"

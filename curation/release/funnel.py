@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, get_args
 
 from curation.records.items import ITEM_EVIDENCE, Item
 from curation.records.params import PROBLEMS, Mix
 from curation.records.problems import SetAside, Split
+from curation.records.repairs import Repair
 from curation.release.guessing import guessing
 from curation.splitting.balance import misses
 from curation.support.terminal import counted, printable
@@ -124,7 +125,9 @@ def mix_warnings(items: list[Item], mix: Mix) -> list[str]:
     ]
 
 
-def losses_text(heading: str, count: int, losses: Iterable[SetAside]) -> Iterator[str]:
+def losses_text(
+    heading: str, count: int, losses: Iterable[SetAside], repairs: Mapping[str, Sequence[Repair]]
+) -> Iterator[str]:
     """In pieces, since a mined corpus loses most of its rows."""
     yield f"== {heading}: {count:,} =="
     for loss in losses:
@@ -135,6 +138,8 @@ def losses_text(heading: str, count: int, losses: Iterable[SetAside]) -> Iterato
         if loss.witness:
             point = ", ".join(f"{name} = {value}" for name, value in loss.witness.items())
             lines.append(f"Counterexample: {point}")
+        for number, repair in enumerate(repairs.get(loss.id, ()), 1):
+            lines.append(f"Repair {number}: {repair.change}")
         yield "\n\n" + "\n    ".join(map(printable, lines))
 
 

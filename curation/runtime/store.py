@@ -26,6 +26,8 @@ from curation.support.terminal import counted
 from curation.support.validation import validate
 
 PROCESSED = Path("processed")
+# For the curator: the line on leftovers among the sources, and what to settle before publishing.
+SKIPPED, WARNINGS = PROCESSED / "stages/ingest/skipped.txt", PROCESSED / "warnings.txt"
 
 Record = Problem | Reading | Study | Item
 LossKind = Literal["set_aside", "notes"]

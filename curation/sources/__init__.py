@@ -5,7 +5,7 @@ raises. Only `parse_settings` and `check_patterns` do, with a `SettingsError` th
 """
 
 from curation.sources.formats import SUFFIXES
-from curation.sources.loading import check_patterns, load_file, load_folder
+from curation.sources.loading import check_patterns, load_file, load_folder, skipped_line
 from curation.sources.rows import typed_problem
 from curation.sources.settings import (
     HubDataset,
@@ -25,5 +25,6 @@ __all__ = [
     "load_file",
     "load_folder",
     "parse_settings",
+    "skipped_line",
     "typed_problem",
 ]

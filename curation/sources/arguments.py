@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
@@ -18,6 +19,7 @@ from curation.sources import (
     load_file,
     load_folder,
     parse_settings,
+    skipped_line,
     typed_problem,
 )
 from curation.support.errors import CannotRun
@@ -56,6 +58,8 @@ def _loaded(path: Path) -> Iterator[Problem | SetAside]:
         settings = Settings()
         base, name = (path, ".") if path.is_dir() else (path.parent, path.name)
     if path.is_dir():
+        if skipped := skipped_line(path):
+            print(skipped, file=sys.stderr)
         found = load_folder(base, settings)
         records = (r for r in found if Path(r.place.file).is_relative_to(name))
     else:

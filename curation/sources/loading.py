@@ -13,17 +13,11 @@ from curation.records.problems import Problem, SetAside
 from curation.sources.decoding import encoding_note
 from curation.sources.formats import BINARY_SUFFIXES, FORMATS, SUFFIXES
 from curation.sources.hub import load_hub
+from curation.sources.leftovers import is_leftover, is_litter
 from curation.sources.rows import records
 from curation.sources.settings import Settings, SettingsError, matches
 from curation.sources.source import Fault, Row, Source
-
-# What tools and operating systems leave in a folder. Nobody wrote these, and they differ between
-# machines, so they are not even counted.
-_LITTER = frozenset(
-    {".DS_Store", ".git", ".gitattributes", ".gitignore", ".gitkeep", ".ipynb_checkpoints"}
-    | {"Thumbs.db", "desktop.ini", "__MACOSX"}
-)
-_LITTER_PREFIXES = ("._", "~$", ".~lock.")
+from curation.support.terminal import counted, printable
 
 
 def load_folder(root: Path, settings: Settings | None = None) -> Iterator[Problem | SetAside]:
@@ -60,7 +54,7 @@ def load_file(
 
     `name` is how places spell the file and what the settings' patterns see: by default, its own.
     """
-    name = os.fsencode(name or path.name).decode("utf-8", "replace")
+    name = _name(name or path.name)
     root = path.absolute().parents[min(name.count("/"), len(path.absolute().parents) - 1)]
     source = Source(path, (settings or Settings()).for_file(name), root.resolve())
     stem = name.removesuffix(PurePosixPath(name).suffix)
@@ -90,13 +84,30 @@ def _rows(source: Source) -> Iterator[Row | Fault]:
         raise Fault("broken_file", f"The file cannot be read: {error.strerror}.") from error
 
 
-def _walk(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+def skipped_line(root: Path) -> str:
+    """One sentence on the leftovers under `root`, or nothing."""
+    names = [_name(path.relative_to(root).as_posix()) for path in _all(root) if is_leftover(path)]
+    listed = printable(", ".join(names[:5])) + ", ..." * bool(names[5:])
+    files = counted(len(names), "editor backup or build leftover", "backups and build leftovers")
+    return f"Skipped {files}: {listed}" if names else ""
+
+
+def _name(name: str) -> str:
+    return os.fsencode(name).decode("utf-8", "replace")
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    return (path for path in _all(folder) if not is_leftover(path))
+
+
+def _all(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
     above |= {folder.resolve()}
     for path in sorted(folder.iterdir(), key=lambda entry: entry.name):
-        if path.name in _LITTER or path.name.startswith(_LITTER_PREFIXES):
+        if is_litter(path):
             continue
-        if path.is_dir() and path.resolve() not in above and os.access(path, os.R_OK | os.X_OK):
-            yield from _walk(path, above)
+        enters = path.is_dir() and path.resolve() not in above and not is_leftover(path)
+        if enters and os.access(path, os.R_OK | os.X_OK):
+            yield from _all(path, above)
         else:
             yield path
 

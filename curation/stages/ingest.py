@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from curation.records.params import PARAMS, PROBLEMS, Params
 from curation.records.problems import Place, Problem, SetAside
-from curation.runtime.store import store
-from curation.sources import SettingsError, check_patterns, load_folder
+from curation.runtime.store import SKIPPED, store
+from curation.sources import SettingsError, check_patterns, load_folder, skipped_line
 from curation.sources.arguments import source_settings
 from curation.sources.source import brief
 from curation.support.errors import CannotRun
@@ -42,6 +42,8 @@ def _with_notes(records: Iterator[Problem | SetAside]) -> Iterator[Problem | Set
                 "in another split than its original. Correct `varies`, or add that problem."
             )
             yield SetAside(name, place, "ingest", "varies_unknown", message)
+    # Here, so that `store` has emptied the folder and has not yet marked it whole.
+    SKIPPED.write_text(skipped_line(PROBLEMS), "utf-8")
 
 
 def _stopping_without_the_hub(

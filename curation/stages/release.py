@@ -2,25 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from curation.records.items import Item
 from curation.records.params import Params
-from curation.records.problems import SetAside
+from curation.records.problems import FILTERED, SetAside
 from curation.records.releases import Record, read_records
+from curation.records.repairs import Repair
 from curation.records.stages import STAGES
 from curation.release import licences
 from curation.release.changes import version_fault
 from curation.release.files import write_release
 from curation.release.funnel import funnel, funnel_text, in_the_open, losses_text, mix_warnings
 from curation.release.guessing import guessing
+from curation.review.queue import queue_file
 from curation.review.waiting import read_waiting
 from curation.runtime.index import LineIndex
 from curation.runtime.outline import outline
 from curation.runtime.store import (
     LOSS_KINDS,
     PROCESSED,
+    SKIPPED,
+    WARNINGS,
+    LossKind,
     emptied,
     folder_of,
     kept_file,
@@ -28,12 +33,13 @@ from curation.runtime.store import (
     loss_rows,
 )
 from curation.statement.codec import from_json
-from curation.support.jsonl import Row, replacing, write_json, write_lines
+from curation.support.jsonl import Row, read_lines, replace_file, replacing, write_json, write_lines
+from curation.support.terminal import counted
 
 _MOST_PRINTED = 5
 _NEXT = """\
 Where to look next
-  processed/report.html  charts, items and what was set aside, typeset and searchable
+  processed/report.html  what to do next, and every problem and item, typeset and searchable
   processed/report.txt   each problem that was set aside, with its place and the reason
   processed/release/     the dataset: datasets.load_dataset("processed/release")
   processed/key/         the test answers: keep them private
@@ -65,21 +71,42 @@ def run(params: Params) -> None:
     write_lines(PROCESSED / "set_aside.jsonl", "set_aside", loss_rows(counts, "set_aside"))
     warnings = [*mix_warnings(items, params.split.mix), *_version(record, published)]
     warnings += (folder_of("split") / "warnings.txt").read_text("utf-8").splitlines()
-    summary = "\n".join([funnel_text(metrics), *warnings])
-    faults = licences.faults(key, folder)
+    faults, repairs = licences.faults(key, folder), _repairs()
+    replace_file(WARNINGS, "".join(f"{line}\n" for line in (*warnings, *faults)).encode())
+    lines = [funnel_text(metrics), SKIPPED.read_text("utf-8"), *warnings]
+    if repairs:
+        lines += [
+            f"There is a proved repair for {counted(len(repairs), 'problem')}: see the report."
+        ]
+    summary = "\n".join(filter(None, lines))
     with replacing(PROCESSED / "report.txt") as report:
-        for piece in _report(summary + _licences(faults, len(faults)), list(counts)):
+        for piece in _report(summary + _licences(faults, len(faults)), list(counts), repairs):
             report.write(piece.encode())
     print(f"\n{summary}{_licences(faults, _MOST_PRINTED)}\n\n{_NEXT}\n")
 
 
-def _report(summary: str, stages: Sequence[str]) -> Iterator[str]:
+def _repairs() -> dict[str, tuple[Repair, ...]]:
+    return {
+        case["id"]: from_json(tuple[Repair, ...], case["repairs"])
+        for case in read_lines(queue_file("set_aside"))
+        if case["repairs"]
+    }
+
+
+def _report(
+    summary: str, stages: Sequence[str], repairs: Mapping[str, Sequence[Repair]]
+) -> Iterator[str]:
+    """Rows that a filter left out are only counted, in the summary."""
+
+    def listed(kind: LossKind) -> Iterator[Row]:
+        return (row for row in loss_rows(stages, kind) if row["reason"] != FILTERED)
+
     yield summary
     for heading, kind in zip(("Set aside", "Notes"), LOSS_KINDS, strict=True):
-        count = sum(1 for _ in loss_rows(stages, kind))
-        losses = (from_json(SetAside, row) for row in loss_rows(stages, kind))
+        count = sum(1 for _ in listed(kind))
+        losses = (from_json(SetAside, row) for row in listed(kind))
         yield "\n\n"
-        yield from losses_text(heading, count, losses)
+        yield from losses_text(heading, count, losses, repairs if kind == "set_aside" else {})
     yield "\n"
 
 

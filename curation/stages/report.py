@@ -2,30 +2,52 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack
 
-from curation.records.items import Item
+from curation.ledger.files import LEDGER, in_order, read_ledger
+from curation.ledger.history import History, load_history
 from curation.records.params import Params
-from curation.records.problems import SetAside
+from curation.records.problems import FILTERED, SetAside
+from curation.records.reviews import Case, Decision
 from curation.records.stages import STAGES
-from curation.release.report.page import Entry, group_of, report_page
+from curation.release.report.listing import Entry
+from curation.release.report.page import Build, report_page
 from curation.release.report.tallies import TITLES, Tallies
+from curation.review.queue import NEEDS, queue_file
 from curation.runtime.incremental import Computed, Step, results
 from curation.runtime.index import LineIndex, indexed
-from curation.runtime.store import PROCESSED, LossKind, emptied, kept_file, load_lines, loss_rows
-from curation.statement.codec import from_json
-from curation.support.jsonl import dumps, loads, read_json, replacing, write_json
+from curation.runtime.store import (
+    LOSS_KINDS,
+    PROCESSED,
+    SKIPPED,
+    WARNINGS,
+    emptied,
+    folder_of,
+    load_rows,
+)
+from curation.statement.codec import from_json, to_json
+from curation.support.jsonl import Row, dumps, loads, read_json, read_lines, replacing, write_json
 
 
 def run(params: Params) -> None:
-    metrics, tallies = read_json(PROCESSED / "funnel.json", "funnel"), Tallies()
-    title = f"{params.release.name} {params.release.version}"
-    with (
-        indexed(kept_file("ingest"), lambda row: row["id"]) as problems,
-        replacing(PROCESSED / "report.html") as file,
-    ):
-        entries = _entries(problems, tallies, params.verify.jobs)
-        file.writelines(report_page(title, metrics, entries, tallies))
+    metrics, tallies, released = read_json(PROCESSED / "funnel.json", "funnel"), Tallies(), set()
+    for row in load_rows("review"):
+        tallies.add(row)
+        released.add(row["key"])
+    build = Build(
+        f"{params.release.name} {params.release.version}",
+        metrics,
+        tallies,
+        WARNINGS.read_text("utf-8").splitlines(),
+        in_order(read_ledger(LEDGER)),
+        SKIPPED.read_text("utf-8"),
+    )
+    step = Step("report", _typeset, __name__, "case")
+    with ExitStack() as files, replacing(PROCESSED / "report.html") as file:
+        listed = _listed(released, load_history(params), files)
+        found = results(step, ((None, given) for given in listed), params.verify.jobs)
+        file.writelines(report_page(build, (Entry(*loads(value)) for _, value in found)))
     plots = {chart: tallies.plot(chart) for chart in TITLES}
     plots["funnel"] = [{"label": name, "count": n["kept"]} for name, n in metrics["stages"].items()]
     folder = emptied(PROCESSED / "plots")
@@ -34,33 +56,46 @@ def run(params: Params) -> None:
         write_json(folder / f"{name}.json", "plot", {"bars": bars or [{"label": "", "count": 0}]})
 
 
-def _entries(problems: LineIndex, tallies: Tallies, jobs: int) -> Iterator[Entry]:
-    step = Step("report", _typeset, __name__, "item")
-    return (Entry(*pair) for pair in results(step, _listed(problems, tallies), jobs))
+def _listed(released: Collection[str], history: History, files: ExitStack) -> Iterator[bytes]:
+    """The arguments of each entry. What was lost comes first, since a curator can act on it."""
+    ended, notes = (
+        [
+            files.enter_context(indexed(folder_of(stage) / f"{kind}.jsonl", _id_unless_filtered))
+            for stage in STAGES[: STAGES.index("release")]
+        ]
+        for kind in LOSS_KINDS
+    )
+    shown: set[str] = set()
+    for need in sorted(NEEDS, key=lambda need: need != "set_aside"):
+        for case in read_lines(queue_file(need)):
+            names = [problem["id"] for problem in case["problems"]]
+            shown.update(names)
+            keys = [item["key"] for item in case["items"] if item["key"] in released]
+            losses = _rows(ended, names), _rows(notes, names)
+            yield dumps([case, keys, *losses, to_json(history.about(names))])
+    for indexes in (ended, notes):
+        for index in indexes:
+            rows = (row for name in index if name not in shown for row in index.rows(name))
+            yield from (dumps([row, indexes is ended]) for row in rows)
 
 
-def _listed(problems: LineIndex, tallies: Tallies) -> Iterator[tuple[str, bytes]]:
-    """What was lost comes first, since that is what a curator can act on."""
-    yield from _losses("set aside", "set_aside", problems)
-    for line in load_lines("review"):
-        row = loads(line)
-        tallies.add(row)
-        yield group_of(row["held_back"], row["split"]), line
-    yield from _losses("note", "notes", problems)
+def _id_unless_filtered(row: Row) -> str | None:
+    """A mined corpus has such rows by the hundred thousand, so they are only counted."""
+    return None if row["reason"] == FILTERED else str(row["id"])
 
 
-def _losses(group: str, kind: LossKind, problems: LineIndex) -> Iterator[tuple[str, bytes]]:
-    for row in loss_rows(STAGES[:-1], kind):
-        text = next((problem["text"] for problem in problems.rows(row["id"])), "")
-        yield group, dumps([group, row, text])
+def _rows(indexes: list[LineIndex], names: list[str]) -> list[Row]:
+    return [row for name in names for index in indexes for row in index.rows(name)]
 
 
 def _typeset(given: bytes) -> Computed:
     # It loads SymPy, which a run that typesets nothing can do without.
-    from curation.release.report.entries import item_entry, loss_entry
+    from curation.release.report.entries import case_entry, loss_entry
 
-    record = loads(given)
-    if isinstance(record, dict):
-        return Computed(item_entry(from_json(Item, record)).line)
-    group, loss, text = record
-    return Computed(loss_entry(group, from_json(SetAside, loss), text).line)
+    arguments = loads(given)
+    if "ticket" not in arguments[0]:
+        return Computed(dumps(list(loss_entry(*from_json(tuple[SetAside, bool], arguments)))))
+    case, released, *losses, decisions = arguments
+    ended, notes = (from_json(tuple[SetAside, ...], rows) for rows in losses)
+    words = from_json(tuple[Decision, ...], decisions)
+    return Computed(dumps(list(case_entry(from_json(Case, case), released, ended, notes, words))))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
@@ -12,46 +12,57 @@ from typing import Any, get_args
 
 from curation.html.maths import font_css, typeset_inline
 from curation.records.problems import Split
-from curation.release.funnel import waiting_text
+from curation.records.reviews import Decision
+from curation.release.report.agenda import agenda, review_record
+from curation.release.report.listing import Entry, packed
 from curation.release.report.tallies import TITLES, Tallies
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
-    # A split, `held back`, `set aside` or `note`.
-    group: str
-    # As the page holds it: the JSON of its group, the words that a search looks in, and its HTML.
-    line: bytes
+class Build:
+    """All that the page says beside its list."""
+
+    title: str
+    # As in funnel.json.
+    metrics: dict[str, Any]
+    tallies: Tallies
+    warnings: Sequence[str] = ()
+    decisions: Sequence[Decision] = ()
+    # The line on editors' backups and the like.
+    skipped: str = ""
 
 
-def group_of(held_back: bool, split: str | None) -> str:
-    return "held back" if held_back else str(split)
+def report_page(build: Build, entries: Iterable[Entry]) -> Iterator[bytes]:
+    """In pieces. The entries come first in the file, since the top of the page counts them."""
+    head, tail = _text("report.html").split("$entries")
+    title, listed = escape(build.title), Counter[str]()
 
+    def counting() -> Iterator[Entry]:
+        for entry in entries:
+            listed.update(entry.filters)
+            yield entry
 
-def report_page(
-    title: str, metrics: dict[str, Any], entries: Iterable[Entry], tallies: Tallies
-) -> Iterator[bytes]:
-    """In pieces. The entries come first, so that `tallies` may be filled as they are made."""
-    template = files("curation.release.report").joinpath("report.html").read_text("utf-8")
-    head, tail = template.split("$entries")
-    yield _filled(head, title=escape(title), font=font_css("body"))
-    groups: Counter[str] = Counter()
-    for entry in entries:
-        groups[entry.group] += 1
-        yield entry.line
-    awaiting = metrics["awaiting_review"]
+    yield _filled(head, title=title, font=font_css("body"), style=_text("report.css"))
+    yield from packed(counting())
     yield _filled(
         tail,
-        title=escape(title),
-        status=f"A draft. Items that await review: {awaiting:,}." if awaiting else "",
-        waiting="<br>".join(map(escape, waiting_text(metrics))),
-        funnel=_funnel(metrics["stages"]),
-        charts="".join(_chart(chart, tallies) for chart in TITLES),
-        groups="".join(
-            f'<option value="{group}">{group} ({groups[group]:,})</option>'
-            for group in (*get_args(Split), "held back", "set aside", "note")
+        title=title,
+        agenda=agenda(build.metrics, listed, build.warnings),
+        review=review_record(build.decisions, listed),
+        funnel=_funnel(build.metrics["stages"]),
+        skipped=escape(build.skipped),
+        charts="".join(_chart(chart, build.tallies) for chart in TITLES),
+        filters="".join(
+            f'<option value="{escape(name)}">{escape(name)} ({listed[name]:,})</option>'
+            # The splits, then the filters in words, then the reasons' codes.
+            for name in sorted(listed, key=lambda n: (n not in get_args(Split), " " not in n, n))
         ),
+        script=_text("report.js"),
     )
+
+
+def _text(name: str) -> str:
+    return files("curation.release.report").joinpath(name).read_text("utf-8")
 
 
 def _filled(template: str, **values: str) -> bytes:
@@ -62,13 +73,9 @@ def _funnel(stages: dict[str, dict[str, Any]]) -> str:
     most = max(1, *(counts["in"] for counts in stages.values()))
     rows = []
     for stage, counts in stages.items():
-        reasons = " ".join(
-            f'<button data-reason="{escape(reason)}">{count:,} {escape(reason)}</button>'
-            for reason, count in Counter(counts["reasons"]).most_common()
-        )
         numbers = "".join(f'<td class="n">{counts[k]:,}</td>' for k in ("in", "kept", "set_aside"))
         bar = _bar({"kept": counts["kept"], "lost": counts["set_aside"]}, most)
-        rows.append(f"<tr><th>{stage}</th>{numbers}{bar}<td>{reasons}</td></tr>")
+        rows.append(f"<tr><th>{stage}</th>{numbers}{bar}</tr>")
     return "".join(rows)
 
 
