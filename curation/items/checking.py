@@ -22,7 +22,7 @@ from curation.runtime.workers import Limits, Runner, Stopped
 from curation.solutions.checking import checked, unchecked
 from curation.statement.codec import to_json
 from curation.statement.model import Question
-from curation.statement.prose import question_text
+from curation.statement.prose import answer_text, question_text
 
 Result = dict[str, Any]
 _Job = Reading | Refusal | SetAside
@@ -154,7 +154,7 @@ def _part(
 ) -> Result:
     # These load SymPy, which a worker has already, and the parent needs only after a stop.
     from curation.items.difficulty import difficulty_of
-    from curation.items.wording import answer_text, items_of
+    from curation.items.wording import items_of
     from curation.verification.messages import point_text
 
     question, verdict = part.claim.question, part.claim.verdict

@@ -18,21 +18,13 @@ from curation.records.solutions import Authored
 from curation.records.tags import Difficulty
 from curation.solutions.authored import proofread
 from curation.statement.codec import to_json
-from curation.statement.expr import ZERO, Expr
+from curation.statement.expr import ZERO
 from curation.statement.fingerprint import digest, statement_key
-from curation.statement.latex import latex, name_latex
-from curation.statement.model import OPTION_SPELLINGS, Answer, Question, Statement
-from curation.statement.prose import WHERE_DEFINED, question_text
+from curation.statement.latex import latex
+from curation.statement.model import Statement
+from curation.statement.prose import WHERE_DEFINED, answer_text, question_text
 from curation.support.errors import our_fault
 from curation.support.typesetting import typesetting_fault
-
-
-def answer_text(question: Question, answer: Answer) -> str:
-    """An answer as IneqMath spells it."""
-    if isinstance(answer, Expr):
-        letter = question.constant if question.kind == "bound" else None
-        return f"${name_latex(letter or 'C')} = {latex(answer)}$"
-    return OPTION_SPELLINGS[answer]
 
 
 def items_of(

@@ -15,3 +15,8 @@ class Repair:
     evidence: Literal["certificate", "solver"]
     # What in the author's solution speaks for it, in a sentence with LaTeX.
     support: str | None = None
+    # The answer that goes with `statement`, in place of the source's. Where only the answer was
+    # wrong, this is the whole repair.
+    answer: str | None = None
+    # The id of the problem, in a case that may hold several.
+    problem: str | None = None

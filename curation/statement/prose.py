@@ -19,7 +19,14 @@ from curation.statement.expr import (
 )
 from curation.statement.indices import formulas, shifted, wrapping_sequences
 from curation.statement.latex import RELATION_SIGNS, index_range, latex, name_latex, pair_range
-from curation.statement.model import OPTION_SPELLINGS, Question, Sequence, Statement, Triangle
+from curation.statement.model import (
+    OPTION_SPELLINGS,
+    Answer,
+    Question,
+    Sequence,
+    Statement,
+    Triangle,
+)
 
 WHERE_DEFINED = "The sides are compared only where both are defined."
 _ADJECTIVES = {
@@ -68,6 +75,14 @@ def question_text(question: Question, *, where_defined: bool = False) -> str:
             f"{_for_all(statement)}:{display}"
         )
     return " ".join(filter(None, (domain_text(statement), WHERE_DEFINED * where_defined, request)))
+
+
+def answer_text(question: Question, answer: Answer) -> str:
+    """An answer as IneqMath spells it."""
+    if isinstance(answer, Expr):
+        letter = question.constant if question.kind == "bound" else None
+        return f"${name_latex(letter or 'C')} = {latex(answer)}$"
+    return OPTION_SPELLINGS[answer]
 
 
 def _sought(constant: str, statement: Statement) -> tuple[str, Statement]:

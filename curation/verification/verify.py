@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from curation.records.verdicts import Budget, Verdict
-from curation.statement.expr import Expr, compare, number, var
+from curation.statement.expr import WEAK, Expr, compare, number, var
 from curation.statement.ground import GroundingError
 from curation.statement.model import Answer, Question
 from curation.verification.checker.errors import Rejected
@@ -13,6 +13,7 @@ from curation.verification.checker.replay import recheck
 from curation.verification.judging.bound import judge_bound
 from curation.verification.judging.common import Judge
 from curation.verification.judging.relation import judge_proof, judge_relation
+from curation.verification.search.instances import instances
 
 _DEFAULT_BUDGET = Budget()
 
@@ -25,15 +26,35 @@ def verify(
     It forks short-lived children, and has no limit on time of its own: see `workers`.
     """
     verdict = _judged(Judge(question, budget), answer)
-    if question.assumed_real and verdict.verdict in ("wrong", "ill_posed"):
-        meant = _judged(Judge(_over_positives(question), budget), answer)
-        if meant.verdict == "confirmed" and (answer is not None or question.kind == "proof"):
-            holds = "seems to hold" if meant.evidence == "numeric" else "holds"
-            hint = f"No domain is given, so reals were assumed. It {holds} for positive numbers."
-            certificate = {**(verdict.certificate or {}), "verdict": "wrong"}
-            outcome, message = recheck(question, certificate).verdict, f"{verdict.message} {hint}"
-            return replace(verdict, verdict=outcome, message=message, certificate=certificate)
-    return verdict
+    if not question.assumed_real or verdict.verdict not in ("wrong", "ill_posed"):
+        return verdict
+    positive = _over_positives(question)
+    meant = _judged(Judge(positive, budget), answer)
+    if meant.verdict != "confirmed":
+        return verdict
+    is_claim = answer is not None or question.kind == "proof"
+    if is_claim:
+        certificate = {**(verdict.certificate or {}), "verdict": "wrong"}
+        outcome = recheck(question, certificate).verdict
+        verdict = replace(verdict, verdict=outcome, certificate=certificate)
+    if _says_nothing(positive, meant):
+        return verdict
+    sure, unsure = ("holds", "hold") if is_claim else ("has an answer", "have an answer")
+    does = f"seems to {unsure}" if meant.evidence == "numeric" else sure
+    hint = (
+        f"No domain is given, so reals were assumed. It {does} for positive numbers: "
+        "say so, or set `default_domain: positive` for its source."
+    )
+    return replace(verdict, message=f"{verdict.message} {hint}")
+
+
+def _says_nothing(question: Question, verdict: Verdict) -> bool:
+    """An inequality that is an identity, or true by the signs of its terms, was not meant."""
+    if question.kind != "proof" or question.relation not in WEAK:
+        return False
+    # A shortfall is a share of the size of the terms, and so is 1 where none opposes the others.
+    shares = (case.shortfall(question.relation).least for case in instances(question.statement))
+    return verdict.relation == "C" or min(shares, default=0) > 1 - 1e-9
 
 
 def _judged(judge: Judge, answer: Answer | None) -> Verdict:

@@ -25,6 +25,7 @@ from curation.statement.expr import (
 
 _USUAL_UNKNOWNS = frozenset({*"tuvwxyz", "theta"})
 _DECLARE = "Declare every letter that the formulas use, and no other."
+_DECLARE_OR_DEFAULT = "Declare every letter, or set `default_domain` for its source."
 
 
 def triangle_letters(draft: Draft) -> set[str]:
@@ -100,7 +101,8 @@ def check_declared(draft: Draft, variables: list[str], *, has_default: bool) -> 
             problem += (
                 f", while {', '.join(sorted(unused))} is declared but unused" if unused else ""
             )
-            raise draft.refuse("garbled", draft.span_of_letter(name), problem, _DECLARE)
+            advice = _DECLARE if unused or by_noun else _DECLARE_OR_DEFAULT
+            raise draft.refuse("garbled", draft.span_of_letter(name), problem, advice)
 
 
 def check_quantifiers(draft: Draft) -> None:
