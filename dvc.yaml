@@ -85,6 +85,7 @@ stages:
     params:
     - review.approvals
     - review.people
+    - verify.effort
     - verify.seconds
     - verify.memory_mb
     - pipelines/version.yaml: [package, libraries, code.review]

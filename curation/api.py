@@ -15,6 +15,7 @@ from curation.items.prompts import standard_prompt
 from curation.reading import Unreadable
 from curation.reading import read as read_questions
 from curation.records.problems import Domain, Place, Problem
+from curation.records.repairs import Repair
 from curation.records.verdicts import Budget
 from curation.runtime.workers import Limits
 from curation.scoring.answers import Scored, score_answer
@@ -27,6 +28,7 @@ __all__ = [
     "CheckedStep",
     "MadeItem",
     "NotConfirmed",
+    "Repair",
     "Scored",
     "Unreadable",
     "make_items",
@@ -37,7 +39,7 @@ __all__ = [
     "verify",
     "verify_many",
 ]
-_Record = TypeVar("_Record", "Checked", "CheckedSolution", "CheckedStep", "MadeItem")
+_Record = TypeVar("_Record", "Checked", "CheckedSolution", "CheckedStep", "MadeItem", "Repair")
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +90,8 @@ class Checked:
     steps: tuple[CheckedStep, ...] = ()
     solutions: tuple[CheckedSolution, ...] = ()
     derived_solution: str | None = None
+    # For a problem that is `wrong` or `ill_posed`, the best first.
+    repairs: tuple[Repair, ...] = ()
 
 
 class NotConfirmed(Exception):
@@ -166,6 +170,7 @@ def _problem(
 
 def _checked(result: Result) -> Checked:
     nested = {
+        "repairs": tuple(_record(Repair, repair) for repair in result["repairs"]),
         "items": tuple(_record(MadeItem, item) for item in result["items"]),
         "steps": tuple(_record(CheckedStep, step) for step in result.get("steps", ())),
         "solutions": tuple(_record(CheckedSolution, s) for s in result.get("solutions", ())),

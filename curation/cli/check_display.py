@@ -72,6 +72,7 @@ class Display:
                 self._part(part)
         else:
             self._part(result)
+        self._repairs(result)
         self._solutions(result, faults_only=False)
         if "derived_solution" in result and verdict == "confirmed":
             proof = result["derived_solution"] or "None that is short enough to follow."
@@ -93,6 +94,12 @@ class Display:
             self._line(verdict, f"{len(ids):,}: {detail}" if ids else "0")
         if self.solutions:
             self._line("solutions", ", ".join(f"{self.solutions[s]:,} {s}" for s in _SOLUTIONS))
+
+    def _repairs(self, result: Result) -> None:
+        for number, repair in enumerate(result["repairs"], 1):
+            self._line(f"Repair {number}", f"{repair['change']} ({repair['evidence']})", "green")
+            self._line("", repair["support"])
+            self._line("", _without_options(repair["statement"]))
 
     def _solutions(self, result: Result, faults_only: bool) -> None:
         for number, solution in enumerate(result.get("solutions", ()), 1):

@@ -15,6 +15,7 @@ from curation.items.reporting import solution_fields
 from curation.reading.problems import Refusal, understand
 from curation.records.items import DULLNESS, Gap, Item, Part, Reading, Study
 from curation.records.problems import Problem, SetAside
+from curation.records.repairs import Repair
 from curation.records.solutions import Authored
 from curation.records.verdicts import Budget
 from curation.runtime.pool import LocalPool, schedule
@@ -81,7 +82,9 @@ def _finished(
     if not isinstance(job, Reading):
         return _unreadable(job)
     if isinstance(outcome, Stopped) and isinstance(outcome.partial, dict):
-        note = f"Not every solution was written. {outcome.message}"
+        is_true = outcome.partial["verdict"] == "confirmed"
+        lost = "Not every solution was written" if is_true else "The search for repairs was stopped"
+        note = f"{lost}. {outcome.message}"
         outcome = outcome.partial | {"notes": [*outcome.partial["notes"], note]}
     if isinstance(outcome, Stopped):
         so_far, seconds = outcome.partial if isinstance(outcome.partial, tuple) else _NOTHING
@@ -114,6 +117,14 @@ def _work(
         [job], lambda so_far: checkpoint((so_far, time.monotonic() - start)), budget, proof
     )
     result = _result(studies[0], time.monotonic() - start, order.solutions)
+    if result["verdict"] in ("wrong", "ill_posed"):
+        # Imported here, so that a true problem does not pay for it.
+        from curation.repairing.search import repairs
+
+        checkpoint(result)  # Whatever becomes of the search, the verdict stands.
+        for repair in repairs(job, budget, studies[0]):
+            result = result | {"repairs": [*result["repairs"], _repair(repair)]}
+            checkpoint(result)
     if order.solutions is None or result["verdict"] != "confirmed":
         return result
 
@@ -146,7 +157,7 @@ def _result(
             proofs = [part["derived_solution"] for part in parts]
             joined = "\n\n".join(f"Part {k}. {proof}" for k, proof in enumerate(proofs, 1))
             result["derived_solution"] = joined if all(proofs) else None
-    return result | {"notes": list(problem.notes), "seconds": round(seconds, 3)}
+    return result | {"repairs": [], "notes": list(problem.notes), "seconds": round(seconds, 3)}
 
 
 def _part(
@@ -228,6 +239,10 @@ def _item(item: Item) -> Result:
     }
 
 
+def _repair(repair: Repair) -> Result:
+    return {name: value for name, value in to_json(repair).items() if name != "problem"}
+
+
 def _unreadable(loss: Refusal | SetAside) -> Result:
     refusal = loss if isinstance(loss, Refusal) else None
     origin = loss.problem if isinstance(loss, Refusal) else loss
@@ -242,6 +257,7 @@ def _unreadable(loss: Refusal | SetAside) -> Result:
         "witness": None,
         "assumptions": [],
         "items": [],
+        "repairs": [],
         "account": [],
         "span": list(refusal.span) if refusal and refusal.span else None,
         "text": refusal and refusal.text,

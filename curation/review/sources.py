@@ -15,7 +15,7 @@ from curation.records.stages import STAGES
 from curation.runtime.cache import Cache
 from curation.runtime.code_version import code_version
 from curation.runtime.index import Key, LineIndex, indexed
-from curation.runtime.store import LOSS_KINDS, folder_of, kept_file, load_rows
+from curation.runtime.store import LOSS_KINDS, folder_of, kept_file, load_rows, loss_rows
 from curation.statement.codec import from_json
 from curation.statement.prose import question_text
 from curation.support.jsonl import Row, dumps, loads
@@ -62,6 +62,13 @@ class Sources:
             if row["solutions"] and row["id"] not in done:
                 readings = self._readings.rows((row["id"], None))
                 yield row, readings[-1]["questions"] if readings else []
+
+    def faulty(self) -> Iterator[Reading]:
+        """Each problem that is false or ill posed, as a whole or in one of its parts."""
+        lost = (row for kind in LOSS_KINDS for row in loss_rows(["verify"], kind))
+        faults = (row for row in lost if row["reason"].startswith(("wrong/", "ill_posed/")))
+        for name in dict.fromkeys(row["id"] for row in faults):
+            yield from (from_json(Reading, row) for row in self._readings.rows((name, None))[-1:])
 
     def untaken(self) -> Iterator[str]:
         return (str(name) for name in self._problems if name not in self._taken)

@@ -14,6 +14,8 @@ from curation.records.params import Params
 from curation.records.problems import SetAside
 from curation.records.releases import read_records
 from curation.records.tags import Tag
+from curation.records.verdicts import Budget
+from curation.repairing.suggesting import repairs_of
 from curation.review.cases import Reviewer
 from curation.review.hints import suspect_steps
 from curation.review.queue import NEEDS, queue_file
@@ -32,13 +34,20 @@ def run(params: Params) -> None:
     standing = standing_in(read_records() if needed.numeric else ())
     reviewer = Reviewer(load_history(params), needed, load_catalogue(), standing)
     limits = Limits(params.verify.seconds, params.verify.memory_mb)
-    store("review", Item, _reviewed(reviewer, limits, params.verify.jobs))
+    store(
+        "review",
+        Item,
+        _reviewed(reviewer, limits, params.verify.jobs, Budget(params.verify.effort)),
+    )
 
 
-def _reviewed(reviewer: Reviewer, limits: Limits, jobs: int) -> Iterator[Encoded | SetAside]:
+def _reviewed(
+    reviewer: Reviewer, limits: Limits, jobs: int, budget: Budget
+) -> Iterator[Encoded | SetAside]:
     with ExitStack() as files:
         sources = Sources(files)
         hints = suspect_steps(sources.unworded(), limits, jobs)
+        repairs = repairs_of(sources.faulty(), budget, limits, jobs)
         waiting: Counter[str] = Counter()
         queue = {n: files.enter_context(line_writer(queue_file(n), "case", dumps)) for n in NEEDS}
         for _, family in groupby(load_rows("split"), lambda row: row["family"]):
@@ -48,7 +57,8 @@ def _reviewed(reviewer: Reviewer, limits: Limits, jobs: int) -> Iterator[Encoded
             notes = [loss for name in names for loss in sources.losses(name)]
             case, outcomes = reviewer.family(items, [sources.take(name) for name in names], notes)
             rows = _updated(rows, items, case.items)
-            queue[case.need](to_json(replace(case, items=())) | {"items": rows})
+            offered = tuple(repair for name in names for repair in repairs.get(name, ()))
+            queue[case.need](to_json(replace(case, items=(), repairs=offered)) | {"items": rows})
             waiting.update(headings(case.items, outcomes))
             by_key = {row["key"]: row for row in rows}
             # The rows were checked as part of their case.
@@ -56,7 +66,7 @@ def _reviewed(reviewer: Reviewer, limits: Limits, jobs: int) -> Iterator[Encoded
         for name in sources.untaken():
             losses = [*sources.losses(name), *hints.get(name, ())]
             case = reviewer.set_aside(sources.take(name), losses)
-            queue[case.need](to_json(case))
+            queue[case.need](to_json(replace(case, repairs=repairs.get(name, ()))))
         write_waiting(waiting, folder_of("review"))
 
 

@@ -86,7 +86,7 @@ DECLARED = (
             *_folders(*STAGES[: STAGES.index("review")]),
             *("raw/reviews", "raw/theorems", "raw/releases"),
         ),
-        params=(*_POLICY, *_HARD_LIMITS),
+        params=(*_POLICY, *_LIMITS),
         outs=_folders("review"),
     ),
     Stage(

@@ -42,6 +42,13 @@ def test_the_false_link_of_a_chain_is_noted_and_the_true_one_goes_on(built):
     assert (note["id"], note["message"][:7]) == ("chain", "Part 2:")
 
 
+def test_reviewers_are_offered_repairs_of_a_false_problem(built):
+    queue = (built / "processed/stages/review/queue").glob("*.jsonl")
+    offered = [case["repairs"] for file in queue for case in lines(file) if case["repairs"]]
+    first = {repairs[0]["problem"]: repairs[0] for repairs in offered}
+    assert first["false"]["change"] == "Write $2x$ in place of $3x$."
+
+
 def test_a_stage_that_loses_a_problem_fails(tmp_path):
     with chdir(tmp_path):
         store("ingest", Problem, [Problem("p", Place("p.md", 1), "text")])

@@ -8,7 +8,7 @@ PUBLIC = {
     "curation": [
         *("read", "Unreadable", "question_text", "verify", "verify_many", "Checked"),
         *("make_items", "MadeItem", "NotConfirmed", "score", "Scored", "standard_prompt"),
-        *("CheckedStep", "CheckedSolution"),
+        *("CheckedStep", "CheckedSolution", "Repair"),
     ],
     "curation.cli": ["main"],
     "curation.reading": ["read", "read_answer", "reads_back", "read_in_full"],
