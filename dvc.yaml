@@ -8,9 +8,9 @@ stages:
     - pipelines/version.yaml:
         cache: false
   ingest:
-    desc: Find the problems in the source files
+    desc: Find the problems in the source files, and apply the curator's edits
     cmd: PATH=".venv/bin:$PATH" python -m curation.stages ingest
-    deps: [raw/problems]
+    deps: [raw/problems, raw/edits.yaml]
     params:
     - sources
     - pipelines/version.yaml: [package, libraries, code.ingest]
@@ -54,7 +54,9 @@ stages:
     cmd: PATH=".venv/bin:$PATH" python -m curation.stages split
     deps:
     - processed/stages/ingest
+    - processed/stages/read
     - processed/stages/verify
+    - processed/stages/items
     - processed/stages/tag
     - raw/reviews
     - raw/releases

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -53,17 +55,27 @@ class _Refused(Exception):
 
 def read_settings(path: Path) -> Any:
     try:
-        data = yaml.load(path.read_bytes(), _Loader)
+        with yaml_faults(path):
+            data = yaml.load(path.read_bytes(), _Loader)
     except FileNotFoundError:
         raise CannotRun(
             f"There is no {path} here. Change to a workspace, or make one with `curate init DIR`."
         ) from None
+    return {} if data is None else data
+
+
+@contextmanager
+def yaml_faults(path: Path, advice: str = "") -> Iterator[None]:
+    """Turns a fault in the YAML of `path` into a sentence with its line."""
+    try:
+        yield
     except _Refused as error:
         raise CannotRun(f"{path}:{error}") from None
+    except RecursionError:
+        raise CannotRun(f"{path} is nested too deeply.") from None
     except yaml.reader.ReaderError:
         raise CannotRun(f"{path} holds bytes that are not text. Save it as UTF-8.") from None
     except yaml.MarkedYAMLError as error:
         line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
-        hint = next((h for unseen, h in _UNSEEN.items() if unseen in path.read_bytes()), "")
+        hint = next((h for unseen, h in _UNSEEN.items() if unseen in path.read_bytes()), advice)
         raise CannotRun(f"{path}{line} is not valid YAML: {error.problem}.{hint}") from None
-    return {} if data is None else data

@@ -44,6 +44,13 @@ class Encoded:
     problem_ids: tuple[str, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """A note that sets nothing aside, even if its id is of no problem that this stage keeps."""
+
+    note: SetAside
+
+
 def checked(record: Record) -> Row:
     """Its JSON, which fits its schema."""
     row: Row = to_json(record)
@@ -114,15 +121,18 @@ def load_losses(stages: Iterable[str], kind: LossKind) -> list[SetAside]:
     return [from_json(SetAside, row) for row in loss_rows(stages, kind)]
 
 
-def store(stage: str, kind: type[R], results: Iterable[R | Encoded | SetAside]) -> None:
+def store(stage: str, kind: type[R], results: Iterable[R | Encoded | SetAside | Remark]) -> None:
     """A problem is kept if any record carries it on. If none does, its first loss says why."""
     folder = emptied(folder_of(stage))
     kept: set[str] = set()
     losses: list[SetAside] = []
+    remarks: list[SetAside] = []
     with (folder / "kept.jsonl").open("wb", buffering=1 << 20) as file:
         for result in results:
             if isinstance(result, SetAside):
                 losses.append(result)
+            elif isinstance(result, Remark):
+                remarks.append(result.note)
             else:
                 record = result if isinstance(result, Encoded) else encoded(checked(result))
                 kept.update(record.problem_ids)
@@ -130,7 +140,7 @@ def store(stage: str, kind: type[R], results: Iterable[R | Encoded | SetAside]) 
     ended: dict[str, SetAside] = {}
     notes = [loss for loss in losses if loss.id in kept or ended.setdefault(loss.id, loss) != loss]
     write_lines(folder / "set_aside.jsonl", "set_aside", map(to_json, ended.values()))
-    write_lines(folder / "notes.jsonl", "set_aside", map(to_json, notes))
+    write_lines(folder / "notes.jsonl", "set_aside", map(to_json, notes + remarks))
 
     out = len(kept) + len(ended)
     position = STAGES.index(stage)

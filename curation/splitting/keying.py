@@ -9,6 +9,7 @@ from sys import intern
 from typing import TypeVar
 
 from curation.families.kinship import variation_keys
+from curation.records.edits import Applied
 from curation.records.items import Reading
 from curation.records.releases import Published
 from curation.runtime.incremental import Computed, Step, results
@@ -27,11 +28,12 @@ Labelled = tuple[str, Reading]
 
 
 def load_relative_keys(
-    benchmarks: Sequence[Labelled], public: Sequence[Labelled], jobs: int
+    benchmarks: Sequence[Labelled], public: Sequence[Labelled], jobs: int, edited: Iterable[Applied]
 ) -> RelativeKeys:
     # From the sources, since the problem that links two variations may have been set aside.
-    varied = ((row["id"], row["varies"]) for row in load_rows("ingest"))
-    by_problem = defaultdict(list, variation_keys(varied))
+    varied = {row["id"]: row["varies"] for row in load_rows("ingest")}
+    varied |= {one.id: one.varies for one in edited}
+    by_problem = defaultdict(list, variation_keys(varied.items()))
     for name, keys in _keyed(_claims(), jobs):
         by_problem[name] += keys
     outside = (_first_rows(rows, jobs) for rows in (benchmarks, public))

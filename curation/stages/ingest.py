@@ -1,12 +1,14 @@
-"""Files under raw/problems/ -> problems."""
+"""Files under raw/problems/ -> problems, with the curator's edits."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
+from curation.editing.applying import edited
+from curation.editing.file import load_edits
 from curation.records.params import PARAMS, PROBLEMS, Params
 from curation.records.problems import Place, Problem, SetAside
-from curation.runtime.store import SKIPPED, store
+from curation.runtime.store import SKIPPED, Remark, folder_of, store
 from curation.sources import SettingsError, check_patterns, load_folder, skipped_line
 from curation.sources.arguments import source_settings
 from curation.sources.source import brief
@@ -22,14 +24,18 @@ def run(params: Params) -> None:
     except SettingsError as error:
         raise CannotRun(f"{PARAMS}: {error}") from None
     records = _stopping_without_the_hub(load_folder(PROBLEMS, settings))
-    store("ingest", Problem, _with_notes(records))
+    store("ingest", Problem, _with_notes(edited(records, load_edits(), folder_of("ingest"))))
 
 
-def _with_notes(records: Iterator[Problem | SetAside]) -> Iterator[Problem | SetAside]:
+def _with_notes(
+    records: Iterator[Problem | SetAside | Remark],
+) -> Iterator[Problem | SetAside | Remark]:
     ids: set[str] = set()
     variations: list[tuple[str, Place, str]] = []
     for record in records:
         yield record
+        if isinstance(record, Remark):
+            continue
         ids.add(record.id)
         if isinstance(record, Problem):
             variations += [(record.id, record.place, record.varies)] if record.varies else []

@@ -2,18 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from curation.editing.applying import load_applied
+from curation.editing.outcomes import disobeyed, edit_warnings
 from curation.families.grouping import families
 from curation.ledger.history import load_history
 from curation.records.items import Item
 from curation.records.params import Params
 from curation.records.problems import SetAside
 from curation.records.releases import read_records
+from curation.records.stages import STAGES
 from curation.runtime.index import LineIndex, indexed
-from curation.runtime.store import Encoded, encoded, folder_of, kept_file, store
+from curation.runtime.store import (
+    LOSS_KINDS,
+    Encoded,
+    Remark,
+    encoded,
+    folder_of,
+    kept_file,
+    load_losses,
+    loss_rows,
+    store,
+)
 from curation.splitting import notes
 from curation.splitting.assignment import Assignment, Givens, Lookup, assign, nowhere
 from curation.splitting.keying import Labelled, load_relative_keys
@@ -23,7 +36,7 @@ from curation.splitting.proofreading import misread
 from curation.splitting.sameness import reading_of
 from curation.splitting.shortfalls import dull_sources, shortfalls
 from curation.splitting.solving import solved
-from curation.statement.codec import to_json
+from curation.statement.codec import from_json, to_json
 from curation.support.errors import CannotRun
 from curation.support.jsonl import write_lines
 from curation.support.terminal import counted, printable, progress
@@ -41,7 +54,8 @@ def run(params: Params) -> None:
     unread += more_unread
     past = Past(read_records())
     history = load_history(params)
-    relatives = load_relative_keys(benchmarks, public, params.verify.jobs)
+    applied = load_applied()
+    relatives = load_relative_keys(benchmarks, public, params.verify.jobs, applied.values())
     with tagged.open("rb") as file:
         outlines = Outlines(LineIndex(file))
         givens = Givens(
@@ -55,13 +69,17 @@ def run(params: Params) -> None:
         )
         result = _assigned(outlines, params, givens)
 
-        def results() -> Iterator[Encoded | SetAside]:
+        def results() -> Iterator[Encoded | SetAside | Remark]:
             yield from _whole(result.items, outlines, params)
             yield from result.losses
             yield from dull_sources(result.items)
+            on_edits = list(disobeyed(applied, result.items, _all_losses(result, applied)))
+            yield from map(Remark, on_edits)
+            warnings = _warnings(result, params, past, len(unread))
+            warnings += edit_warnings([*load_losses(["ingest"], "notes"), *on_edits])
             # Here, so that `store` has emptied the folder and has not yet marked it whole.
             write_lines(_UNREAD, "set_aside", map(to_json, unread))
-            text = "".join(f"{line}\n" for line in _warnings(result, params, past, len(unread)))
+            text = "".join(f"{line}\n" for line in warnings)
             (folder_of("split") / "warnings.txt").write_text(text, "utf-8", newline="\n")
 
         store("split", Item, results())
@@ -90,6 +108,15 @@ def _whole(
             else:
                 validate("item", row, f"The item {row['id']}")
                 yield encoded(row)
+
+
+def _all_losses(result: Assignment, names: Collection[str]) -> Iterator[SetAside]:
+    """Those of these problems, in every stage so far."""
+    earlier = STAGES[: STAGES.index("split")] if names else ()
+    for kind in LOSS_KINDS:
+        rows = (row for row in loss_rows(earlier, kind) if row["id"] in names)
+        yield from (from_json(SetAside, row) for row in rows)
+        yield from result.losses if kind == "set_aside" else ()
 
 
 def _warnings(result: Assignment, params: Params, past: Past, unread: int) -> list[str]:

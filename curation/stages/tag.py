@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 from itertools import groupby
 
+from curation.editing.applying import load_applied
 from curation.records.items import Credit, Item
 from curation.records.params import Params
 from curation.records.problems import COMPOSER, SetAside
@@ -54,6 +55,7 @@ def _inputs(problems: LineIndex, checked: LineIndex) -> Iterator[tuple[_Group, b
 
     An item's own text has a blank or a C where the claim that its solutions restate has none.
     """
+    retagged = {name for name, one in load_applied().items() if one.edit.tags}
     for _, group in groupby(load_rows("items"), lambda row: row["credits"][0]["problem_id"]):
         aliases = Aliases()
         rows = list(map(aliases.hide_item, group))
@@ -62,7 +64,8 @@ def _inputs(problems: LineIndex, checked: LineIndex) -> Iterator[tuple[_Group, b
             [solution["steps"] for row in checked.rows(name) for solution in row["solutions"]]
             for name in aliases.ids()
         ]
-        yield (aliases, rows), dumps([texts, steps, rows])
+        curated = [str(k) for k, name in enumerate(aliases.ids()) if name in retagged]
+        yield (aliases, rows), dumps([texts, steps, rows, curated])
 
 
 def _tagged(found: Iterator[tuple[_Group, bytes]]) -> Iterator[Encoded | SetAside]:
@@ -79,7 +82,7 @@ def _tagged(found: Iterator[tuple[_Group, bytes]]) -> Iterator[Encoded | SetAsid
 
 def _tag(book: Catalogue, given: bytes) -> Computed:
     """Each item's two new fields, and the unknown tags with their problems."""
-    texts, steps, rows = loads(given)
+    texts, steps, rows, curated = loads(given)
     filled = []
     unknown: list[tuple[str, str]] = []
 
@@ -98,7 +101,10 @@ def _tag(book: Catalogue, given: bytes) -> Computed:
     for row in rows:
         item = from_json(Item, row)
         tags: dict[str, Tag] = {}
-        every = [tag for credit in item.credits if _solves(credit, item) for tag in tags_of(credit)]
+        # The curator's tags are for every item of the problem, and replace those of its duplicates.
+        credits = [credit for credit in item.credits if credit.problem_id in curated]
+        credits = credits or [credit for credit in item.credits if _solves(credit, item)]
+        every = [tag for credit in credits for tag in tags_of(credit)]
         for tag in sorted(every, key=lambda tag: tag.basis != "author"):
             tags.setdefault(tag.theorem or tag.category, tag)
         filled.append(to_json({"tags": tuple(tags.values()), "structure": _structure(item)}))

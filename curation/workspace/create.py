@@ -21,6 +21,7 @@ _COPIED = {
     ".dvc/.gitignore": "dvc-gitignore",
     "params.yaml": "params.yaml",
     "README.md": "README.md",
+    "raw/edits.yaml": "edits.yaml",
 }
 _MAY_BE_THERE = {".git", ".venv", "venv", ".DS_Store", "Thumbs.db"}
 

@@ -36,8 +36,8 @@ _POLICY = ("review.approvals", "review.people")
 DECLARED = (
     Stage(
         "ingest",
-        "Find the problems in the source files",
-        data=("raw/problems",),
+        "Find the problems in the source files, and apply the curator's edits",
+        data=("raw/problems", "raw/edits.yaml"),
         params=("sources",),
         outs=_folders("ingest"),
     ),
@@ -73,7 +73,7 @@ DECLARED = (
         "split",
         "Give each family of items a split, choose among variants, and write their proofs",
         data=(
-            *_folders("ingest", "verify", "tag"),
+            *_folders(*STAGES[: STAGES.index("split")]),
             *("raw/reviews", "raw/releases", "raw/overlap", "raw/theorems"),
         ),
         params=("split", *_POLICY, *_LIMITS),

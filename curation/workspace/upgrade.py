@@ -9,6 +9,7 @@ from typing import Any
 
 import yaml
 
+from curation.records.edits import EDITS
 from curation.records.params import PARAMS, load_params
 from curation.records.params_file import read_settings
 from curation.runtime.code_version import short_hash
@@ -27,11 +28,14 @@ def is_workspace(folder: Path) -> bool:
 
 
 def upgrade(folder: Path) -> list[str]:
-    """What was done, and what is left for the curator. It never touches raw/ or params.yaml."""
+    """What was done, and what is left for the curator. It changes none of the curator's files."""
     if not is_workspace(folder):
         raise CannotRun("This is not a folder that `curate init` made. Change to one first.")
     old, new = version.noted(folder), version.installed()
     done = [*_rewrite(folder, old.get("files") or {}), *_add_rules(folder)]
+    if not (folder / EDITS).exists():
+        replace_file(folder / EDITS, (TEMPLATE / EDITS.name).read_bytes())
+        done.append(f"Wrote {EDITS}, for your edits to single problems.")
     if old != new:
         version.note(folder, new)
         done.append(f"Noted version {new['package']} in {VERSION_FILE}.")

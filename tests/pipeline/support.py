@@ -62,6 +62,7 @@ def write_problems(workspace):
     (workspace / "raw/releases/README.md").touch()
     (workspace / "raw/theorems/README.md").touch()
     (workspace / "raw/reviews/ledger.jsonl").touch()
+    (workspace / "raw/edits.yaml").touch()
     text = "\n".join([*map(json.dumps, PROBLEMS), '{"problem": "cut sho'])
     (workspace / "raw/problems/set.jsonl").write_text(text)
 

@@ -1,0 +1,111 @@
+"""`curate edit`, and then the stages."""
+
+import json
+from contextlib import chdir, redirect_stdout
+from io import StringIO
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from curation.cli.commands import app
+from curation.editing.file import load_edits
+from curation.records.items import Item
+from curation.records.params import load_params
+from curation.runtime.store import load, load_losses
+from curation.stages import report
+from tests.pipeline.support import MEANS, run_stages, write_problems
+
+pytestmark = pytest.mark.slow
+
+ROWS = {
+    "typo": r"Let $a,b>0$. Prove that $(a+2b)(2a+b)\ge10ab$.",
+    "means": MEANS,
+    "spoilt": r"Let $x>0$. Prove that $x+\frac4x\ge4$.",
+    "first": r"Let $x$ be real. Prove that $x^4+3\ge4x$.",
+    "link": r"Let $x>0$. Prove that $x^3+2\ge3x$.",
+    "last": r"Let $x$ be real. Prove that $x^2+9\ge6x$.",
+}
+MORE = {
+    "means": {"solutions": ["It is plain.", "By AM-GM."]},
+    "link": {"varies": "first"},
+    "last": {"varies": "link"},
+}
+
+
+def edit(*arguments, code=0):
+    done = CliRunner().invoke(app, ["edit", *arguments])
+    assert done.exit_code == code, done.output
+    return done.output
+
+
+def items_of(name):
+    return [i for i in load("review", Item) if name in (c.problem_id for c in i.credits)]
+
+
+@pytest.fixture(scope="module")
+def printed(tmp_path_factory):
+    """What the build after the edits printed. The tests run in its workspace."""
+    folder = tmp_path_factory.mktemp("edited")
+    write_problems(folder)
+    rows = ({"id": name, "problem": text, **MORE.get(name, {})} for name, text in ROWS.items())
+    (folder / "raw/problems/set.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    (folder / "params.yaml").write_text("verify: {jobs: 1}\nsplit: {dev: 0, test: 0}")
+    run_stages(folder)
+    with chdir(folder):
+        edit("typo", "--repair", "1")
+        edit("set.jsonl:2", "--solution", "2", "--tag", "Schur")
+        edit(items_of("spoilt")[0].id, "--restate", ROWS["spoilt"].replace("ge4", "ge5"))
+        edit("first", "--split", "test")
+        edit("link", "--exclude", "It's dull: very.")
+        edit("last", "--split", "dev")
+        with Path("raw/edits.yaml").open("a") as file:
+            file.write("  - problem: meens\n    split: dev\n")
+        with redirect_stdout(StringIO()) as output:
+            run_stages(folder)
+        yield output.getvalue()
+
+
+def reported(printed, name, key):
+    line = next(edit.lines[key] for edit in load_edits() if edit.problem == name)
+    return next(said for said in printed.splitlines() if f"raw/edits.yaml:{line}: " in said)
+
+
+def test_a_repair_is_verified_and_published(printed):
+    assert {item.answer for item in items_of("typo") if item.type == "bound"} == {"$C = 9$"}
+
+
+def test_a_false_restatement_is_not_published(printed):
+    assert not items_of("spoilt")
+    assert "is set aside" in reported(printed, "spoilt", "restate")
+    (loss,) = load_losses(["verify"], "set_aside")
+    assert (loss.id, bool(loss.witness)) == ("spoilt", True)
+
+
+def test_no_pin_or_exclusion_parts_relatives(printed):
+    assert {item.split for name in ("first", "last") for item in items_of(name)} == {"dev"}
+    assert "`last` is pinned to dev" in reported(printed, "first", "split")
+    (loss,) = load_losses(["ingest"], "set_aside")
+    assert (loss.id, loss.reason) == ("link", "excluded")
+    assert loss.message.endswith("It's dull: very.")
+
+
+def test_a_solution_and_tags_are_taken(printed):
+    for item in items_of("means"):
+        assert item.credits[0].solutions == ("By AM-GM.",)
+        assert [tag.theorem for tag in item.tags] == ["schur"]
+
+
+def test_a_line_that_matches_nothing_is_reported(printed):
+    assert "Is it `means`?" in reported(printed, "meens", "problem")
+    report.run(load_params())
+    assert "edit_unmatched" in Path("processed/report.html").read_text()
+
+
+def test_the_command_refuses_and_writes_nothing(printed):
+    before = Path("raw/edits.yaml").read_bytes()
+    assert "Is it `means`?" in edit("meens", "--keep", code=2)
+    assert "0 repairs" in edit("means", "--repair", "1", code=2)
+    assert "Did you mean `swapped`?" in edit("means", "--variant", "swaped", code=2)
+    edit("means", "--exclude", " ", code=2)
+    assert Path("raw/edits.yaml").read_bytes() == before
