@@ -51,7 +51,7 @@ def edited(
             else:
                 yield from _obeyed(problem, edit) if edit else [problem]
             if edit:
-                seen = fingerprint(problem), problem.place, problem.varies
+                seen = fingerprint(problem), problem.place, problem.varies, problem.answer
                 applied.append(Applied(edit, problem.id, *seen))
     yield from map(Remark, found.notes)
     replace_file(folder / APPLIED, b"".join(dumps(to_json(one)) + b"\n" for one in applied))
@@ -62,6 +62,16 @@ def load_applied() -> dict[str, Applied]:
     path = folder_of("ingest") / APPLIED
     rows = read_lines(path) if path.exists() else ()
     return {row["id"]: from_json(Applied, row) for row in rows}
+
+
+def as_solved(problem: Problem, applied: Applied | None) -> Problem:
+    """An edited problem with the statement and answer that its solutions were written for.
+
+    A solution that the entry names is for the problem as the entry has it.
+    """
+    if applied is None or applied.edit.solution:
+        return problem
+    return replace(problem, formal=problem.former or problem.formal, answer=applied.answer)
 
 
 def _obeyed(problem: Problem, edit: Edit) -> Iterator[Problem | SetAside | Remark]:

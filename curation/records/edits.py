@@ -50,6 +50,8 @@ class Applied:
     place: Place
     # An excluded problem still links the variations on either side of it.
     varies: str | None = None
+    # The source's own, which its solutions arrive at.
+    answer: str | None = None
 
 
 def fingerprint(problem: Problem) -> str:

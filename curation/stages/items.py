@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from tempfile import TemporaryFile
 
+from curation.editing.applying import as_solved, load_applied
 from curation.families.duplicates import merge_duplicates, merged
 from curation.families.grouping import linked
 from curation.records.items import Gap, Item, Study
@@ -35,7 +36,7 @@ from curation.support.jsonl import Row, dumps, loads, replacing
 from curation.support.terminal import progress
 
 # A problem as its author wrote it, and its study as a reviewer or the curator changed it.
-_Restated = tuple[Row, Row]
+_Restated = tuple[Problem, Row]
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +78,7 @@ def _with_flaws(
 
 def _solved(count: int) -> Iterator[tuple[tuple[Row, _Restated | None], list[str], list[Row]]]:
     """A study lacks the parts that were not confirmed, so the questions are the reading's."""
+    edits = load_applied()
     with (
         indexed(kept_file("read"), lambda row: row["problem"]["id"]) as readings,
         indexed(kept_file("ingest"), lambda row: row["id"]) as written,
@@ -85,16 +87,18 @@ def _solved(count: int) -> Iterator[tuple[tuple[Row, _Restated | None], list[str
             if (problem := study["problem"])["solutions"]:
                 versions = readings.rows(problem["id"])
                 reading = next(r for r in versions if r["problem"]["fix"] == problem["fix"])
-                changed = problem["fix"] or problem["former"]
-                restated = (written.rows(problem["id"])[-1], study) if changed else None
+                restated, edit = None, edits.get(problem["id"])
+                if problem["fix"] or edit:
+                    ingested = from_json(Problem, written.rows(problem["id"])[-1])
+                    restated = as_solved(ingested, edit), study
                 yield (problem, restated), problem["solutions"], reading["questions"]
 
 
-def _after_restating(solutions: list[Authored], written: Row, study: Row) -> list[Authored]:
+def _after_restating(solutions: list[Authored], former: Problem, study: Row) -> list[Authored]:
     """A solution that came with the new statement is taken like any other."""
     from curation.items.inherited import inherited
 
-    former, studied = from_json(Problem, written), from_json(Study, study)
+    studied = from_json(Study, study)
     return [
         inherited(solution, former, studied) if text in former.solutions else solution
         for text, solution in zip(studied.problem.solutions, solutions, strict=True)

@@ -46,18 +46,27 @@ def test_it_stays_only_if_it_is_shown_to_fit(former, solution, status):
     assert inherited(checked(solution, [question]), before, studied).status == status
 
 
+def by_a_reviewer():
+    (case,) = load_queue()
+    fix = Entry("fix", statement=TRUE)
+    append(LEDGER, [decide(case.ticket, fix, "a@example.org", "2026-01-02T03:04:05Z")])
+
+
+def by_the_curator():
+    Path("raw/edits.yaml").write_text(f"edits:\n  - problem: p\n    restate: '{TRUE}'")
+
+
 @pytest.mark.slow
-def test_the_old_proof_is_not_published_for_the_new_statement(tmp_path, monkeypatch):
+@pytest.mark.parametrize("restate", [by_a_reviewer, by_the_curator])
+def test_the_old_proof_is_not_published_for_the_new_statement(tmp_path, monkeypatch, restate):
     monkeypatch.chdir(tmp_path)
     Path("raw/problems").mkdir(parents=True)
     row = {"id": "p", "problem": FALSE, "solution": IN_WORDS, "split": "train"}
     Path("raw/problems/set.jsonl").write_text(json.dumps(row))
     Path("params.yaml").write_text("verify: {jobs: 1}")
     run_stages(tmp_path)
-    (case,) = load_queue()
-    fix = Entry("fix", statement=TRUE)
-    append(LEDGER, [decide(case.ticket, fix, "a@example.org", "2026-01-02T03:04:05Z")])
-    run_stages(tmp_path, "read")
+    restate()
+    run_stages(tmp_path)
 
     rows = pq.read_table("processed/release/data/train.parquet").to_pylist()
     assert "$C = 9$" in [row["answer"] for row in rows]
