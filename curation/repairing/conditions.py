@@ -18,6 +18,7 @@ from curation.statement.expr import (
     RelationOp,
     compare,
     number,
+    operator,
     product,
     rational_value,
     total,
@@ -106,12 +107,11 @@ def _normalisations(question: Question) -> Iterator[Edit]:
     if not all(simple_bound(h, statement.sequences) for h in statement.hypotheses):
         return
     for sequence in statement.sequences:
-        entry, ends = Expr("entry", (var(_INDEX),), sequence.name), (number(sequence.first),)
-        added, multiplied = (
-            Expr(op, (*ends, sequence.last, entry), _INDEX, "dots") for op in ("sum", "prod")
-        )
-        for form, level in ((added, ONE), (added, sequence.last), (multiplied, ONE)):
-            yield _adding(question, [compare(form, "=", level)], 2.5)
+        entry = Expr("entry", (var(_INDEX),), sequence.name)
+        for op, term, cost in (("sum", entry, 2.4), ("prod", entry, 2.5), ("sum", entry**2, 2.8)):
+            form = Expr(operator(op), (number(sequence.first), sequence.last, term), _INDEX, "dots")
+            for level in (ONE, sequence.last) if op == "sum" else (ONE,):
+                yield _adding(question, [compare(form, "=", level)], cost)
     letters = _letters(statement)
     if len(letters) < 2:
         return

@@ -48,9 +48,18 @@ def constants(site: Site, clouds: list[Cloud]) -> Iterator[Edit]:
             hole = _Hole(site.edit(filled(_HOLE), 0).question, clouds)
             # A descent is costly, and is kept for a constant that the author wrote outermost.
             outermost = is_constant(node) and len(site.links) < 2
-            for value in hole.at_the_centre(typed), hole.sharpest(typed, _DESCENTS * outermost):
+            sharpest = hole.sharpest(typed, _DESCENTS * outermost)
+            # Where the worst point is not among the clouds', the value is only near the sharp one.
+            rough = [] if written(sharpest) else _round_numbers_near(sharpest)
+            for value in hole.at_the_centre(typed), sharpest, *rough:
                 if (found := written(value)) and (is_constant(node) or found[0] != ONE):
-                    yield site.edit(filled(found[0]), cost + found[1])
+                    is_nested = found[0].op == "div" and site.stands_in("div")
+                    yield site.edit(filled(found[0]), cost + found[1] + 2 * is_nested)
+
+
+def _round_numbers_near(value: float) -> list[float]:
+    near = (float(np.round(value * parts) / parts) for parts in (1, 4))
+    return [x for x in dict.fromkeys(near) if abs(x - value) < 0.1 * value]
 
 
 class _Hole:

@@ -2,14 +2,24 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from curation.repairing.changes import support
 from curation.repairing.conditions import conditions
 from curation.repairing.constants import constants
 from curation.repairing.cycles import turns
-from curation.repairing.screening import Meeting, clouds_of, glance
+from curation.repairing.screening import (
+    UNUSABLE,
+    Glance,
+    Meeting,
+    cases_of,
+    clouds_of,
+    glance,
+    work_of,
+)
 from curation.repairing.sites import Edit, sites
 from curation.repairing.slips import other_relations, slips
 from curation.statement.expr import ZERO, Expr, compare, free_variables, substitute, walk
@@ -17,21 +27,22 @@ from curation.statement.fingerprint import spelled_out, statement_key
 from curation.statement.indices import formulas
 from curation.statement.model import Question, Statement, Variable
 from curation.verification.checker.shape import degree
+from curation.verification.search.instances import Instance, allows
 
 # Work is counted in nodes of the formulas that are evaluated, so that every machine stops alike.
-_NODES_FOR_SLIPS, _NODES_FOR_CONSTANTS, _NODES_FOR_DOMAINS = 90_000, 9_000, 9_000
+_NODES_FOR_SLIPS, _NODES_FOR_CONSTANTS, _NODES_FOR_DOMAINS = 90_000, 9_000, 25_000
 _MOST_DOMAINS, _MOST_RANKED = 70, 60
 # What speaks for an edit, in the units of its cost.
 _MEETING: dict[Meeting, float] = {"centre": 2.0, "point": 1.2, "limit": 0.0}
-_SYMMETRY, _HOMOGENEITY, _SOLUTION = 1.5, 1.0, 2.0
+_SYMMETRY, _HOMOGENEITY, _SOLUTION, _TIGHTNESS = 1.5, 1.0, 2.0, 0.4
 
 
 def ranked(question: Question, solutions: Sequence[str]) -> list[Edit]:
     """Each cost is lowered by what speaks for the edit. Of equal statements, one is kept."""
     passed = [
-        replace(edit, cost=edit.cost - _MEETING[meeting])
-        for edit, meeting in _glanced(question)
-        if meeting and not _is_degenerate(edit.question.statement, question.statement)
+        replace(edit, cost=edit.cost - _closeness(seen))
+        for edit, seen in _glanced(question)
+        if seen and not _is_degenerate(edit.question, question.statement)
     ]
     weighed = [
         replace(edit, cost=edit.cost - _merit(question, edit.question, solutions))
@@ -45,6 +56,11 @@ def ranked(question: Question, solutions: Sequence[str]) -> list[Edit]:
     return list(distinct.values())
 
 
+def _closeness(seen: Glance) -> float:
+    """Authors pose tight inequalities. It is rounded, so that last bits cannot change the order."""
+    return _MEETING[seen.meeting] - _TIGHTNESS * round(math.log(max(seen.slack, 0.01)), 2)
+
+
 def _cheapest(edits: Iterable[Edit], most: int) -> list[Edit]:
     distinct: dict[Question, Edit] = {}
     for edit in sorted(edits, key=lambda edit: round(edit.cost, 6)):
@@ -52,14 +68,15 @@ def _cheapest(edits: Iterable[Edit], most: int) -> list[Edit]:
     return list(distinct.values())[:most]
 
 
-def _glanced(question: Question) -> Iterator[tuple[Edit, Meeting | None]]:
+def _glanced(question: Question) -> Iterator[tuple[Edit, Glance | None]]:
     statement = question.statement
     plains = spelled_out(statement, (3,))
     size = 10 + sum(1 for plain in plains for _ in walk(plain.left - plain.right))
     # The first term sets the pattern, so of two edits that come to the same the later one wins.
     places = sorted([*sites(question)][::-1], key=lambda site: len(site.links))
     places = places[: _NODES_FOR_SLIPS // size]
-    if clouds := clouds_of(statement, with_simple_points=True):
+    cases = cases_of(statement)
+    if clouds := clouds_of(cases, with_simple_points=True):
         inside = [site for site in places if not site.in_hypothesis]
         edits = [*other_relations(question), *(edit for site in inside for edit in slips(site))]
         edits = _cheapest(edits, _NODES_FOR_SLIPS // size)
@@ -67,14 +84,25 @@ def _glanced(question: Question) -> Iterator[tuple[Edit, Meeting | None]]:
             edits += constants(site, clouds)
         yield from ((edit, glance(edit.question, clouds)) for edit in _cheapest(edits, len(edits)))
     edits = [*conditions(question), *(e for s in places if s.in_hypothesis for e in slips(s))]
-    most = min(_MOST_DOMAINS, _NODES_FOR_DOMAINS // size) // (4 if statement.sequences else 1)
-    for edit in _cheapest(edits, max(most, 2)):
-        if own := clouds_of(edit.question.statement):
-            yield edit, glance(edit.question, own)
+    work, sizes = 0, [case.fixed for case in cases]
+    for edit in _cheapest(edits, _MOST_DOMAINS):
+        edited = edit.question.statement
+        with suppress(*UNUSABLE):
+            own = [Instance(edited, fixed) for fixed in sizes if allows(edited, fixed)][:3]
+            work += sum(map(work_of, own))
+            if clouds := clouds_of(own):
+                yield edit, glance(edit.question, clouds)
+        if work > _NODES_FOR_DOMAINS:
+            return
 
 
-def _is_degenerate(new: Statement, old: Statement) -> bool:
-    """It has lost a letter, or has gained terms that cancel."""
+def _is_degenerate(edited: Question, old: Statement) -> bool:
+    """It has lost a letter, has gained terms that cancel, or now says that a square is >= 0."""
+    new = edited.statement
+    small, large = (new.left, new.right)[:: 1 if edited.relation in ("<", "<=") else -1]
+    is_plain = small == ZERO and large.op in ("pow", "root", "abs")
+    if is_plain and large not in (old.left, old.right) and large.args[0] in (old.left, old.right):
+        return True
     return _letters(new) < _letters(old) or _cancellations(new) > _cancellations(old)
 
 

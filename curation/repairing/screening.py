@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -45,26 +46,43 @@ class Cloud:
         return np.asarray(((u < 4) | (u == REACH)).all(axis=0))
 
     @cached_property
+    def inner(self) -> Mask:
+        """Moderate, and on no face of the domain."""
+        return np.asarray((np.abs(self.domain.logarithms(self.points)) < 4).all(axis=0))
+
+    @cached_property
     def central(self) -> Mask:
         own = self.points[: len(self.domain.plain.variables)]
         return np.asarray(np.isclose(own, own[:1], 1e-7, 0).all(axis=0) & self.moderate)
 
 
-def clouds_of(statement: Statement, with_simple_points: bool = False) -> list[Cloud]:
-    """None if the domain seems to have next to no points. Simple points take long to find."""
-    with suppress(*UNUSABLE):
-        cases = instances(statement)
-        chosen = cases[:3] + cases[3:][-1:] if cases and cases[0].plain.variables else cases
-        chosen = chosen[:5] + chosen[5:][-1:]
-        small = chosen[:1] + tuple(
-            case for case in chosen[1:] if nodes_and_walls(case.plain)[0] <= _MOST_NODES
-        )
-        clouds = [_cloud(case, with_simple_points) for case in small]
-        clouds = [cloud for cloud in clouds if cloud.points.shape[1]]
-        seen = sum(np.unique(cloud.points.round(3), axis=1).shape[1] for cloud in clouds)
-        if seen >= _FEWEST_POINTS or not any(cloud.domain.axes for cloud in clouds):
-            return clouds
-    return []
+@dataclass(frozen=True, slots=True)
+class Glance:
+    meeting: Meeting
+    # The mean gap between the sides, as a share of the size of their terms.
+    slack: float
+
+
+def cases_of(statement: Statement) -> list[Instance]:
+    """The first few sizes and the last, as far as they are small."""
+    cases = instances(statement)
+    first = 3 if cases and cases[0].plain.variables else 5
+    later = (*cases[1:first], *cases[first:][-1:])
+    return [*cases[:1], *(c for c in later if nodes_and_walls(c.plain)[0] <= _MOST_NODES)]
+
+
+def work_of(case: Instance) -> int:
+    """To sample its domain. Newton's method evaluates each node once for each coordinate."""
+    nodes, walls = nodes_and_walls(case.plain)
+    return nodes * (1 + (len(case.plain.variables) + walls) * bool(walls))
+
+
+def clouds_of(cases: Sequence[Instance], with_simple_points: bool = False) -> list[Cloud]:
+    """Empty if the domain seems to have next to no points. Simple points take long to find."""
+    clouds = [_cloud(case, with_simple_points) for case in cases]
+    clouds = [cloud for cloud in clouds if cloud.points.shape[1]]
+    seen = sum(np.unique(cloud.points.round(3), axis=1).shape[1] for cloud in clouds)
+    return clouds if seen >= _FEWEST_POINTS or not any(c.domain.axes for c in clouds) else []
 
 
 def _cloud(case: Instance, with_simple_points: bool) -> Cloud:
@@ -87,32 +105,38 @@ def margin_at(question: Question, fixed: Point) -> Expr:
     return relative(gap(sides, question.relation))
 
 
-def glance(question: Question, clouds: list[Cloud]) -> Meeting | None:
+def glance(question: Question, clouds: list[Cloud]) -> Glance | None:
     """None if it fails at one of the points, is far from sharp, or says next to nothing."""
-    found: set[Meeting] = set()
-    is_identity = True
+    found: list[Meeting | None] = []
+    gaps = []
     for cloud in clouds:
         try:
-            heights = Landscape(cloud.domain, margin_at(question, cloud.fixed)).heights(
-                cloud.points
-            )
+            margin = margin_at(question, cloud.fixed)
+            heights = Landscape(cloud.domain, margin).heights(cloud.points)
         except UNUSABLE:
             return None
-        ordinary = heights[cloud.moderate]
+        defined = np.isfinite(heights)
         # A side that is undefined at many points would shrink the domain by stealth.
-        if heights.min() < -NOISE or np.isfinite(ordinary).sum() < 0.6 * len(ordinary):
+        if heights.min() < -NOISE or (defined & cloud.inner).sum() < 0.6 * cloud.inner.sum():
             return None
-        is_identity &= (ordinary < NOISE).sum() >= 0.9 * np.isfinite(ordinary).sum()
+        gaps.append(heights[defined & cloud.moderate])
         met = (heights < NOISE / 10) & cloud.moderate
-        if met.any():
-            found.add("centre" if (met & cloud.central).any() else "point")
-        elif heights.min() < _NEAR:
-            found.add("limit")
-    if is_identity != (question.relation == "="):
+        near: Meeting | None = "limit" if heights.min() < _NEAR else None
+        found.append("centre" if (met & cloud.central).any() else "point" if met.any() else near)
+    ordinary = np.concatenate(gaps)
+    slack = float(ordinary.mean()) if len(ordinary) else 1.0
+    is_identity = all((each < NOISE).sum() >= 0.9 * len(each) for each in gaps)
+    # A slack of 1 means that it holds by the signs of its terms.
+    if not any(found) or slack > 0.99 or is_identity != (question.relation == "="):
         return None
-    if question.relation in ("<", ">"):
-        return "limit" if found == {"limit"} else None
-    return next((kind for kind in ("centre", "point", "limit") if kind in found), None)
+    meeting = next(kind for kind in get_args(Meeting) if kind in found)
+    if question.relation in ("<", ">") and meeting != "limit":
+        return None
+    if len(found) > 2 and clouds[0].domain.axes and meeting != "limit":
+        if meeting not in found[:-1]:  # It was fitted to the largest size, and fails at the next.
+            return None
+        meeting = meeting if found[-1] == meeting else "limit"
+    return Glance(meeting, slack)
 
 
 def seems_sharp(question: Question) -> bool:

@@ -96,15 +96,17 @@ class _Search:
         offered = set[Statement]()  # After > there is no need to offer >= too.
         for edit in ranked(start, self._solutions)[:_MOST_LOOKS]:
             done = len(costs) == _MOST_REPAIRS or (costs and edit.cost > costs[0] + _RUNNER_UP)
-            if done or verdicts == _MOST_VERDICTS or unproved == _MOST_UNPROVED:
+            if done or verdicts >= _MOST_VERDICTS or unproved >= _MOST_UNPROVED:
                 return
             question = canonical(edit.question)
             if question.statement in offered or not seems_sharp(question):
                 continue
             verdict = verify(question, None, budget)
-            verdicts += 1
+            # A claim about sequences is searched at several lengths.
+            weight = 2 if question.statement.sequences else 1
+            verdicts += weight
             if not _is_proved(verdict):
-                unproved += verdict.verdict not in FAULTY
+                unproved += (weight + len(costs)) * (verdict.verdict not in FAULTY)
             elif (verdict.relation == "C") == (question.relation == "="):
                 costs.append(edit.cost)
                 offered.add(question.statement)

@@ -54,7 +54,8 @@ def _relation(site: Site) -> _Meant:
     if (typed := site.node.op) in WEAK:
         yield Expr(MIRRORED[typed], site.node.args), 1.5
         yield Expr(WEAK[typed], site.node.args), 1.5
-        yield Expr("=", site.node.args), 2.5
+        if is_constant(site.node.args[1]):
+            yield Expr("=", site.node.args), 2.5
 
 
 def _index(site: Site) -> _Meant:
@@ -91,7 +92,7 @@ def _letter(site: Site) -> _Meant:
     if node.op == "entry":
         yield from ((replace(node, name=other.name), 2.0) for other in statement.sequences)
     for names in letter_lists(statement) if node.op == "var" else ():
-        yield from ((var(name), 2.0) for name in names if node.name in names)
+        yield from ((var(name), 2.0 if node.name in names else 3.0) for name in names)
     if node.op == "var" and node.name in size_parameters(statement):
         yield from ((node + step, 3.5) for step in (1, -1) if not site.stands_in("add"))
 
@@ -103,7 +104,9 @@ def _power(site: Site) -> _Meant:
         yield node.args[0], 2.3
     if site.in_exponent or node.op in ("neg", "pow", "root") or site.stands_in("pow", "root"):
         return
-    likely = node.op in ("var", "entry") or (node.op == "add" and site.stands_in("mul", "div"))
+    likely = node.op in ("var", "entry", "pi") or (
+        node.op == "add" and site.stands_in("mul", "div")
+    )
     if likely:
         yield from ((node**k, 1.4 + 0.3 * k) for k in (2, 3, 4))
     elif not is_constant(node):
@@ -131,7 +134,9 @@ def _factor(site: Site) -> _Meant:
     if node.op in ("mul", "var", "pow") and not site.stands_in("mul", "pow"):
         for names in letter_lists(site.question.statement):
             absent = (x for x in map(var, names) if x not in factors)
-            yield from ((product((*factors, letter)), 2.6) for letter in absent)
+            for letter in absent:
+                is_size = letter.name in size_parameters(site.question.statement)
+                yield product((letter, *factors) if is_size else (*factors, letter)), 2.6
 
 
 def _cycle(site: Site) -> _Meant:
