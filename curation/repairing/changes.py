@@ -12,7 +12,7 @@ from curation.solutions.endings import needs_positive_numbers
 from curation.statement.bounds import simple_bound
 from curation.statement.expr import BINDERS, ZERO, Expr, walk
 from curation.statement.indices import formulas
-from curation.statement.latex import RELATION_SIGNS, latex
+from curation.statement.latex import RELATION_SIGNS, index_range, latex
 from curation.statement.model import Question, Statement
 from curation.statement.prose import domain_text
 
@@ -56,13 +56,17 @@ def _domain_change(old: Question, new: Question) -> str:
 def _listed(conditions: list[Expr], statement: Statement) -> str:
     """Letters that share a bound are listed before it."""
     subjects: dict[str, list[str]] = {}
-    for condition in conditions:
+    for whole in conditions:
+        condition, ranges = whole, []
         while condition.op == "all":
+            ranges.append(index_range(condition))
             condition = condition.args[2]
         if condition.op in ("and", "or"):
             alone = replace(statement, variables=(), sequences=(), definitions=(), triangle=None)
             return f'"{domain_text(replace(alone, hypotheses=tuple(conditions)))}"'
         limit = f"{RELATION_SIGNS[condition.op]} {latex(condition.args[1])}"
+        if ranges and not simple_bound(whole, statement.sequences):
+            limit += f"$ for ${', '.join(ranges)}"
         subjects.setdefault(limit, []).append(latex(condition.args[0]))
     return " and ".join(f"${', '.join(names)} {limit}$" for limit, names in subjects.items())
 

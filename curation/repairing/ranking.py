@@ -73,7 +73,7 @@ def _glanced(question: Question) -> Iterator[tuple[Edit, Glance | None]]:
     plains = spelled_out(statement, (3,))
     size = 10 + sum(1 for plain in plains for _ in walk(plain.left - plain.right))
     # The first term sets the pattern, so of two edits that come to the same the later one wins.
-    places = sorted([*sites(question)][::-1], key=lambda site: len(site.links))
+    places = sorted(sites(question), key=lambda site: -len(site.links))[::-1]
     places = places[: _NODES_FOR_SLIPS // size]
     cases = cases_of(statement)
     if clouds := clouds_of(cases, with_simple_points=True):

@@ -84,6 +84,17 @@ def test_a_question_with_an_answer(text, given, change, answer):
     assert first.answer == answer
 
 
+@slow
+def test_nothing_is_made_true_by_a_square_or_a_minus_sign():
+    text = r"Let $a,b$ be real. Prove that $@$."
+    for claim, empty in (
+        (r"a^3 - b \ge 0", r"(a^3 - b)^2 \ge 0"),
+        (r"|a| \le |b|", r"-|a| \le |b|"),
+    ):
+        found = [meant(repair.statement) for repair in offered(text.replace("@", claim))]
+        assert meant(text.replace("@", empty)) not in found
+
+
 def test_neither_an_identity_nor_a_true_problem_is_offered():
     found = offered(r"Let $x$ be real. Prove that $(x+1)^2 \ge x^2 + 2x + 2$.")
     assert all(verify(*read(repair.statement)).relation != "C" for repair in found)
