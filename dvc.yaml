@@ -70,7 +70,11 @@ stages:
     - verify.seconds
     - verify.memory_mb
     - pipelines/version.yaml: [package, libraries, code.split]
-    outs: [processed/stages/split]
+    outs:
+    - processed/stages/split
+    - raw/built.jsonl:
+        persist: true
+        cache: false
   review:
     desc: Apply the ledger of reviewers' decisions, and write their queue
     cmd: PATH=".venv/bin:$PATH" python -m curation.stages review

@@ -16,6 +16,7 @@ cache:
 
 split:
   seed: 0
+  stable: true  # a built item stays as it is when problems come and go; false deals afresh each time
   dev: 0.15  # a share of the families, or a whole number of them; train takes the rest
   test: 12
   mix:  # of the answers to each split's relation items, reached by choosing among variants

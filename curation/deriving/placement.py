@@ -15,7 +15,7 @@ from curation.deriving.constants import (
     times,
     write_in,
 )
-from curation.records.items import Gap, Placement
+from curation.records.items import Gap, Mark, Placement
 from curation.statement.expr import (
     MIRRORED,
     ONE,
@@ -81,13 +81,24 @@ def with_constant(bound: Question, value: Expr) -> Statement:
     )
 
 
+def with_sizes_given(statement: Statement) -> Statement:
+    """The constant may then depend on the n of n variables."""
+    sizes = size_parameters(statement)
+    if not statement.sequences and len(sizes) == len(statement.variables):
+        return statement
+    variables = tuple(replace(v, given=v.given or v.name in sizes) for v in statement.variables)
+    return replace(statement, variables=variables)
+
+
+def curated(mark: Mark) -> list[Candidate]:
+    """The curator names only the place. As a rule, one of the two senses has no answer."""
+    senses: tuple[Sense, ...] = ("largest", "smallest")
+    return [Candidate("marked", replace(mark.bound, sense=s), mark.original) for s in senses]
+
+
 def candidates(claim: Question, relation: str) -> Iterator[Candidate]:
     """Bound questions for the claim `left relation right`, in the order to try them."""
-    statement = claim.statement
-    sizes = size_parameters(statement)
-    if statement.sequences or len(sizes) < len(statement.variables):
-        variables = tuple(replace(v, given=v.given or v.name in sizes) for v in statement.variables)
-        statement = replace(statement, variables=variables)
+    statement = with_sizes_given(claim.statement)
     placer = _Placer(replace(claim, statement=statement), WEAK[relation])
     if all(map(placer.constants.is_constant, placer.sides)):
         return

@@ -12,6 +12,7 @@ from curation.deriving.placement import (
     MOST_PLACEMENTS,
     Candidate,
     candidates,
+    curated,
     degeneracy,
     marked,
     with_constant,
@@ -51,7 +52,8 @@ def study(
 
     for reading, parts in zip(duplicates, found, strict=True):
         for k, question in enumerate(reading.questions):
-            for part in _progress(question, reading.answer, ask, marks):
+            wanted = curated(reading.mark) if reading.mark and reading.mark.part == k else []
+            for part in _progress(question, reading.answer, ask, marks, wanted):
                 parts[k:] = [part]
                 checkpoint(so_far())
     if with_variants:
@@ -103,7 +105,11 @@ def worst_first(studied: Study) -> list[tuple[int, Part]]:
 
 
 def _progress(
-    question: Question, answer: Answer | None, ask: CachingVerifier, marks: dict[str, Candidate]
+    question: Question,
+    answer: Answer | None,
+    ask: CachingVerifier,
+    marks: dict[str, Candidate],
+    wanted: list[Candidate],
 ) -> Iterator[Part]:
     """The part so far, after each question to the verifier."""
     claim = ask(question, None if question.kind == "proof" else answer)
@@ -132,7 +138,7 @@ def _progress(
     yield part
 
     gaps = []
-    for place in places:
+    for place in [*wanted, *places]:
         outcome = _with_bound(part, place, _best_constant(place, ask))
         if isinstance(outcome, Part):
             part = _with_reach(outcome, place, ask)

@@ -54,6 +54,8 @@ def _fault(key: str, edit: Edit, items: Sequence[Item]) -> str | None:
         return "It is in train, which shows both types."
     if key == "show" and all(item.held_back or item.type != edit.show for item in items):
         return f"It has no {edit.show} item, or its family must show another."
+    if key == "constant" and all(item.placement != "marked" for item in items):
+        return "No best constant that is worth asking for was found in that place."
     if key == "solution" and edit.solution != "none":
         authored = any(s.writer == "author" for item in items for s in item.solutions)
         return None if authored else "No item can use that solution: see its notes in the report."

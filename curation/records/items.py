@@ -36,6 +36,16 @@ ITEM_EVIDENCE: tuple[ItemEvidence, ...] = get_args(ItemEvidence)
 
 
 @dataclass(frozen=True, slots=True)
+class Mark:
+    """Where the curator wants the constant of one part, which is counted from 0."""
+
+    part: int
+    bound: Question
+    # What the source has in its place.
+    original: Expr
+
+
+@dataclass(frozen=True, slots=True)
 class Reading:
     """A problem as understood: one question, or several for a chain or a list of parts."""
 
@@ -46,6 +56,7 @@ class Reading:
     option: Option | None = None
     # What each clause of the text became.
     account: tuple[Entry, ...] = ()
+    mark: Mark | None = None
 
     @property
     def answer(self) -> Answer | None:

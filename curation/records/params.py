@@ -87,6 +87,8 @@ class SplitParams:
     least_difficulty: LeastDifficulty = LeastDifficulty()
     # Ids of published dev and test items, whose families leave the release.
     retired: tuple[str, ...] = ()
+    # A family stays as it was last built, when problems come and go.
+    stable: bool = False
 
 
 @dataclass(frozen=True, slots=True)

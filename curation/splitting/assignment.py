@@ -5,21 +5,24 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import count, groupby
 
 from curation.items.surface import Surface, surface
 from curation.ledger.history import History
+from curation.records.edits import Edit
 from curation.records.items import Item
 from curation.records.params import Approvals, SplitParams
 from curation.records.problems import SetAside, Split
 from curation.records.releases import RELEASES
 from curation.splitting import notes
 from curation.splitting.balance import balance
+from curation.splitting.built import Built, LastBuild, deal_of, line_of
 from curation.splitting.candidates import Candidate, category_of, lot_of, offers_of
-from curation.splitting.frozen import Choices, Reviewed, reviewed
+from curation.splitting.frozen import Choices
 from curation.splitting.lineage import Lineage, Past, trace
 from curation.splitting.relatives import Leak, Member, RelativeKeys, Ruling, rulings
 from curation.splitting.selection import Slot, select_eval_families
+from curation.splitting.staying import Holds, Staying
 from curation.splitting.succession import MOST_PUBLIC_FIRST, succeed
 from curation.statement.fingerprint import digest
 from curation.support.errors import CannotRun
@@ -44,6 +47,9 @@ class Givens:
     in_public_corpora: Lookup = nowhere
     surface_of: Surface = surface
     relatives: RelativeKeys = field(default_factory=RelativeKeys)
+    # By the id of the problem.
+    edits: Mapping[str, Edit] = field(default_factory=dict)
+    last: LastBuild = field(default_factory=LastBuild)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +61,8 @@ class Assignment:
     # The families that review will remove.
     rejected: set[str]
     leaks: list[Leak]
+    # For the next build.
+    built: list[Built]
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +70,7 @@ class _Family:
     name: str
     # The first variant of each choice, before review narrowed it.
     firsts: list[Item]
-    review: Reviewed
+    staying: Staying
     candidate: Candidate
     # Towards sizes and balance.
     counts: bool
@@ -76,7 +84,10 @@ def assign(families: Mapping[str, list[Item]], params: SplitParams, givens: Give
     lineages = trace(families, givens.past)
     names = _names(lineages, givens.past)
     retired = _retired(params, givens.past)
-    prepared = (_prepared(names[k], one, retired, givens, losses) for k, one in lineages.items())
+    holds = Holds(givens.history, givens.edits, givens.last, params, deal_of(params))
+    prepared = (
+        _prepared(names[k], one, retired, givens, holds, losses) for k, one in lineages.items()
+    )
     present = {family.name: family for family in prepared if family}
     gone = _gone(lineages, retired, givens)
     ruled, leaks = rulings([*(family.member for family in present.values()), *gone])
@@ -100,22 +111,29 @@ def assign(families: Mapping[str, list[Item]], params: SplitParams, givens: Give
             if not stays:
                 continue
         losses += notes.for_relatives(family.firsts, family.member, ruling, split)
-        for k, variants in enumerate(family.review.choices):
+        losses += _moves(family, ruling, split)
+        for k, variants in enumerate(family.staying.review.choices):
             first, held_back = variants[0], split != "train" and k != shown
             if first.type == "relation" and family.counts and not (held_back or first.doubt):
                 released[split].append(len(placed))
-            placed.append(variants)
+            placed.append(family.staying.variants(variants, split, held_back))
             homes.append((family.name, split, held_back))
     for places in released.values():
         chosen = balance([placed[k] for k in places], params.mix, params.seed, givens.surface_of)
         for k, item in zip(places, chosen, strict=True):
             placed[k] = [item]
-    rejected = {family.name for family in present.values() if family.review.rejected}
+    rejected = {family.name for family in present.values() if family.staying.review.rejected}
     items = [
         replace(variants[0], family=name, split=split, held_back=held_back)
         for variants, (name, split, held_back) in zip(placed, homes, strict=True)
     ]
-    return Assignment(items, losses, rejected, leaks)
+    built = [
+        line_of(list(chosen), present[str(name)].staying.steered, holds.deal)
+        for name, chosen in groupby(items, lambda item: item.family)
+        # One that is rejected or unverified had no draw, and gets one when that changes.
+        if present[str(name)].counts
+    ]
+    return Assignment(items, losses, rejected, leaks, built)
 
 
 def _retired(params: SplitParams, past: Past) -> set[str]:
@@ -164,7 +182,12 @@ def _names(lineages: Mapping[str, Lineage], past: Past) -> dict[str, str]:
 
 
 def _prepared(
-    name: str, lineage: Lineage, retiring: set[str], givens: Givens, losses: list[SetAside]
+    name: str,
+    lineage: Lineage,
+    retiring: set[str],
+    givens: Givens,
+    holds: Holds,
+    losses: list[SetAside],
 ) -> _Family | None:
     """None if nothing of the family can be released. What gives way is added to `losses`."""
     succession = succeed(lineage, givens.past)
@@ -181,20 +204,23 @@ def _prepared(
     split = succession.split or _pin(lineage.items, bool(public_rows))
     losses += notes.overruled_pins(lineage.items, split, succession.split is not None, public_rows)
 
-    review = reviewed(succession.choices, givens.history)
+    staying = holds.of(lineage.items, succession.choices, losses)
+    review, stay = staying.review, None if succession.split else staying.stay
     # A review narrows a choice to one variant, which must not change the family's chances.
     firsts = [variants[0] for variants in succession.choices]
     shown = succession.shown if split != "train" else None
     offered = [item for item in firsts if not item.doubt and shown in (None, item.key)]
+    offered = [item for item in offered if item.type == staying.show] or offered
     candidate = Candidate(
         name,
         lot_of([item for item in lineage.items if not item.distance] or lineage.items),
         category_of(lineage.items),
-        offers_of(offered) if split != "train" else {},
+        offers_of(offered, stay.key if stay else None) if split != "train" else {},
         split,
         public=bool(public_rows),
         approved=review.approvals > 0,
         fully_approved=review.is_approved_for_evaluation(givens.approvals),
+        stay=stay,
     )
     counts = bool(offered) and not review.rejected
     rows = givens.in_benchmarks(lineage.items)
@@ -212,7 +238,7 @@ def _prepared(
         _row(rows, keys, givens.relatives.in_benchmarks),
         _row(public_rows, keys, givens.relatives.in_public_corpora),
     )
-    return _Family(name, firsts, review, candidate, counts, shown, rows, member)
+    return _Family(name, firsts, staying, candidate, counts, shown, rows, member)
 
 
 def _row(of_its_family: list[str], keys: frozenset[str], by_key: Mapping[str, str]) -> str | None:
@@ -230,6 +256,16 @@ def _place(family: _Family, ruling: Ruling, slots: Mapping[str, Slot]) -> tuple[
     # It has no slot, but may be unverified or rejected, and pinned or published.
     shown = family.shown or min(family.firsts, key=lambda item: item.weakness).key
     return ruling.candidate.split or "train", keys.index(shown)
+
+
+def _moves(family: _Family, ruling: Ruling, split: Split) -> list[SetAside]:
+    """Notes, if it leaves its place against anybody's word or without the curator's."""
+    stay, pinned = family.candidate.stay, split == family.candidate.split
+    if not (stay and family.counts) or stay.split == split:
+        return []
+    if not stay.is_chosen and (pinned or stay.cause == "resized"):
+        return []
+    return notes.moved(family.firsts, stay, split, "it is pinned there" if pinned else ruling.cause)
 
 
 def _pin(items: list[Item], public: bool) -> Split | None:

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from curation.records.items import Item, ItemType
 from curation.records.problems import Split
@@ -33,6 +34,23 @@ class Offer:
 
 
 @dataclass(frozen=True, slots=True)
+class Stay:
+    """Where a family has been, and why it is to remain there."""
+
+    split: Split
+    # `resized` was built under other sizes, and gives way as far as the new ones need.
+    cause: Literal["kept", "approved", "built", "resized"]
+    # What dev or test showed of it: the type, and the key as in `Offer`.
+    type: ItemType | None = None
+    key: str | None = None
+
+    @property
+    def is_chosen(self) -> bool:
+        """By a person."""
+        return self.cause in ("kept", "approved")
+
+
+@dataclass(frozen=True, slots=True)
 class Candidate:
     name: str
     # What its draws are made from.
@@ -46,12 +64,14 @@ class Candidate:
     # Reviewers have approved it: at all, and as fully as dev and test ask.
     approved: bool = False
     fully_approved: bool = False
+    stay: Stay | None = None
 
 
-def offers_of(items: Iterable[Item]) -> dict[ItemType, Offer]:
+def offers_of(items: Iterable[Item], shown: str | None = None) -> dict[ItemType, Offer]:
+    """The one with the key `shown` comes before the others of its type."""
     offers: dict[ItemType, Offer] = {}
     made = [(item.type, _offer(item)) for item in items]
-    for kind, offer in sorted(made, key=lambda pair: (pair[1].cost, pair[1].key)):
+    for kind, offer in sorted(made, key=lambda p: (p[1].key != shown, p[1].cost, p[1].key)):
         offers.setdefault(kind, offer)
     return offers
 

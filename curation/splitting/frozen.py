@@ -10,6 +10,7 @@ from curation.ledger.hashes import seen_hash
 from curation.ledger.history import History
 from curation.records.items import Item
 from curation.records.params import Approvals
+from curation.records.reviews import Decision
 
 # A family's items, as lists of alternatives: a bound item alone, or a relation item's variants.
 Choices = list[list[Item]]
@@ -22,9 +23,10 @@ class Reviewed:
     choices: Choices
     rejected: bool = False
     approvals: int = 0
+    words: tuple[Decision, ...] = ()
 
     def is_approved_for_evaluation(self, needed: Approvals) -> bool:
-        """The ledger names no split, so this goes by more approvals than train asks for."""
+        """For decisions that name no split: it has more approvals than train asks for."""
         proved = all(variants[0].is_proved for variants in self.choices)
         for_train = needed.train_proved if proved else max(needed.train_numeric, needed.numeric)
         return self.approvals >= max(for_train + 1, min(needed.dev, needed.test))
@@ -47,4 +49,5 @@ def reviewed(choices: Choices, history: History) -> Reviewed:
         [[item] for item in selection],
         rejected=any(word.decision == "reject" for word in words),
         approvals=sum(not word.objects for word in words),
+        words=tuple(words),
     )

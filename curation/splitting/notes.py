@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from curation.records.edits import Edit
 from curation.records.items import Item
 from curation.records.problems import SetAside, Split
+from curation.splitting.candidates import Stay
 from curation.splitting.lineage import Past
 from curation.splitting.relatives import Leak, Member, Ruling
 from curation.splitting.succession import Succession
 
-LEAK = "leak"
+LEAK, MOVED = "leak", "moved"
 
 
 def in_benchmark(items: Sequence[Item], rows: Sequence[str]) -> list[SetAside]:
@@ -38,6 +40,21 @@ def for_relatives(
         if ruling.leader and ruling.leader.published in (None, split):
             message = f"It is held back, since {split} shows its relative {ruling.leader.label}."
         yield from _for_each_problem(items, "relative_held_back", message)
+
+
+def moved(items: Sequence[Item], stay: Stay, split: Split, cause: str | None) -> list[SetAside]:
+    was = "approved" if stay.cause == "approved" else "built"
+    cause = cause or "it must be where all its relatives are, and out of test if one is public"
+    message = f"It was {was} in {stay.split}, and moves to {split}: {cause}."
+    return _for_each_problem(items, MOVED, message)
+
+
+def no_such_variant(name: str, edit: Edit, left: Sequence[str]) -> SetAside:
+    cause = "It has no relation item."
+    if left:
+        cause = f"It can only be: {', '.join(left)}. A published item keeps its variant."
+    message = f"`variant` is not obeyed for `{name}`. {cause}"
+    return edit.note("variant", name, "split", "not_obeyed", message)
 
 
 def leak_text(found: Leak) -> str:

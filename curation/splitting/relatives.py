@@ -11,7 +11,7 @@ from curation.records.items import Item
 from curation.records.problems import Split
 from curation.records.releases import Published
 from curation.records.tags import LEVELS
-from curation.splitting.candidates import Candidate
+from curation.splitting.candidates import Candidate, Stay
 from curation.splitting.succession import MOST_PUBLIC_FIRST
 
 # Added to a draw between 0 and 1 for each relative, since dev or test would hold it back.
@@ -116,16 +116,35 @@ def _home(group: Sequence[Member], entangled: bool) -> tuple[Split | None, str |
     return "train" if entangled else None, cause
 
 
+def _staying(group: Sequence[Member], public: bool) -> tuple[Member, Stay] | None:
+    """The one whose place is the group's. If a new problem links two places, one gives way."""
+    stays = [
+        (member, stay)
+        for member in group
+        if member.counts and member.candidate and (stay := member.candidate.stay)
+        if not (public and stay.split == "test")
+    ]
+    return min(
+        stays,
+        key=lambda p: (not p[1].is_chosen, _rank(p[1].split), p[1].type is None, p[0].name),
+        default=None,
+    )
+
+
 def _ruled(group: Sequence[Member], entangled: bool) -> Iterator[tuple[str, Ruling]]:
     home, cause = _home(group, entangled)
     public = any(member.public_row for member in group)
     row = next((member.benchmark_row for member in group if member.benchmark_row), None)
     present = [(member, member.candidate) for member in group if member.candidate]
+    stayer, stay = (None if home else _staying(group, public)) or (None, None)
+    if stayer and stay:
+        cause = cause or f"its relative {stayer.label} stays in {stay.split}"
     leader = next((m for m in group if m.shown and m.published == home), None)
     if not leader and not (public and home == "test"):
         free = [pair for pair in present if pair[0].published in (None, home)]
+        place = stay.split if stay else home
         leader = (
-            min(free, key=lambda pair: _claim_to_lead(pair[0], pair[1], home))[0] if free else None
+            min(free, key=lambda p: _claim_to_lead(p[0], p[1], home, place))[0] if free else None
         )
     for member, candidate in present:
         if member.shown or member.published == "train":
@@ -134,23 +153,33 @@ def _ruled(group: Sequence[Member], entangled: bool) -> Iterator[tuple[str, Ruli
             cost = _COST_OF_A_RELATIVE * (len(present) - 1)
             offers = {kind: replace(o, cost=o.cost + cost) for kind, o in candidate.offers.items()}
             offers = {} if home == "train" else offers
-            candidate = replace(candidate, split=home, public=public, offers=offers)
+            # A new leader takes the group's place, with an item of its own.
+            own = (
+                candidate.stay
+                if home or member is stayer
+                else stay and Stay(stay.split, stay.cause)
+            )
+            candidate = replace(candidate, split=home, public=public, offers=offers, stay=own)
             yield member.name, Ruling(candidate, cause=cause, benchmark_row=row)
         else:
             # It counts among the families of which dev and test are a share, but takes no place.
-            candidate = replace(candidate, split="train", offers={})
+            candidate = replace(candidate, split="train", offers={}, stay=None)
             yield member.name, Ruling(candidate, leader, member.published or home, cause, row)
 
 
 def _claim_to_lead(
-    member: Member, candidate: Candidate, home: Split | None
-) -> tuple[bool, bool, bool, int, float, str]:
+    member: Member, candidate: Candidate, home: Split | None, place: Split | None
+) -> tuple[bool, bool, bool, bool, bool, int, float, str]:
     """The least leads. Like the draws, it depends on no answer."""
     offers = [offer for offer in candidate.offers.values() if not offer.dull]
+    stay = candidate.stay
+    shown = stay if stay and stay.split == place and stay.type else None
     return (
         not member.counts,
+        not (shown and shown.is_chosen),
         not candidate.fully_approved,
         candidate.split != home,
+        not shown,
         -min((LEVELS.index(offer.level) for offer in offers), default=-1),
         min((offer.cost for offer in offers), default=float("inf")),
         candidate.lot,

@@ -42,6 +42,39 @@ def most_with_one_answer(params: SplitParams, bounds: int) -> int:
 
 def select_eval_families(candidates: Sequence[Candidate], params: SplitParams) -> dict[str, Slot]:
     """By family. Those that are left out go to train."""
+    candidates = _resized(candidates, params)
+    approved = {c.name: c.stay for c in candidates if c.stay and c.stay.cause == "approved"}
+    if approved and not params.stable:
+        # To hold a family changes the others' chances, and an approval alone must move nothing.
+        slots = _select([c if c.name in approved else _held(c) for c in candidates], params)
+        if all(slots.get(name) == (stay.split, stay.type) for name, stay in approved.items()):
+            return slots
+    return _select(list(map(_held, candidates)), params)
+
+
+def _resized(candidates: Sequence[Candidate], params: SplitParams) -> list[Candidate]:
+    """After a change of sizes, a split with too many draws again, and train if one has too few."""
+    counts = Counter(c.split or (c.stay and c.stay.split) for c in candidates)
+    wanted = sizes(params, len(candidates))
+    open_: set[Split] = {split for split in EVALUATION if counts[split] > wanted[split]}
+    if any(counts[split] < wanted[split] for split in EVALUATION):
+        open_.add("train")
+    return [
+        replace(c, stay=None)
+        if c.stay and c.stay.cause == "resized" and c.stay.split in open_
+        else c
+        for c in candidates
+    ]
+
+
+def _held(one: Candidate) -> Candidate:
+    if one.stay is None or one.split not in (None, one.stay.split):
+        return one
+    offers = {kind: offer for kind, offer in one.offers.items() if kind == one.stay.type}
+    return replace(one, split=one.stay.split, offers=offers or one.offers)
+
+
+def _select(candidates: Sequence[Candidate], params: SplitParams) -> dict[str, Slot]:
     selection = _Selection(list(map(_without_dull_offers, candidates)), params)
     # Bound items go first, because they have more to satisfy.
     selection.fill_with_bounds()

@@ -22,12 +22,16 @@ def shortfalls(items: Sequence[Item], params: SplitParams) -> Iterator[str]:
         setting = f"split.least_difficulty asks for `{least.of(split)}`"
         if len(shown) != wanted:
             cause = (
-                "Pinned and published families stay in it."
+                "Pinned, approved and published families stay in it."
                 if len(shown) > wanted
                 else "The other families are pinned, published or public, or there are no more."
             )
             if len(shown) < wanted and least.of(split) != "easy":
                 cause = f"Too few families are free to go there and hard enough: {setting}."
+            if params.stable:
+                cause += (
+                    " Built families stay too: to deal afresh, build once without split.stable."
+                )
             has = counted(len(shown), "family", "families")
             yield f"{split} has {has}, and split.{split} asks for {wanted:,}. {cause}"
         if easier := sum(not least.admits(split, level_of(item)) for item in shown):

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from curation.editing.applying import load_applied
+from curation.editing.constant import NotPlaced, with_mark
 from curation.ledger import fixes
 from curation.ledger.history import History, load_history
 from curation.reading.problems import understand
@@ -26,15 +28,28 @@ def run(params: Params) -> None:
 
 
 def _inputs(history: History) -> Iterator[tuple[tuple[Aliases, list[Problem]], bytes]]:
+    constants = {name: one.edit.constant for name, one in load_applied().items()}
     for row in load_rows("ingest"):
+        constant = constants.get(row["id"])
         fixed, aliases = list(fixes.proposed(from_json(Problem, row), history)), Aliases()
         versions = [aliases.hide_problem(version) for version in (*map(to_json, fixed), row)]
-        yield (aliases, fixed), dumps(versions)
+        yield (aliases, fixed), dumps([versions, constant])
 
 
-def _read(versions: bytes) -> Computed:
-    """For each version its reading, or a list of the reason and message of its refusal."""
-    outcomes = [understand(from_json(Problem, row)) for row in loads(versions)]
+def _read(given: bytes) -> Computed:
+    """For each version its reading, or a list of the reason and message of its refusal.
+
+    And why the curator's constant has no place in the problem, if it has none.
+    """
+    versions, constant = loads(given)
+    outcomes = [understand(from_json(Problem, row)) for row in versions]
+    unplaced = None
+    for k, outcome in enumerate(outcomes):
+        if constant and isinstance(outcome, Reading):
+            try:
+                outcomes[k] = with_mark(outcome, constant)
+            except NotPlaced as cause:
+                unplaced = str(cause)
     rows = [
         checked(outcome)
         if isinstance(outcome, Reading)
@@ -42,15 +57,16 @@ def _read(versions: bytes) -> Computed:
         for outcome in outcomes
     ]
     lasting = all(isinstance(o, Reading) or o.reason != "internal_error" for o in outcomes)
-    return Computed(dumps(rows), lasting)
+    return Computed(dumps([rows, unplaced]), lasting)
 
 
 def _readings(aliases: Aliases, fixed: list[Problem], value: bytes) -> Iterator[Encoded | SetAside]:
+    rows, unplaced = loads(value)
     outcomes = [
         SetAside(*aliases.original(), "read", *row)
         if isinstance(row, list)
         else encoded(row | {"problem": aliases.restore_problem(row["problem"])})
-        for row in loads(value)
+        for row in rows
     ]
     yield from (outcome for outcome in outcomes if isinstance(outcome, Encoded))
     if isinstance(outcomes[-1], SetAside):
@@ -59,3 +75,5 @@ def _readings(aliases: Aliases, fixed: list[Problem], value: bytes) -> Iterator[
         if isinstance(outcome, Encoded):
             break  # It replaces the fixes before it.
         yield fixes.failure(version, outcome)
+    if unplaced:
+        yield SetAside(*aliases.original(), "read", "constant_not_placed", unplaced)

@@ -29,6 +29,7 @@ from curation.runtime.store import (
 )
 from curation.splitting import notes
 from curation.splitting.assignment import Assignment, Givens, Lookup, assign, nowhere
+from curation.splitting.built import read_built, write_built
 from curation.splitting.keying import Labelled, load_relative_keys
 from curation.splitting.lineage import Past
 from curation.splitting.outline import Outlines
@@ -66,6 +67,8 @@ def run(params: Params) -> None:
             _lookup(public),
             outlines.surface_of,
             relatives,
+            {name: one.edit for name, one in applied.items()},
+            read_built(),
         )
         result = _assigned(outlines, params, givens)
 
@@ -76,13 +79,16 @@ def run(params: Params) -> None:
             on_edits = list(disobeyed(applied, result.items, _all_losses(result, applied)))
             yield from map(Remark, on_edits)
             warnings = _warnings(result, params, past, len(unread))
-            warnings += edit_warnings([*load_losses(["ingest"], "notes"), *on_edits])
+            warnings += edit_warnings(
+                [*load_losses(["ingest"], "notes"), *result.losses, *on_edits]
+            )
             # Here, so that `store` has emptied the folder and has not yet marked it whole.
             write_lines(_UNREAD, "set_aside", map(to_json, unread))
             text = "".join(f"{line}\n" for line in warnings)
             (folder_of("split") / "warnings.txt").write_text(text, "utf-8", newline="\n")
 
         store("split", Item, results())
+    write_built(result.built)
 
 
 def _assigned(outlines: Outlines, params: Params, givens: Givens) -> Assignment:
@@ -123,6 +129,8 @@ def _warnings(result: Assignment, params: Params, past: Past, unread: int) -> li
     released = [item for item in result.items if item.family not in result.rejected]
     warnings = list(shortfalls(released, params.split))
     warnings += [f"Leak: {printable(notes.leak_text(leak))}" for leak in result.leaks]
+    moves = (loss for loss in result.losses if loss.reason == notes.MOVED)
+    warnings += [printable(f"`{move.id}`, at {move.place}: {move.message}") for move in moves]
     if unread:
         rows = counted(unread, "row")
         warnings.append(f"{rows} under {OVERLAP}/ went unread and uncompared: see {_UNREAD}.")

@@ -90,6 +90,8 @@ def _lines() -> Iterator[_Line]:
     for line in load_lines("read"):
         fields = loads(line)
         fields.pop("account", None)  # It holds places in the text, which any rewording moves.
+        if not fields.get("mark"):  # Cached results are filed under readings without the field.
+            fields.pop("mark", None)
         yield _Line(fields.pop("problem"), dumps(fields))
 
 

@@ -21,6 +21,8 @@ class Stage:
     outs: tuple[str, ...] = ()
     # Outputs that `dvc push` leaves out.
     private: tuple[str, ...] = ()
+    # Outputs that git keeps, and that the stage reads before it writes them again.
+    remembered: tuple[str, ...] = ()
     metrics: tuple[str, ...] = ()
     file: str = BUILD
 
@@ -78,6 +80,7 @@ DECLARED = (
         ),
         params=("split", *_POLICY, *_LIMITS),
         outs=_folders("split"),
+        remembered=("raw/built.jsonl",),
     ),
     Stage(
         "review",

@@ -54,7 +54,11 @@ def _entry(stage: Stage, command: str) -> dict[str, Any]:
         "cmd": f"{command} {stage.name}",
         "deps": list(stage.data),
         "params": None if on_demand else [*stage.params, code],
-        "outs": [*stage.outs, *({path: {"push": False}} for path in stage.private)],
+        "outs": [
+            *stage.outs,
+            *({path: {"push": False}} for path in stage.private),
+            *({path: {"persist": True, "cache": False}} for path in stage.remembered),
+        ],
         "metrics": [{path: {"cache": False}} for path in stage.metrics],
         "always_changed": on_demand,
     }

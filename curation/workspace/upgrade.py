@@ -44,6 +44,11 @@ def upgrade(folder: Path) -> list[str]:
     if done and "cache" not in read_settings(folder / PARAMS):
         limit = load_params(TEMPLATE / PARAMS).cache.max_mb
         missing.append(f"To limit .cache/, add `cache: {{max_mb: {limit:g}}}` to {PARAMS}.")
+    if done and "stable" not in read_settings(folder / PARAMS).get("split", {}):
+        missing.append(
+            f"To keep built items as they are when problems are added, build once, and then add "
+            f"`stable: true` under `split` in {PARAMS}."
+        )
     return [*done, *missing]
 
 

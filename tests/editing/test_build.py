@@ -57,6 +57,8 @@ def printed(tmp_path_factory):
         edit("set.jsonl:2", "--solution", "2", "--tag", "Schur")
         edit(items_of("spoilt")[0].id, "--restate", ROWS["spoilt"].replace("ge4", "ge5"))
         edit("first", "--split", "test")
+        edit("means", "--variant", "swapped", "--constant", r"C(a+b) \ge 2\sqrt{ab}")
+        edit("last", "--show", "relation", "--constant", r"x^2 + C \ge 7x")
         edit("link", "--exclude", "It's dull: very.")
         edit("last", "--split", "dev")
         with Path("raw/edits.yaml").open("a") as file:
@@ -94,6 +96,14 @@ def test_a_solution_and_tags_are_taken(printed):
     for item in items_of("means"):
         assert item.credits[0].solutions == ("By AM-GM.",)
         assert [tag.theorem for tag in item.tags] == ["schur"]
+
+
+def test_the_constant_and_the_variant_are_as_asked(printed):
+    bound, relation = items_of("means")
+    assert (bound.answer, "smallest" in bound.problem) == ("$C = 1$", True)
+    assert (relation.variant, relation.option) == ("swapped", "A")
+    assert [item.type for item in items_of("last") if not item.held_back] == ["relation"]
+    assert "makes it the problem's inequality" in reported(printed, "last", "constant")
 
 
 def test_a_line_that_matches_nothing_is_reported(printed):

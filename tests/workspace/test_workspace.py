@@ -131,7 +131,9 @@ def test_upgrade_brings_the_first_releases_files_up_to_date(workspace):
 
     said = run("curate", "upgrade").stdout.splitlines()
     assert {"Wrote dvc.yaml.", "Wrote pipelines/review/dvc.yaml."} <= set(said)
-    assert said[-1] == "To limit .cache/, add `cache: {max_mb: 4096}` to params.yaml."
+    assert "`stable: true` under `split`" in said[-1]
+    assert Path("raw/edits.yaml").is_file()
+    assert said[-2] == "To limit .cache/, add `cache: {max_mb: 4096}` to params.yaml."
     assert all(Path(name).read_text() == text for name, text in workspace_files().items())
     assert Path("params.yaml").read_bytes() == settings and not list(Path().rglob("*.old"))
     assert upgrade(workspace) == []
