@@ -90,6 +90,7 @@ def diff(
     Exits with 0 if it could compare them, whatever it found, and 2 if it could not.
     """
     from curation.release.changes import compare, least_version, public_view
+    from curation.release.describing import described
     from curation.release.versions import find_version
 
     versions = [find_version(old), find_version(new)]
@@ -101,7 +102,7 @@ def diff(
         heading = {"old": before.version, "new": after.version, "keys_compared": with_keys}
         print(json.dumps(heading | changes.as_json() | {"least_version": least}))
         return
-    for line in changes.lines():
+    for line in described(changes):
         print(line if line.isprintable() else printable(line))
     print(f"From {before.version} to {after.version}: {changes.summary()}")
     print(f"Least version bump: {changes.least_bump}{f', to {least}' * bool(changes)}.")

@@ -42,6 +42,11 @@ class Published:
     row: str
     supersedes: str | None = None
     erratum: str | None = None
+    # For `curate diff`, and missing from older records: its first source's title and file:line,
+    # and `name:hash` for each group of columns.
+    title: str | None = None
+    place: str | None = None
+    parts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,6 +19,7 @@ class Changed:
     item: Published
     # Names of columns, never their values.
     what: tuple[str, ...]
+    old: Published
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +86,7 @@ def compare(old: Record, new: Record) -> Changes:
     for name, item in after.items():
         if name in before:
             if what := _differences(before[name], item):
-                changed.append(Changed(item, what))
+                changed.append(Changed(item, what, before[name]))
         elif item.supersedes in gone:
             superseded.append(Superseded(gone.pop(item.supersedes), item))
         else:
@@ -103,13 +104,17 @@ def compare(old: Record, new: Record) -> Changes:
 def public_view(record: Record) -> Record:
     """Only what the release itself shows, so that a comparison of two may be published."""
     items = (
-        replace(item, answer="", variant="", row="", supersedes=None, erratum=None)
+        _unnamed(replace(item, answer="", variant="", row="", supersedes=None, erratum=None))
         if item.split == "test"
         else item
         for item in record.items
         if not item.held_back
     )
     return replace(record, items=tuple(items))
+
+
+def _unnamed(item: Published) -> Published:
+    return replace(item, problems=(), title=None, place=None, parts=())
 
 
 def version_fault(old: Record, new: Record) -> str | None:
@@ -152,7 +157,8 @@ def _differences(old: Published, new: Published) -> tuple[str, ...]:
 
 
 def _json(item: Published) -> dict[str, Any]:
-    return {"data_id": item.data_id, "split": item.split, "type": item.type}
+    source = {"title": item.title, "place": item.place, "problems": list(item.problems)}
+    return {"data_id": item.data_id, "split": item.split, "type": item.type, **source}
 
 
 def _name(item: Published) -> str:

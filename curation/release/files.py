@@ -29,6 +29,7 @@ from curation.release.rows import (
     full_row,
     hashed_form,
     json_piece,
+    parts_of,
     public,
     rows_hash,
     table_of,
@@ -57,13 +58,13 @@ def write_release(
     """
     book = load_catalogue()
     shown = [item for item in items if not item.held_back]
-    row_hashes: dict[str, str] = {}
+    entries: dict[str, Published] = {}
 
     def with_rows(outlines: Iterable[Item]) -> Iterator[tuple[Item, Row, bytes]]:
         for item in (from_json(Item, json_of(outline)) for outline in outlines):
             row = full_row(item, book)
             form = hashed_form(row)
-            row_hashes[item.id] = hashlib.sha256(form).hexdigest()
+            entries[item.id] = _entry(item, hashlib.sha256(form).hexdigest(), parts_of(row))
             yield item, row, form
 
     for name in ("data", "json"):
@@ -91,7 +92,7 @@ def write_release(
         key=key,
         salt=_salt(key, secret),
         draft=any(item.review_status == "awaiting_review" for item in shown),
-        items=tuple(_entry(item, row_hashes[item.id]) for item in items),
+        items=tuple(entries[item.id] for item in items),
     )
     write_record(record, key_folder / RECORD)
     write_sources(shown, key_folder)
@@ -146,7 +147,7 @@ def _salt(key: str, secret: Iterable[Item]) -> str:
     return rows_hash([{"key": key, "sources": sources}])
 
 
-def _entry(item: Item, row: str) -> Published:
+def _entry(item: Item, row: str, parts: tuple[str, ...]) -> Published:
     assert item.split and item.family
     return Published(
         data_id=item.id,
@@ -163,6 +164,9 @@ def _entry(item: Item, row: str) -> Published:
         row=row,
         supersedes=item.supersedes,
         erratum=item.erratum,
+        title=item.credits[0].title,
+        place=str(item.credits[0].place),
+        parts=parts,
     )
 
 

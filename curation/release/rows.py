@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 
 from curation.records.items import Item, Solution
 from curation.solutions.endings import steps_of
+from curation.statement.fingerprint import digest
 from curation.statement.model import OPTION_SPELLINGS
 from curation.support.errors import CannotRun
 from curation.tagging.catalogue import Catalogue
@@ -78,6 +79,15 @@ COLUMNS = pa.schema(
 PUBLIC_IN_TEST = ("data_id", "problem", "type", "data_split", "choices", "license", "review_status")
 # Each solution has these, and the first one's are also columns. Earlier releases have neither.
 ABOUT_A_SOLUTION = ("writer", "language", "reviewed")
+_PARTS = {
+    "solutions": ("solution", "solutions", "solution_note"),
+    "tags": ("tags",),
+    "credits": ("credits",),
+    "evidence": ("evidence", "assumptions"),
+    "review": ("review_status",),
+    "difficulty": ("difficulty", "shortcuts"),
+    "family": ("family",),
+}
 
 
 def full_row(item: Item, book: Catalogue) -> Row:
@@ -112,6 +122,13 @@ def full_row(item: Item, book: Catalogue) -> Row:
         **{f"solution_{name}": first.get(name) for name in ABOUT_A_SOLUTION},
     }
     return {name: row[name] for name in COLUMNS.names}
+
+
+def parts_of(row: Row) -> tuple[str, ...]:
+    """A short hash of each group of columns, so that a comparison can name the one that changed."""
+    return tuple(
+        f"{name}:{digest([row.get(c) for c in columns])[:6]}" for name, columns in _PARTS.items()
+    )
 
 
 def public(row: Row) -> Row:

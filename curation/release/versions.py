@@ -16,7 +16,7 @@ from curation.records.releases import (
     read_records,
 )
 from curation.release.manifest import read_manifest
-from curation.release.rows import Row, read_rows, rows_hash
+from curation.release.rows import Row, parts_of, read_rows, rows_hash
 from curation.release.sealing import RECORD, commits_to
 from curation.support.errors import CannotRun
 
@@ -70,4 +70,6 @@ def _entry(row: Row) -> Published:
         row=rows_hash([row]),
         supersedes=row["supersedes"],
         erratum=row["erratum"],
+        title=row["credits"][0]["title"] if row["credits"] else None,
+        parts=parts_of(row),
     )

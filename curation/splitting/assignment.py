@@ -13,7 +13,7 @@ from curation.records.edits import Edit
 from curation.records.items import Item
 from curation.records.params import Approvals, SplitParams
 from curation.records.problems import SetAside, Split
-from curation.records.releases import RELEASES
+from curation.records.releases import RELEASES, Published
 from curation.splitting import notes
 from curation.splitting.balance import balance
 from curation.splitting.built import Built, LastBuild, deal_of, line_of
@@ -63,6 +63,8 @@ class Assignment:
     leaks: list[Leak]
     # For the next build.
     built: list[Built]
+    # The items of the latest version of whose families nothing is left.
+    orphans: list[Published]
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +91,8 @@ def assign(families: Mapping[str, list[Item]], params: SplitParams, givens: Give
         _prepared(names[k], one, retired, givens, holds, losses) for k, one in lineages.items()
     )
     present = {family.name: family for family in prepared if family}
-    gone = _gone(lineages, retired, givens)
+    orphans = _orphans(lineages, retired, givens.past)
+    gone = _as_members(orphans, givens.relatives)
     ruled, leaks = rulings([*(family.member for family in present.values()), *gone])
     losses += [note for leak in leaks for note in notes.leak(present[leak.family].firsts, leak)]
     candidates = [ruled[name].candidate for name, family in present.items() if family.counts]
@@ -133,7 +136,9 @@ def assign(families: Mapping[str, list[Item]], params: SplitParams, givens: Give
         # One that is rejected or unverified had no draw, and gets one when that changes.
         if present[str(name)].counts
     ]
-    return Assignment(items, losses, rejected, leaks, built)
+    return Assignment(
+        items, losses, rejected, leaks, built, list(filter(givens.past.is_in_the_latest, orphans))
+    )
 
 
 def _retired(params: SplitParams, past: Past) -> set[str]:
@@ -146,18 +151,21 @@ def _retired(params: SplitParams, past: Past) -> set[str]:
     return set(params.retired)
 
 
-def _gone(lineages: Mapping[str, Lineage], retired: set[str], givens: Givens) -> list[Member]:
+def _orphans(lineages: Mapping[str, Lineage], retired: set[str], past: Past) -> list[Published]:
     """Published items of which no family is left. People still have them."""
     known = {entry.data_id for lineage in lineages.values() for entry in lineage.entries}
-    left = {givens.past.entries[name].family for name in retired}
-    entries = [
+    left = {past.entries[name].family for name in retired}
+    return [
         entry
-        for entry in givens.past.entries.values()
+        for entry in past.entries.values()
         if entry.data_id not in known and entry.family not in left and not entry.held_back
     ]
+
+
+def _as_members(entries: Sequence[Published], relatives: RelativeKeys) -> list[Member]:
     return [
         Member(f"item {e.data_id}", f"item {e.data_id}", frozenset(keys), e.split)
-        for e, keys in zip(entries, givens.relatives.of_published(entries), strict=True)
+        for e, keys in zip(entries, relatives.of_published(entries), strict=True)
     ]
 
 

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from curation.records.edits import Edit
 from curation.records.items import Item
-from curation.records.problems import SetAside, Split
+from curation.records.problems import Place, SetAside, Split
+from curation.records.releases import Published, path_of
 from curation.splitting.candidates import Stay
 from curation.splitting.lineage import Past
 from curation.splitting.relatives import Leak, Member, Ruling
 from curation.splitting.succession import Succession
 
-LEAK, MOVED = "leak", "moved"
+LEAK, MOVED, GONE = "leak", "moved", "published_item_gone"
 
 
 def in_benchmark(items: Sequence[Item], rows: Sequence[str]) -> list[SetAside]:
@@ -55,6 +56,21 @@ def no_such_variant(name: str, edit: Edit, left: Sequence[str]) -> SetAside:
         cause = f"It can only be: {', '.join(left)}. A published item keeps its variant."
     message = f"`variant` is not obeyed for `{name}`. {cause}"
     return edit.note("variant", name, "split", "not_obeyed", message)
+
+
+def orphaned(entry: Published, past: Past, losses: Mapping[str, SetAside]) -> SetAside:
+    """`losses` say, by id, why problems were set aside."""
+    name, version = entry.problems[0], past.version(entry)
+    source = ", ".join(filter(None, (entry.title, f"`{name}`", entry.place)))
+    cause = f"its source ({source}) has been deleted, or rewritten past recognition."
+    if loss := losses.get(name):
+        cause = f"`{name}`, at {loss.place}, is set aside ({loss.reason})."
+    message = (
+        f"The {entry.split} {entry.type} item {entry.data_id} of version {version} leaves the "
+        f"release: {cause}"
+    )
+    # Not under its problem's id, which may be another's by now.
+    return SetAside(entry.data_id, Place(path_of(version).as_posix(), 1), "split", GONE, message)
 
 
 def leak_text(found: Leak) -> str:
@@ -117,7 +133,7 @@ def departures(items: Sequence[Item], succession: Succession, past: Past) -> Ite
                 f"The {entry.type} item {entry.data_id} of its family, in version "
                 f"{past.version(entry)}, is no longer made."
             )
-            yield SetAside(credit.problem_id, credit.place, "split", "published_item_gone", message)
+            yield SetAside(credit.problem_id, credit.place, "split", GONE, message)
 
 
 def overruled_pins(

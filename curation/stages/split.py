@@ -45,6 +45,7 @@ from curation.support.validation import validate
 from curation.tagging.catalogue import load_catalogue
 
 OVERLAP = Path("raw/overlap")
+_MOST_PRINTED = 10
 _UNREAD = folder_of("split") / "overlap_unread.jsonl"
 
 
@@ -77,11 +78,12 @@ def run(params: Params) -> None:
             yield from result.losses
             yield from dull_sources(result.items)
             on_edits = list(disobeyed(applied, result.items, _all_losses(result, applied)))
-            yield from map(Remark, on_edits)
+            orphaned = _orphaned(result, past)
+            yield from map(Remark, [*on_edits, *orphaned])
+            said = [*load_losses(["ingest"], "notes"), *result.losses, *on_edits, *orphaned]
             warnings = _warnings(result, params, past, len(unread))
-            warnings += edit_warnings(
-                [*load_losses(["ingest"], "notes"), *result.losses, *on_edits]
-            )
+            warnings += [*_the_first(said, notes.GONE), *_the_first(said, notes.MOVED)]
+            warnings += edit_warnings(said)
             # Here, so that `store` has emptied the folder and has not yet marked it whole.
             write_lines(_UNREAD, "set_aside", map(to_json, unread))
             text = "".join(f"{line}\n" for line in warnings)
@@ -125,12 +127,24 @@ def _all_losses(result: Assignment, names: Collection[str]) -> Iterator[SetAside
         yield from result.losses if kind == "set_aside" else ()
 
 
+def _orphaned(result: Assignment, past: Past) -> list[SetAside]:
+    names = {entry.problems[0] for entry in result.orphans}
+    rows = loss_rows(STAGES[: STAGES.index("split")] if names else (), "set_aside")
+    losses = {row["id"]: from_json(SetAside, row) for row in rows if row["id"] in names}
+    return [notes.orphaned(entry, past, losses) for entry in result.orphans]
+
+
+def _the_first(said: Sequence[SetAside], reason: str) -> list[str]:
+    """The report lists them all."""
+    lines = [printable(f"{note.place}: {note.message}") for note in said if note.reason == reason]
+    more = f"And {len(lines) - _MOST_PRINTED:,} more: see `{reason}` in processed/report.txt."
+    return lines[:_MOST_PRINTED] + [more] * (len(lines) > _MOST_PRINTED)
+
+
 def _warnings(result: Assignment, params: Params, past: Past, unread: int) -> list[str]:
     released = [item for item in result.items if item.family not in result.rejected]
     warnings = list(shortfalls(released, params.split))
     warnings += [f"Leak: {printable(notes.leak_text(leak))}" for leak in result.leaks]
-    moves = (loss for loss in result.losses if loss.reason == notes.MOVED)
-    warnings += [printable(f"`{move.id}`, at {move.place}: {move.message}") for move in moves]
     if unread:
         rows = counted(unread, "row")
         warnings.append(f"{rows} under {OVERLAP}/ went unread and uncompared: see {_UNREAD}.")

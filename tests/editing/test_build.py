@@ -1,6 +1,7 @@
 """`curate edit`, and then the stages."""
 
 import json
+import shutil
 from contextlib import chdir, redirect_stdout
 from io import StringIO
 from pathlib import Path
@@ -12,6 +13,8 @@ from curation.cli.commands import app
 from curation.editing.file import load_edits
 from curation.records.items import Item
 from curation.records.params import load_params
+from curation.records.releases import path_of
+from curation.release.sealing import RECORD
 from curation.runtime.store import load, load_losses
 from curation.stages import report
 from tests.pipeline.support import MEANS, run_stages, write_problems
@@ -119,3 +122,12 @@ def test_the_command_refuses_and_writes_nothing(printed):
     assert "Did you mean `swapped`?" in edit("means", "--variant", "swaped", code=2)
     edit("means", "--exclude", " ", code=2)
     assert Path("raw/edits.yaml").read_bytes() == before
+
+
+def test_the_build_names_a_published_item_whose_source_is_gone(printed, tmp_path, capsys):
+    shutil.copytree(".", tmp_path, dirs_exist_ok=True)
+    shutil.copy(Path("processed/key", RECORD), tmp_path / path_of("0.1.0"))
+    source = tmp_path / "raw/problems/set.jsonl"
+    source.write_text(source.read_text().partition("\n")[2])
+    run_stages(tmp_path)
+    assert capsys.readouterr().out.count("source (`typo`, set.jsonl:1) has been deleted") == 2

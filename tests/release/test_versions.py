@@ -7,7 +7,8 @@ from typer.testing import CliRunner
 
 from curation.cli.commands import app
 from curation.records.releases import Published, Record
-from curation.release.changes import compare, version_fault
+from curation.release.changes import compare, public_view, version_fault
+from curation.release.describing import described
 from tests.release.support import RELEASE, card, in_split, manifest, public_files, publish, rebuild
 
 ITEM = Published(
@@ -52,6 +53,24 @@ def test_each_change_is_named_and_needs_its_bump(items, line, bump):
         assert version_fault(old, version(number, *items)) is None
     for number in ("1.9.3", "1.8.9"):
         assert "must be higher than 1.9.3" in version_fault(old, version(number, *items))
+
+
+def test_a_change_is_described_and_a_withheld_answer_is_not():
+    old = replace(ITEM, title="Means", place="h.tex:7", problem="x + y > 10 z", parts=("tags:1",))
+    new = replace(old, answer="$C = 2$", problem="x + y > 9 z", row="x", parts=("tags:2",))
+
+    def said(split, view=lambda record: record):
+        records = (view(version("1.0.0", replace(one, split=split))) for one in (old, new))
+        return [line.strip() for line in described(compare(*records))]
+
+    assert said("dev") == [
+        "changed    Means, p, h.tex:7 (dev bound item a)",
+        "answer: $C = 1$ -> $C = 2$",
+        "problem: `y > 10 z` -> `y > 9 z`",
+        "differs in: tags",
+    ]
+    assert said("test")[1] == "answer: changed, and withheld"
+    assert said("test", public_view) == ["changed    (test bound item a)", said("dev")[2]]
 
 
 def corrected(item):
