@@ -23,7 +23,7 @@ from typing import TypeVar
 
 from curation.records.reviews import Case
 from curation.review.queue import load_queue
-from curation.review.screen.form import filled
+from curation.review.screen.entries import filled
 from curation.review.studio import server
 from curation.review.studio.client import connect
 from curation.review.studio.pull import pull

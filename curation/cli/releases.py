@@ -63,7 +63,8 @@ def export(
         bool, typer.Option("--proved-only", help="Leave out items whose answer is not proved.")
     ] = False,
     writer: Annotated[
-        Literal["author", "program"] | None, typer.Option(help="For sft: whose solutions to take.")
+        Literal["author", "reviewer", "program"] | None,
+        typer.Option(help="For sft: whose solutions to take."),
     ] = None,
     language: Annotated[
         str | None,

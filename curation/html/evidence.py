@@ -22,12 +22,15 @@ _HEADINGS = {
 }
 
 
-def evidence_html(item: Item) -> str:
-    """A `<div class="evidence LEVEL">` of short paragraphs, each under a bold lead."""
-    found = witnesses_of(item)
-    paragraphs = "".join(
-        f"<p><b>{lead}</b> {typeset_inline(words)}</p>" for lead, words in _paragraphs(item, found)
-    )
+def evidence_html(item: Item, brief: bool = False) -> str:
+    """A `<div class="evidence LEVEL">` of short paragraphs, each under a bold lead.
+
+    With `brief`, it does not say what "proved" means, which is the same for every item.
+    """
+    parts = list(_paragraphs(item, witnesses_of(item)))
+    if brief and item.is_proved:
+        parts[0] = (parts[0][0], "")
+    paragraphs = "".join(f"<p><b>{lead}</b> {typeset_inline(words)}</p>" for lead, words in parts)
     return f'<div class="evidence {item.evidence}">{paragraphs}</div>'
 
 

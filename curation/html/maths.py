@@ -10,7 +10,8 @@ from importlib.resources import files
 
 from math_core import LatexError
 
-from curation.support.delimiters import formulas_in, replace_formulas
+from curation.html.breaking import breakable
+from curation.support.delimiters import TYPESET, formulas_in, replace_formulas
 from curation.support.respelling import respelled
 from curation.support.typesetting import mathml
 
@@ -51,6 +52,27 @@ def plain_html(message: str) -> str:
     return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(message))
 
 
+def typeset_message(text: str) -> str:
+    """A message for the terminal, where LaTeX stands between backticks or in a quotation."""
+    parts = re.split(r"`([^`]+)`", text)
+    return "".join(
+        f"<q>{typeset_bare(part)}</q>" if position % 2 else _between_quotes(part)
+        for position, part in enumerate(parts)
+    )
+
+
+def typeset_bare(text: str) -> str:
+    """A formula that may have come without its dollar signs, as answers and quotations do."""
+    is_bare = re.search(r"[\\^_]", text) and not any(mark in text for mark in TYPESET)
+    return typeset_inline(f"${text}$" if is_bare else text)
+
+
+def _between_quotes(text: str) -> str:
+    """With the spaces at its ends."""
+    html = typeset_inline(re.sub(r'"([^"$]*[\\^][^"$]*)"', r"“$\1$”", text))
+    return " " * text[:1].isspace() + html + " " * text[-1:].isspace()
+
+
 def font_css(scope: str) -> str:
     """Root signs and tall brackets need a maths font, and Label Studio forces its own on all."""
     return (
@@ -59,6 +81,8 @@ def font_css(scope: str) -> str:
         f"{scope} math,{scope} math *{{font-family:PageMath,math !important}}\n"
         f"{scope} math{{font-size:1.1em}}\n"
         f"{scope} math[display=block]{{margin:.4em 0;padding:.2em 0;overflow:auto hidden}}\n"
+        f"{scope} .broken{{display:block;margin:.2em 0;text-align:center}}\n"
+        f"{scope} .broken math{{margin:.15em 0}}\n"
     )
 
 
@@ -96,7 +120,7 @@ def _formula(formula: str, displayed: bool) -> str | None:
         return None
     for spelling in respelled(formula):
         try:
-            return mathml(spelling, displayed)
+            return breakable(mathml(spelling, displayed))
         except LatexError:
             continue
     return None

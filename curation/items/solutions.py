@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from curation.deriving.placement import with_constant
 from curation.items.endings import bound_ending, relation_ending
@@ -35,6 +35,8 @@ class Source:
     id: str | None
     solutions: Sequence[Authored]
     question: Question
+    # The cleaned texts of those that a reviewer wrote, each with the problem's id.
+    by_reviewers: Mapping[str, str] = field(default_factory=dict)
 
 
 def solve_bound(source: Source, part: Part) -> Solved:
@@ -160,9 +162,12 @@ def _by_authors(
             lacks = (*authored.faults, lack, weak, _narrower_domain(source.question, authored))
             note = " ".join(filter(None, lacks)) or None
             status: SolutionStatus = "partial" if note else "complete"
-            solutions.append(
-                Solution(source.id, authored.text, status, note, link, opening, authored.language)
+            made = Solution(
+                source.id, authored.text, status, note, link, opening, authored.language
             )
+            if name := source.by_reviewers.get(authored.text):
+                made = replace(made, problem_id=name, by_reviewer=True)
+            solutions.append(made)
     unsolved = _ALL_FLAWED if source.solutions and not sound else None
     if unsolved and not any(authored.refuted for authored in source.solutions):
         unsolved = "Its source's solution is for a former statement, and is left out."

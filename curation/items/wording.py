@@ -41,7 +41,9 @@ def items_of(
     """
     solutions = list(map(proofread, problem.solutions)) if solutions is None else solutions
     writer = None if problem.author == COMPOSER else problem.id
-    source, credit = Source(writer, solutions, part.claim.question), _credit(problem, solutions)
+    theirs = {proofread(text).text: problem.id for text in problem.by_reviewers}
+    source = Source(writer, solutions, part.claim.question, theirs)
+    credit = _credit(problem, solutions)
     wanted: list[tuple[ItemType, Variant]] = []
     wanted += [("bound", Variant(part.bound))] if part.bound else []
     wanted += [("relation", Variant(part.relation))] if part.relation else []

@@ -57,8 +57,14 @@ def in_order(decisions: Iterable[Decision]) -> list[Decision]:
 
 def _line(decision: Decision) -> dict[str, Any]:
     """Without what is empty, so that a diff is easy to read."""
-    line = {name: value for name, value in to_json(decision).items() if value != _DEFAULTS[name]}
+    line = {
+        n: value for n, value in to_json(decision).items() if getattr(decision, n) != _DEFAULTS[n]
+    }
     if decision.fix:
-        line["fix"] = {name: value for name, value in line["fix"].items() if value is not None}
+        line["fix"] = _given(line["fix"])
     first = ("format", "problem", "decision", "reason", "reviewer")
     return {name: line[name] for name in first if name in line} | line
+
+
+def _given(fields: dict[str, Any]) -> dict[str, Any]:
+    return {n: _given(v) if isinstance(v, dict) else v for n, v in fields.items() if v is not None}

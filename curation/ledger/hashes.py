@@ -34,3 +34,7 @@ def set_aside_hash(problem: Problem, readings: Sequence[str]) -> str:
 def fix_id(problem_id: str, fix: Fix) -> str:
     """The same for two reviewers who type the same correction."""
     return digest(problem_id, fix.source, fix.statement, fix.answer, fix.item)
+
+
+def solution_hash(text: str) -> str:
+    return digest("solution", text.split())

@@ -16,7 +16,10 @@ class History:
         self.people = people
         self._by_seen: dict[str, list[Decision]] = defaultdict(list)
         self._by_problem: dict[str, list[Decision]] = defaultdict(list)
+        self._stated: dict[str, list[str]] = defaultdict(list)
         for decision in in_order(d for d in ledger if d.decision != "void"):
+            for problem, text in decision.stated:
+                self._stated[problem].append(text)
             self._by_seen[decision.seen].append(decision)
             self._by_problem[decision.problem].append(decision)
 
@@ -29,7 +32,7 @@ class History:
         words: list[Decision] = []
         for decision in self._by_seen.get(seen, ()):
             if decision.settles:
-                words = [w for w in self.last_words(words) if w.objects == decision.objects]
+                words = [w for w in self.last_words(words) if _side(w) == _side(decision)]
             words.append(decision)
         return self.last_words(words)
 
@@ -41,8 +44,17 @@ class History:
         """The same, on screens old and new, less those that were withdrawn or overruled."""
         return [d for d in self.about(problems) if d in self.standing(d.seen)]
 
+    def reviewed_as(self, problem: str, now: str) -> str | None:
+        """The last statement of this problem that somebody decided on, other than `now`."""
+        texts = reversed(self._stated.get(problem, ()))
+        return next((text for text in texts if text.split() != now.split()), None)
+
     def last_words(self, decisions: Iterable[Decision]) -> list[Decision]:
         return in_order({self.people.person(d): d for d in in_order(decisions)}.values())
+
+
+def _side(decision: Decision) -> str:
+    return decision.decision if decision.objects else "accept"
 
 
 def load_history(params: Params) -> History:

@@ -8,6 +8,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from curation.records.reviews import Decision
 
+# What Label Studio gives as the address of every removed member. Earlier pulls recorded it.
+NOBODY = "Deleted"
 _BETWEEN_AUTHORS = re.compile(r"[,;&<>()、，]|\band\b")
 
 

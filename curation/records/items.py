@@ -27,7 +27,7 @@ DULLNESS: dict[Dullness, str] = {
     "scaled_side": "It only scales a side of its source, or puts a number in place of 0.",
 }
 SolutionStatus = Literal["complete", "partial"]
-Writer = Literal["author", "program"]
+Writer = Literal["author", "reviewer", "program"]
 MOST_SOLUTIONS = 4
 ReviewStatus = Literal["awaiting_review", "approved", "approved_unverified", "not_required"]
 # An `unverified` item has its author's answer, which the verifier could not decide.
@@ -163,17 +163,21 @@ class Solution:
     # A generated step before the text, which says what the author sets out to prove.
     opening: str | None = None
     language: str = "en"
+    # A reviewer wrote or corrected it.
+    by_reviewer: bool = False
 
     @property
     def writer(self) -> Writer:
+        if self.by_reviewer:
+            return "reviewer"
         return "program" if self.problem_id is None else "author"
 
 
 def best_first(solutions: Iterable[Solution]) -> tuple[Solution, ...]:
-    """Complete before partial, then authors first, then English. Each text stands once."""
+    """Complete before partial, then people first, then English. Each text stands once."""
     by_text: dict[str, Solution] = {}
     for solution in sorted(
-        solutions, key=lambda s: (s.status != "complete", s.writer != "author", s.language != "en")
+        solutions, key=lambda s: (s.status != "complete", s.writer == "program", s.language != "en")
     ):
         by_text.setdefault("".join((solution.text or "").split()), solution)
     return tuple(by_text.values())

@@ -69,6 +69,8 @@ class Problem:
     varies: str | None = None
     # The statement as it stood before a reviewer or the curator restated it.
     former: str | None = None
+    # Those of `solutions` that a reviewer wrote or corrected, for the statement as it stands.
+    by_reviewers: tuple[str, ...] = ()
 
     # Stored decisions depend on these two recipes. Spacing and line ends are no part of them.
     @property

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from curation.records.items import Item
 from curation.records.problems import Problem, SetAside, Split
 from curation.records.repairs import Repair
+from curation.records.solutions import Authored
 
 # The parts of the queue, the most urgent first.
 Need = Literal["dev_and_test", "weak_evidence", "set_aside", "rest"]
 # `open` awaits reviewers and `disputed` the curator. `optional` may be reviewed, and need not be.
 State = Literal["open", "optional", "approved", "rejected", "disputed"]
+# The slot of the one solution that reviewers may add to a problem.
+ADDED = "added"
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +32,21 @@ class Target:
     answer: str | None = None
     # For a source with a fix in force: its statement, and `answer` likewise.
     restated: str | None = None
+    # For a source: its statement as it is read.
+    stated: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class SolutionTarget:
+    """A solution on the screen, or room for one."""
+
+    label: str
+    problem: str
+    # As in `Rewrite`.
+    of: str
+    proves: str
+    # The hash of the text that is shown. None where there is only room.
+    text: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +61,9 @@ class Ticket:
     # For a family in dev or test: that split, and the key of the item that it shows there.
     split: Split | None = None
     shown: str | None = None
+    solutions: tuple[SolutionTarget, ...] = ()
+    # Each repair that is offered, as its source's target with that repair in force.
+    repairs: tuple[Target, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +94,12 @@ class Case:
     decided: tuple[str, ...] = ()
     # For a problem that is false or ill posed, the best first.
     repairs: tuple[Repair, ...] = ()
+    # For each of `problems`, its solutions with their checked steps.
+    solutions: tuple[tuple[Authored, ...], ...] = ()
+    # By problem: its statement as it was last reviewed, if it has changed since.
+    earlier: dict[str, str] = field(default_factory=dict)
+    # The lines of the ledger that `state` rests on, oldest first. Not for the screen.
+    standing: tuple[Decision, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +114,22 @@ class Entry:
     answer: str | None = None
     # Ids of theorems or names of categories. None unless the reviewer changed them.
     tags: tuple[str, ...] | None = None
+    # The new text of the solution that `target` names. An empty one drops it.
+    solution: str | None = None
+    # The number of the repair that was chosen, from 1.
+    repair: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Rewrite:
+    """A reviewer's text in the place of one solution."""
+
+    # Its slot: the hash of the author's solution that stood there, or `ADDED`.
+    of: str
+    # The hash of the statement that was in force.
+    proves: str
+    # None drops the solution.
+    text: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +144,18 @@ class Fix:
     # The text of the item that `answer` is for. None if it is for the statement or the source.
     item: str | None = None
     tags: tuple[str, ...] | None = None
+    # Never together with a statement or an answer.
+    solution: Rewrite | None = None
+
+    @property
+    def restates(self) -> bool:
+        return bool(self.statement or self.answer)
+
+    @property
+    def words(self) -> str:
+        """What was typed, the tags apart."""
+        solution = (self.solution.text or "(drop a solution)") if self.solution else None
+        return " ".join(filter(None, (self.statement, self.answer, solution)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,9 +182,11 @@ class Decision:
     # As in `Ticket`. An approved family stays there.
     split: Split | None = None
     shown: str | None = None
+    # The id and statement of each problem on the screen, to show what a later edit changed.
+    stated: tuple[tuple[str, str], ...] = ()
 
     @property
     def objects(self) -> bool:
         """Whether it finds fault with the mathematics. A fix of the tags alone does not."""
-        changes = self.fix is not None and bool(self.fix.statement or self.fix.answer)
+        changes = self.fix is not None and bool(self.fix.restates or self.fix.solution)
         return self.decision == "reject" or changes

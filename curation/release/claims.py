@@ -166,9 +166,9 @@ def _check_repeats(row: Row) -> None:
     repeats |= {f"solution_{name}": best.get(name) for name in ABOUT_A_SOLUTION}
     approved = row["review_status"] in ("approved", "approved_unverified")
     for solution in (solution for solution in solutions if "writer" in solution):
-        by_author = solution["problem_id"] is not None
-        expect((solution["writer"] == "author") == by_author, "A solution has the wrong `writer`.")
-        reviewed = solution.get("reviewed") == (by_author and approved)
+        by_person = solution["problem_id"] is not None
+        expect((solution["writer"] != "program") == by_person, "A solution has the wrong `writer`.")
+        reviewed = solution.get("reviewed") == (by_person and approved)
         expect(reviewed, "A solution's `reviewed` does not fit its writer and `review_status`.")
     for column, value in repeats.items():
         expect(row.get(column) == value, f"Its `{column}` does not agree with its other columns.")

@@ -181,18 +181,18 @@ def whole_text(solution: Row) -> str:
     """One of a row's `solutions`: its text, between the steps that were generated around it."""
     steps, text = [step["text"] for step in solution["steps"]], solution["text"]
     origins = [step["origin"] for step in solution["steps"]]
-    if "author" in origins:
-        start = origins.index("author")
-        end = start + origins.count("author")
+    if own := [place for place, origin in enumerate(origins) if origin != "generated"]:
+        start, end = own[0], own[-1] + 1
     else:
         start, end = 0, len(steps_of(text or ""))
     return "\n\n".join(filter(None, (*steps[:start], text, " ".join(steps[end:]))))
 
 
 def _solution(item: Item, solution: Solution) -> Row:
-    by_author = solution.writer == "author"
+    by_person = solution.writer != "program"
+    origin = solution.writer if by_person else "generated"
     steps = [(solution.opening, "generated")] if solution.opening else []
-    steps += [(s, "author" if by_author else "generated") for s in steps_of(solution.text or "")]
+    steps += [(step, origin) for step in steps_of(solution.text or "")]
     steps += [(step, "generated") for step in (*solution.link, *item.ending)]
     return {
         "text": solution.text,
@@ -202,8 +202,8 @@ def _solution(item: Item, solution: Solution) -> Row:
         "steps": [{"text": text, "origin": origin} for text, origin in steps],
         "writer": solution.writer,
         "language": solution.language,
-        # An approval is tied to the authors' texts, and to nothing that the program writes.
-        "reviewed": by_author and item.review_status in ("approved", "approved_unverified"),
+        # An approval is tied to people's texts, and to nothing that the program writes.
+        "reviewed": by_person and item.review_status in ("approved", "approved_unverified"),
     }
 
 

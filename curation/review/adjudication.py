@@ -21,8 +21,9 @@ def adjudicate(case: str, decision: Literal["accept", "reject"], by: str, reason
     if not (by.strip() and reason.strip()):
         raise CannotRun("A settlement needs a reason, and the address of whoever makes it.")
     history = load_history(load_params())
-    words = history.standing(found.ticket.seen)
-    if decision == "accept" and not found.items:
+    # A fix, and a rejection that it would override, were made on an earlier screen.
+    words = [*found.standing, *history.standing(found.ticket.seen)]
+    if decision == "accept" and not found.items and all(w.decision != "reject" for w in words):
         why = found.losses[0].message
         raise CannotRun(f"{case} was set aside, and only a fix brings it back. {why}")
     if all(word.decision == decision for word in words):

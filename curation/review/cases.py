@@ -12,7 +12,8 @@ from curation.ledger.policy import Source, Tally
 from curation.records.items import Item
 from curation.records.params import Approvals
 from curation.records.problems import SetAside
-from curation.records.reviews import Case, Need, Target, Ticket
+from curation.records.reviews import Case, Need
+from curation.review.tickets import ticket_of
 from curation.review.waiting import Standing, waits
 from curation.statement.fingerprint import digest
 from curation.tagging.catalogue import CURATED, Catalogue
@@ -67,7 +68,7 @@ class Reviewer:
         seen = set_aside_hash(source.in_force, source.readings)
         votes = policy.tally(seen, [source], self.history)
         alerts = []
-        if votes.approvals or any(not decision.objects for decision in votes.stale):
+        if any(not (d.objects or d.settles) for d in (*votes.approvals, *votes.stale)):
             alerts.append(f"An approval cannot override this. {_with_witness(losses[0])}")
         case = self._case(seen, [source], (), losses, votes, alerts)
         return replace(case, state=policy.state(votes, 1)) if votes.rejections else case
@@ -82,10 +83,16 @@ class Reviewer:
         alerts: Iterable[str],
     ) -> Case:
         failed = [loss for loss in losses if loss.reason == fixes.FAILED]
-        alerts = (*map(_with_witness, failed), *alerts)
+        # A solution that is put back as it was brings an old screen back, with its fix on it.
+        undone = [d.fix.words for d in votes.failed_fixes if d.fix and d.fix.solution]
+        alerts = (
+            *map(_with_witness, failed),
+            *(f"A fix of a solution was undone by a later one: {words}" for words in undone),
+            *alerts,
+        )
         return Case(
             id=sources[0].original.id,
-            ticket=_ticket(seen, sources, items),
+            ticket=ticket_of(seen, sources, items),
             version=digest(seen, list(alerts)),
             need="set_aside",
             state="open",
@@ -98,7 +105,17 @@ class Reviewer:
             losses=tuple(loss for loss in losses if loss not in failed),
             alerts=alerts,
             decided=tuple(sorted({d.reviewer.strip().casefold() for d in votes.counted})),
+            solutions=tuple(source.solutions for source in sources),
+            earlier=self._earlier(sources),
+            standing=votes.standing,
         )
+
+    def _earlier(self, sources: Sequence[Source]) -> dict[str, str]:
+        return {
+            problem.id: text
+            for problem in (source.in_force for source in sources)
+            if (text := self.history.reviewed_as(problem.id, problem.formal or problem.text))
+        }
 
     def _retagged(
         self, items: Sequence[Item], sources: Sequence[Source]
@@ -118,36 +135,9 @@ class Reviewer:
         retagged, unknown = [], list[str]()
         for item in items:
             tags, unknown = given_by("reviewer", names, item.tags, self.book)
-            # Two witnesses solve an (F) item, and they use no theorem.
-            retagged.append(item if item.option == "F" else replace(item, tags=tags))
+            retagged.append(replace(item, tags=tags))
         advice = f"is not in the theorem catalogue. Add it under {CURATED}/."
         return retagged, [_loss(source, "unknown_tag", f"The tag `{n}` {advice}") for n in unknown]
-
-
-def _ticket(seen: str, sources: Sequence[Source], items: Sequence[Item]) -> Ticket:
-    targets = [
-        Target(
-            f"Source {number}",
-            source.original.id,
-            source.original.statement_hash,
-            # A further fix builds on the one in force.
-            restated=source.in_force.formal if source.in_force.fix else None,
-            answer=source.in_force.answer if source.in_force.fix else None,
-        )
-        for number, source in enumerate(sources, 1)
-    ]
-    hashes = {target.problem: target.source for target in targets}
-    for number, item in enumerate(items, 1):
-        problem = item.credits[0].problem_id
-        targets.append(
-            Target(f"Item {number}", problem, hashes[problem], item.problem, item.answer)
-        )
-    written = {p.written_hash for source in sources for p in (source.original, source.in_force)}
-    ticket = Ticket(seen, tuple(targets), tuple(sorted(written)))
-    if not items or items[0].split == "train":
-        return ticket
-    shown = next((item.key for item in items if not item.held_back), None)
-    return replace(ticket, split=items[0].split, shown=shown)
 
 
 def _need(items: Sequence[Item]) -> Need:
@@ -162,8 +152,7 @@ def _stale_objections(votes: Tally) -> list[str]:
         if old.decision == "reject":
             alerts.append(f"An earlier version was rejected: {old.reason}")
         elif old.objects and old.fix:
-            typed = " ".join(filter(None, (old.fix.statement, old.fix.answer)))
-            alerts.append(f"A fix of an earlier version is not in force: {typed}")
+            alerts.append(f"A fix of an earlier version is not in force: {old.fix.words}")
     return alerts
 
 

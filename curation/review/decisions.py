@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from curation.ledger.hashes import solution_hash
 from curation.reading import Unreadable, read, read_answer
-from curation.records.reviews import Decision, Entry, Fix, Target, Ticket
+from curation.records.reviews import Decision, Entry, Fix, Rewrite, Target, Ticket
 from curation.statement.expr import Expr
 from curation.statement.fingerprint import same_formula
 
@@ -22,14 +23,25 @@ def decide(ticket: Ticket, entry: Entry, reviewer: str, time: str) -> Decision:
     statement, answer = ((text or "").strip() or None for text in (entry.statement, entry.answer))
     target = ticket.targets[0]
     plain = Decision(FORMAT, target.problem, ticket.seen, reviewer, entry.decision, time, reason)
-    plain = replace(plain, split=ticket.split, shown=ticket.shown)
+    stated = tuple((each.problem, each.stated) for each in ticket.targets if each.stated)
+    plain = replace(plain, split=ticket.split, shown=ticket.shown, stated=stated)
     if entry.decision == "reject":
         return replace(plain, reason=reason or "No reason was given.")
     if entry.decision == "accept":
-        if statement or answer:
+        if statement or answer or entry.solution is not None:
             raise Malformed("It accepts, and yet gives a correction.")
+    elif entry.solution is not None:
+        return _rewriting(ticket, entry, plain)
+    elif entry.repair is not None:
+        if not 1 <= entry.repair <= len(ticket.repairs):
+            raise Malformed(f"It takes repair {entry.repair}, which is not on its screen.")
+        target = ticket.repairs[entry.repair - 1]
+        statement, answer = target.restated, target.answer
     elif statement or answer:
         target = _target(ticket, entry.target, None if statement else answer)
+        # The box is filled in beforehand.
+        if statement and not answer and statement.split() == (target.stated or "").split():
+            raise Malformed("It fixes the statement, and leaves it as it is.")
     elif entry.tags is None:
         raise Malformed("It is a fix that changes no statement, answer or tag.")
     item = None if statement else target.item
@@ -41,6 +53,19 @@ def decide(ticket: Ticket, entry: Entry, reviewer: str, time: str) -> Decision:
         statement, answer = statement or target.restated, answer or target.answer
     fix = Fix(target.source, ticket.written, statement, answer, item, entry.tags)
     return replace(plain, decision="fix", problem=target.problem, fix=fix)
+
+
+def _rewriting(ticket: Ticket, entry: Entry, plain: Decision) -> Decision:
+    fitting = [each for each in ticket.solutions if entry.target in (None, each.label)]
+    if len(fitting) != 1:
+        raise Malformed("It does not name one of the solutions on its screen.")
+    target, text = fitting[0], (entry.solution or "").strip() or None
+    if (text and solution_hash(text)) == target.text:
+        raise Malformed("It fixes a solution, and leaves it as it is.")
+    source = next(each.source for each in ticket.targets if each.problem == target.problem)
+    rewrite = Rewrite(target.of, target.proves, text)
+    fix = Fix(source, ticket.written, tags=entry.tags, solution=rewrite)
+    return replace(plain, problem=target.problem, fix=fix)
 
 
 def void(ticket: Ticket, reviewer: str, time: str, reason: str) -> Decision:

@@ -4,31 +4,37 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
-from curation.ledger.fixes import came_out_as_typed
+from curation.ledger.history import History
 from curation.ledger.policy import Source
-from curation.records.items import Reading, Study
+from curation.ledger.rewrites import rewritten
+from curation.records.items import Reading
 from curation.records.problems import Problem, SetAside
-from curation.records.solutions import CHECKED
+from curation.records.solutions import CHECKED, Authored
 from curation.records.stages import STAGES
 from curation.runtime.cache import Cache
 from curation.runtime.code_version import code_version
 from curation.runtime.index import Key, LineIndex, indexed
 from curation.runtime.store import LOSS_KINDS, folder_of, kept_file, load_rows, loss_rows
+from curation.runtime.workers import Limits
+from curation.solutions.checking import check_each
 from curation.statement.codec import from_json
 from curation.statement.prose import question_text
 from curation.support.jsonl import Row, dumps, loads
 
 
 class Sources:
-    def __init__(self, files: ExitStack) -> None:
+    def __init__(self, files: ExitStack, history: History) -> None:
         """It works until `files` is closed."""
 
         def index(path: Path | None, key: Key) -> LineIndex:
             return files.enter_context(indexed(path, key))
 
         self._problems = index(kept_file("ingest"), lambda row: row["id"])
+        self._history = history
+        self._checked = index(folder_of("items") / CHECKED, lambda row: row["id"])
         self._readings = index(kept_file("read"), _id_and_fix)
         # The studies are the largest file, and matter only where there is a fix.
         any_fix = any(isinstance(key, tuple) and key[1] for key in self._readings)
@@ -41,23 +47,25 @@ class Sources:
         version = code_version(["curation.review.sources"])
         self._texts = files.enter_context(Cache("reading_texts", version))
         self._taken: set[str] = set()
+        self._unworded: dict[str, list[Row]] = {}
 
     def take(self, name: str) -> Source:
         self._taken.add(name)
         problem = from_json(Problem, self._problems.rows(name)[-1])
         studies = self._fixed.rows(name)
-        studied = from_json(Study, studies[-1]) if studies else None
-        in_force = studied.problem if studied else problem
+        version = from_json(Problem, studies[-1]["problem"]) if studies else problem
+        in_force, slots = rewritten(
+            replace(version, solutions=problem.solutions), problem, self._history
+        )
         readings = self._readings.rows((name, in_force.fix))
         texts = self._texts_of(readings[-1]) if readings else ()
-        whole = studied is not None and len(studied.parts) == len(texts)
-        as_typed = studied is not None and whole and came_out_as_typed(studied)
-        return Source(problem, in_force, texts, as_typed)
+        lines = self._checked.rows(name)
+        checked = lines[-1]["solutions"] if lines else self._unworded.get(name, [])
+        return Source(problem, in_force, texts, from_json(tuple[Authored, ...], checked), slots)
 
     def unworded(self) -> Iterator[tuple[Row, list[Row]]]:
         """Each problem with a solution that ended before the stage `items`, and its questions."""
-        with indexed(folder_of("items") / CHECKED, lambda row: row["id"]) as checked:
-            done = set(checked)
+        done = set(self._checked)
         for row in load_rows("ingest"):
             if row["solutions"] and row["id"] not in done:
                 readings = self._readings.rows((row["id"], None))
@@ -69,6 +77,11 @@ class Sources:
         faults = (row for row in lost if row["reason"].startswith(("wrong/", "ill_posed/")))
         for name in dict.fromkeys(row["id"] for row in faults):
             yield from (from_json(Reading, row) for row in self._readings.rows((name, None))[-1:])
+
+    def check_unworded(self, limits: Limits, jobs: int) -> None:
+        """So that `take` has their steps too."""
+        given = ((row["id"], row["solutions"], asked) for row, asked in self.unworded())
+        self._unworded = dict(check_each(given, limits, jobs))
 
     def untaken(self) -> Iterator[str]:
         return (str(name) for name in self._problems if name not in self._taken)

@@ -12,6 +12,7 @@ from curation.ledger.history import History, load_history
 from curation.ledger.people import is_among
 from curation.records.params import PROBLEMS, load_params
 from curation.records.reviews import Case, Decision, State
+from curation.review.fates import Fates
 from curation.review.queue import NEED_TITLES, load_queue
 from curation.runtime.store import folder_of
 from curation.support.errors import CannotRun
@@ -23,7 +24,7 @@ _STATES: tuple[State, ...] = get_args(State)
 def status_lines(author: str | None = None) -> list[str]:
     history = load_history(load_params())
     cases = load_queue()
-    lines = list(_for_author(author, cases, history) if author else _overview(cases, history))
+    lines = list(_for_author(author, cases) if author else _overview(cases, history))
     built = (folder_of("review") / "counts.json").stat().st_mtime
     if any(path.stat().st_mtime > built for path in LEDGER.rglob("*.jsonl")):
         lines += ["", "The ledger is newer than the build. Run `dvc repro` to apply it."]
@@ -32,18 +33,27 @@ def status_lines(author: str | None = None) -> list[str]:
 
 def _overview(cases: Iterable[Case], history: History) -> Iterator[str]:
     counts: Counter[tuple[str, str]] = Counter()
+    fates, lacking = Fates(history), 0
     disputes, conflicts = [], []
     for case in cases:
         counts[case.need, case.state] += 1
+        fates.add(case)
+        if case.state == "open" and case.items:
+            lacking += max(case.needed - case.approvals, 1)
         if case.state == "disputed":
-            disputes += [_heading(case), *map(_word, history.standing(case.ticket.seen))]
+            disputes += [_heading(case), *map(_word, case.standing)]
         elif case.state == "open" and case.alerts:
             conflicts += [_heading(case), *(f"    {printable(alert)}" for alert in case.alerts)]
     width = max(map(len, NEED_TITLES.values()))
     yield " " * width + "".join(f"{state:>10}" for state in _STATES)
     for need, title in NEED_TITLES.items():
         yield f"{title:<{width}}" + "".join(f"{counts[need, state]:>10,}" for state in _STATES)
-    yield from _reviewers(history)
+    families = sum(counts[need, "open"] for need in NEED_TITLES if need != "set_aside")
+    yield (
+        f"Left: {counted(lacking, 'approval')} of {counted(families, 'family', 'families')}, and "
+        f"{counted(counts['set_aside', 'open'], 'problem')} to fix or reject."
+    )
+    yield from _reviewers(history, fates)
     if conflicts:
         yield from ("", "Back in the queue:", *conflicts)
     if disputes:
@@ -57,12 +67,11 @@ def _heading(case: Case) -> str:
 
 
 def _word(decision: Decision) -> str:
-    fix = decision.fix
-    said = (decision.reason, *((fix.statement, fix.answer) if fix else ()))
+    said = (decision.reason, decision.fix.words if decision.fix else "")
     return "    " + printable(" ".join(filter(None, (decision.reviewer, decision.decision, *said))))
 
 
-def _reviewers(history: History) -> Iterator[str]:
+def _reviewers(history: History, fates: Fates) -> Iterator[str]:
     ledger = list(read_ledger(LEDGER))
     made: dict[str, Counter[str]] = defaultdict(Counter)
     for decision in ledger:
@@ -74,6 +83,7 @@ def _reviewers(history: History) -> Iterator[str]:
         listed = ", ".join(f"{kinds[kind]:,} {kind}" for kind in ("accept", "fix", "reject"))
         void = f", {kinds['void']:,} not counted" if kinds["void"] else ""
         yield f"{printable(person)}: {listed}{void}"
+    yield from fates.lines(ledger)
     yield from _agreement(ledger, history)
     if unnamed := sorted({d.reviewer for d in ledger if not history.people.is_named(d)}):
         yield (
@@ -113,15 +123,14 @@ def cohens_kappa(pairs: list[tuple[str, str]]) -> float | None:
     return None if chance == total**2 else (agreed * total - chance) / (total**2 - chance)
 
 
-def _for_author(author: str, cases: Iterable[Case], history: History) -> Iterator[str]:
+def _for_author(author: str, cases: Iterable[Case]) -> Iterator[str]:
     """To be sent to the author, so it names no reviewer."""
     total, rejected, lines = 0, 0, []
     authors = set()
     for case in cases:
         authors |= {problem.author for problem in case.problems if problem.author}
         own = [problem for problem in case.problems if is_among(author, problem.author)]
-        words = history.standing(case.ticket.seen)
-        reasons = [word.reason for word in words if word.decision == "reject"]
+        reasons = [word.reason for word in case.standing if word.decision == "reject"]
         total += len(own)
         for problem in own if reasons else ():
             rejected += 1

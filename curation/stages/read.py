@@ -8,6 +8,7 @@ from curation.editing.applying import load_applied
 from curation.editing.constant import NotPlaced, with_mark
 from curation.ledger import fixes
 from curation.ledger.history import History, load_history
+from curation.ledger.rewrites import rewritten
 from curation.reading.problems import understand
 from curation.records.items import Reading
 from curation.records.params import Params
@@ -30,10 +31,11 @@ def run(params: Params) -> None:
 def _inputs(history: History) -> Iterator[tuple[tuple[Aliases, list[Problem]], bytes]]:
     constants = {name: one.edit.constant for name, one in load_applied().items()}
     for row in load_rows("ingest"):
-        constant = constants.get(row["id"])
-        fixed, aliases = list(fixes.proposed(from_json(Problem, row), history)), Aliases()
-        versions = [aliases.hide_problem(version) for version in (*map(to_json, fixed), row)]
-        yield (aliases, fixed), dumps([versions, constant])
+        problem, aliases = from_json(Problem, row), Aliases()
+        fixed = list(fixes.proposed(problem, history))
+        versions = (rewritten(version, problem, history)[0] for version in (*fixed, problem))
+        hidden = [aliases.hide_problem(to_json(version)) for version in versions]
+        yield (aliases, fixed), dumps([hidden, constants.get(problem.id)])
 
 
 def _read(given: bytes) -> Computed:

@@ -20,6 +20,7 @@ from curation.review.cases import Reviewer
 from curation.review.hints import suspect_steps
 from curation.review.queue import NEEDS, queue_file
 from curation.review.sources import Sources
+from curation.review.tickets import offering
 from curation.review.waiting import headings, standing_in, write_waiting
 from curation.runtime.outline import outline
 from curation.runtime.store import Encoded, encoded, folder_of, load_rows, problem_ids, store
@@ -45,9 +46,10 @@ def _reviewed(
     reviewer: Reviewer, limits: Limits, jobs: int, budget: Budget
 ) -> Iterator[Encoded | SetAside]:
     with ExitStack() as files:
-        sources = Sources(files)
+        sources = Sources(files, reviewer.history)
         hints = suspect_steps(sources.unworded(), limits, jobs)
         repairs = repairs_of(sources.faulty(), budget, limits, jobs)
+        sources.check_unworded(limits, jobs)
         waiting: Counter[str] = Counter()
         queue = {n: files.enter_context(line_writer(queue_file(n), "case", dumps)) for n in NEEDS}
         for _, family in groupby(load_rows("split"), lambda row: row["family"]):
@@ -57,8 +59,8 @@ def _reviewed(
             notes = [loss for name in names for loss in sources.losses(name)]
             case, outcomes = reviewer.family(items, [sources.take(name) for name in names], notes)
             rows = _updated(rows, items, case.items)
-            offered = tuple(repair for name in names for repair in repairs.get(name, ()))
-            queue[case.need](to_json(replace(case, items=(), repairs=offered)) | {"items": rows})
+            case = offering(case, [repair for name in names for repair in repairs.get(name, ())])
+            queue[case.need](to_json(replace(case, items=())) | {"items": rows})
             waiting.update(headings(case.items, outcomes))
             by_key = {row["key"]: row for row in rows}
             # The rows were checked as part of their case.
@@ -66,7 +68,7 @@ def _reviewed(
         for name in sources.untaken():
             losses = [*sources.losses(name), *hints.get(name, ())]
             case = reviewer.set_aside(sources.take(name), losses)
-            queue[case.need](to_json(replace(case, repairs=repairs.get(name, ()))))
+            queue[case.need](to_json(offering(case, repairs.get(name, ()))))
         write_waiting(waiting, folder_of("review"))
 
 

@@ -15,7 +15,7 @@ from curation.reading import read
 from curation.records.params import Approvals
 from curation.records.problems import Place, Problem
 from curation.review.cases import Reviewer
-from curation.review.screen.form import filled
+from curation.review.screen.entries import filled
 from curation.review.studio.connection import Connection
 from curation.review.studio.pull import pull
 from curation.review.studio.push import push

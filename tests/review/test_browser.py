@@ -18,8 +18,14 @@ PROBLEMS = {
     "squares": (r"Let $x$ be real. Prove that $x^4+3\ge4x$.", HOSTILE, BLOCK),
     "circular": (r"Let $x>0$. Prove that $x+\frac{9}{x}\ge6$.", "It holds since it holds."),
     "false": (r"Let $x>0$. Prove that $x^2+1\ge3x$.",),
+    "typo": (r"Let $a,b>0$. Prove that $(a+2b)(2a+b)\ge10ab$.",),
+    "gap": (
+        r"Let $a,b$ be real. Prove that $a^2+b^2+2\ge2(a+b)$.",
+        r"We have $a^2+b^2+2-2(a+b)=(a-1)^2+(b-2)^2\ge0$.",
+    ),
     "slip": (r"Let $x>0$. Find the minimum value of $x^2+\frac{16}{x}$.",),
 }
+CORRECTED = r"We have $a^2+b^2+2-2(a+b)=(a-1)^2+(b-1)^2\ge0$."
 RESTATED = r"Let $x>0$. Prove that $x^2+1\ge2x$."
 
 
@@ -37,6 +43,11 @@ def workspace(tmp_path):
     (tmp_path / "raw/problems/set.jsonl").write_text("\n".join(map(json.dumps, rows)))
     shutil.copy(ROOT / "raw/problems/starter/am-gm.md", tmp_path / "raw/problems")
     return tmp_path
+
+
+CLIPPED = """[...document.querySelectorAll('.rv-card, .rv-form')]
+  .filter(e => e.scrollWidth > e.clientWidth + 1 || e.scrollHeight > e.clientHeight + 9)
+  .map(e => e.innerText.slice(0, 40))"""
 
 
 def log_in(browser, url, account):
@@ -59,10 +70,14 @@ def press_with_alt(page, letter):
     session.send("Input.dispatchKeyEvent", {"type": "keyUp"} | key)
 
 
-def write(page, text):
+def write(page, text, filled_in=""):
     press_with_alt(page, "w")
     page.keyboard.press("Tab")
     assert page.evaluate("document.activeElement.tagName") == "TEXTAREA"
+    assert page.evaluate("document.activeElement.value") == filled_in
+    if filled_in:
+        assert page.evaluate("document.activeElement.offsetWidth") > 500
+    page.keyboard.press("Control+a")
     page.keyboard.type(text)
     press_with_alt(page, "q")
 
@@ -100,8 +115,15 @@ def decide(page, shown):
     elif "set.jsonl:3" in shown:
         assert "Counterexample" in shown
         page.keyboard.press("3")
-        write(page, RESTATED)
+        write(page, RESTATED, PROBLEMS["false"][0])
     elif "set.jsonl:4" in shown:
+        assert "Accept" not in page.inner_text(".rv-form")
+        page.keyboard.press("7")
+    elif "set.jsonl:5" in shown:
+        assert "has a false step" in shown
+        page.keyboard.press("5")
+        write(page, CORRECTED, PROBLEMS["gap"][1])
+    elif "set.jsonl:6" in shown:
         page.keyboard.press("2")
         write(page, "C = 12")
     else:
@@ -114,6 +136,7 @@ def review_one(page, screenshot):
     page.wait_for_timeout(500)  # Label Studio binds its keys after it draws.
     decide(page, page.inner_text(".rv"))
     page.screenshot(path=screenshot)
+    assert page.evaluate(CLIPPED) == []
     with page.expect_response(
         lambda reply: reply.request.method == "POST" and "/annotations" in reply.url
     ) as submitted:
@@ -136,7 +159,7 @@ def test_two_reviewers_accept_fix_and_reject_and_the_release_follows(studio, wor
         return {row["id"]: row for row in lines(workspace / "processed/set_aside.jsonl")}
 
     succeed("dvc", "repro")
-    assert set(set_aside()) == {"false", "slip"}
+    assert set(set_aside()) == {"false", "typo", "slip"}
     assert list(released("dev").review_status).count("awaiting_review") >= 2
     succeed("curate", "review", "push")
 
@@ -163,10 +186,14 @@ def test_two_reviewers_accept_fix_and_reject_and_the_release_follows(studio, wor
     succeed("curate", "review", "pull")
     ledger = [line for path in workspace.glob("raw/reviews/**/*.jsonl") for line in lines(path)]
     assert (
-        sorted(line["decision"] for line in ledger) == ["accept"] * 4 + ["fix"] * 4 + ["reject"] * 2
+        sorted(line["decision"] for line in ledger) == ["accept"] * 4 + ["fix"] * 8 + ["reject"] * 2
     )
     succeed("dvc", "repro")
     assert set(set_aside()) == {"circular"}
     assert "Step 1 is circular." in set_aside()["circular"]["message"]
-    assert set(released("dev").review_status) == {"approved"}
-    assert {"$C = 12$", "$C = 2$"} <= set(released("train").answer)
+    dev = released("dev")
+    corrected = dev.solution_writer == "reviewer"
+    assert [CORRECTED in text for text in dev[corrected].solution] == [True]
+    assert set(dev[corrected].review_status) == {"awaiting_review"}
+    assert set(dev[~corrected].review_status) == {"approved"}
+    assert {"$C = 12$", "$C = 2$", "$C = 9$"} <= set(released("train").answer)

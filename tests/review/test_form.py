@@ -5,7 +5,8 @@ import pytest
 from curation.records.reviews import Case, Entry, Target, Ticket
 from curation.records.tags import Tag
 from curation.review.decisions import Malformed
-from curation.review.screen.form import entry_of, filled, label_config, prefill
+from curation.review.screen.entries import entry_of, filled
+from curation.review.screen.form import label_config, prefill
 from curation.tagging.catalogue import Catalogue, Theorem, load_catalogue
 from tests.pipeline.support import item
 
@@ -54,6 +55,13 @@ def test_each_kind_of_fix_takes_its_own_target():
     assert entry_of(restated) == Entry("fix", target="Source 1", statement="Find", answer="2")
 
 
+def test_repairs_and_solutions_come_back_as_fixes():
+    assert entry_of(form(decision="repair_2")) == Entry("fix", repair=2)
+    for decision, text in (("fix_solution", "Mine."), ("drop_solution", "")):
+        result = form(decision=decision, solution_target="Solution 1", solution="Mine.")
+        assert entry_of(result) == Entry("fix", target="Solution 1", solution=text)
+
+
 @pytest.mark.parametrize(
     ("result", "cause"),
     [
@@ -71,6 +79,7 @@ def test_each_kind_of_fix_takes_its_own_target():
         (form(decision="accept", shown_tags="["), "damaged"),
         (form(decision="fix_answer", answer=" "), "gives none"),
         (form(decision="fix_statement"), "gives none"),
+        (form(decision="fix_solution"), "gives none"),
     ],
 )
 def test_a_malformed_result_gets_a_one_line_cause(result, cause):

@@ -57,6 +57,7 @@ def reviewed(family, decisions):
         ("test", "certificate", "+a +the.author@a", "awaiting_review", "open"),
         ("test", "certificate", "+a +alias@a", "awaiting_review", "open"),
         ("dev", "certificate", "+a +b", "approved", "approved"),
+        ("dev", "certificate", "+a +Deleted", "awaiting_review", "open"),
         ("dev", "certificate", "+a +b -c", "disputed", "disputed"),
         ("dev", "certificate", "-a +b +a", "approved", "approved"),
         ("train", "certificate", "+a -a", "rejected", "rejected"),

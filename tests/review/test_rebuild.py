@@ -14,6 +14,7 @@ from curation.release.recheck import recheck_release
 from curation.review.adjudication import adjudicate
 from curation.review.decisions import Malformed, decide
 from curation.review.queue import load_queue
+from curation.review.screen.page import page_html
 from curation.review.status import status_lines
 from curation.support.errors import CannotRun
 from tests.pipeline.support import lines, run_stages
@@ -68,6 +69,12 @@ def rows(name):
     return [row for row in every if row["credits"][0]["problem_id"] == name]
 
 
+def fates():
+    lines = [" ".join(line.split()) for line in status_lines()]
+    start = lines.index("Of these decisions accept fix reject") + 1
+    return lines[start : lines.index("", start)]
+
+
 def why_set_aside():
     return {loss["id"]: loss["reason"] for loss in lines(Path("processed/set_aside.jsonl"))}
 
@@ -100,22 +107,30 @@ def test_approvals_let_items_in_and_leave_no_name_in_the_release():
 
 
 def test_fixes_that_stand_change_the_release():
-    say("first", "false", "fix", statement=r"Let $x>0$. Prove that $x^4+1\ge2x^2$.")
-    # True, but 5 is not the best constant: the items are not what was typed.
+    say("first", "false", "fix", repair=1)
     say("first", "riddle", "fix", statement=r"Let $a>0$. Prove that $a^3+5\ge3a$.")
     say("first", "dev", "fix", tags=("Jensen",))
+    repair = case("false").repairs[0]
     rebuild()
-    assert {row["review_status"] for row in rows("false")} == {"approved"}
-    assert {row["review_status"] for row in rows("riddle")} == {"not_required"}
+    assert case("false").problems[0].formal == repair.statement
+    # Nobody has seen the items that a fix yields, not even its maker.
+    for name in ("false", "riddle"):
+        assert {row["review_status"] for row in rows(name)} == {"awaiting_review"}
+        assert (case(name).state, case(name).approvals, case(name).needed) == ("open", 0, 1)
     assert [tag.basis for tag in case("dev").items[0].tags] == ["reviewer"]
     assert case("dev").approvals == 1
+    say("first", "false", "accept")
+    rebuild("review")
+    assert {row["review_status"] for row in rows("false")} == {"approved"}
 
     # A new solution keeps the fix but not the approval. A new statement ends the fix.
     text = SOURCES.read_text().replace('"false",', '"false", "solution": "Square.",')
     SOURCES.write_text(text.replace("be nice", "be fine"))
     rebuild("ingest")
-    assert {row["review_status"] for row in rows("false")} == {"not_required"}
+    assert {row["review_status"] for row in rows("false")} == {"awaiting_review"}
     assert "riddle" in why_set_aside()
+    assert "be nice" in case("riddle").earlier["riddle"]
+    assert '<span class="added">fine</span>' in page_html(case("riddle"))
 
 
 def test_no_word_of_a_reviewer_overrides_a_counterexample():
@@ -182,3 +197,66 @@ def test_what_a_form_means():
     ):
         with pytest.raises(Malformed):
             decided(decision, **filled)
+
+
+MENDED = r"Let $x>0$. Prove that $x^4+1\ge2x^2$."
+
+
+def test_a_rejection_and_a_fix_are_a_disagreement_for_the_curator():
+    say("first", "false", "reject", reason="Too easy, even if mended.")
+    say("second", "false", "fix", statement=MENDED)
+    rebuild()
+    assert (case("false").state, rows("false")) == ("disputed", [])
+    assert "    first@example.org reject Too easy, even if mended." in status_lines()
+    assert f"    second@example.org fix {MENDED}" in status_lines()
+    assert fates() == ["in dispute 0 1 1"]
+    adjudicate("false", "reject", "curator@example.org", "I have looked.")
+    rebuild("review")
+    assert (case("false").state, rows("false")) == ("rejected", [])
+    assert fates() == ["in force 0 0 2", "withdrawn or overruled 0 1 0"]
+    adjudicate("false", "accept", "curator@example.org", "I have looked again.")
+    assert "not built yet 1 0 0" in fates()
+    rebuild("review")
+    assert {row["review_status"] for row in rows("false")} == {"approved"}
+    assert fates() == ["in force 1 1 0", "withdrawn or overruled 0 0 2"]
+
+
+@pytest.mark.slow
+def test_a_reviewer_corrects_adds_and_drops_solutions():
+    def published():
+        (row,) = rows("dev")
+        return [(s["writer"], s["text"]) for s in row["solutions"] if s["writer"] != "program"]
+
+    wrong, right = (rf"We have $x^2+4-4x=(x-{n})^2\ge0$." for n in (3, 2))
+    SOURCES.write_text(json.dumps(PROBLEMS[0] | {"solution": "By AM-GM."}))
+    rebuild("ingest")
+    say("first", "dev", "fix", target="Solution 1", solution=wrong)
+    rebuild()
+    assert published() == [] and case("dev").solutions[0][0].refuted
+    say("first", "dev", "fix", target="Solution 1", solution=right)
+    rebuild()
+    assert (published(), case("dev").approvals) == ([("reviewer", right)], 0)
+    assert "by a reviewer" in page_html(case("dev"))
+    say("first", "dev", "fix", target="A new solution", solution="Complete the square.")
+    rebuild()
+    say("second", "dev", "fix", target="Solution 1", solution="")
+    rebuild()
+    for reviewer in ("first", "second"):
+        say(reviewer, "dev", "accept")
+    rebuild("review")
+    assert (published(), case("dev").state) == ([("reviewer", "Complete the square.")], "approved")
+    assert [replay.fault for replay in recheck_release(Path("processed/release"))] == [None]
+
+
+def test_a_reviewers_tags_reach_an_item_whose_answer_is_f():
+    problem = (
+        r"Let $x>0$. Consider the following inequality: $$x^3 \quad () \quad 2x.$$ "
+        "Determine the correct inequality relation to fill in the blank."
+    )
+    SOURCES.write_text(json.dumps({"id": "neither", "problem": problem, "split": "train"}))
+    rebuild("ingest")
+    say("first", "neither", "accept", tags=("am-gm",))
+    rebuild("review")
+    (row,) = rows("neither")
+    assert (row["answer"][:3], [tag["theorem"] for tag in row["tags"]]) == ("(F)", ["am-gm"])
+    assert "AM-GM" in row["theorems"]

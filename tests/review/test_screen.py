@@ -1,9 +1,12 @@
+import re
 from contextlib import chdir
 from dataclasses import replace
 
 import pytest
 
 from curation.records.problems import Place
+from curation.records.solutions import Authored
+from curation.records.steps import Step
 from curation.review.queue import load_queue
 from curation.review.screen.page import page_html, task_fields
 from tests.pipeline.support import run_stages, write_problems
@@ -59,3 +62,25 @@ def test_alerts_come_first_and_all_text_stays_text(cases):
     html = page_html(replace(case, problems=(problem,), losses=(loss, loss), alerts=(HOSTILE,)))
     assert "<script" not in html
     assert html.index("Back for review") < html.index("a&lt;b") < html.index("Set aside")
+
+
+def test_only_decisions_that_mean_something_are_offered(cases):
+    def offered(name):
+        return [choice["alias"] for choice in task_fields(cases[name])["decisions"]]
+
+    repairs = [f"repair_{n}" for n, _ in enumerate(cases["false"].repairs, 1)]
+    assert repairs and offered("false") == [*repairs, "fix_statement", "reject"]
+    assert 'class="added"' in page_html(cases["false"])
+    assert "accept" not in offered("riddle")
+    assert {"accept", "fix_solution", "drop_solution"} <= set(offered("means"))
+
+
+def test_a_solution_is_shown_with_its_steps_and_no_latex_is_raw(cases):
+    steps = (Step(r"a &\ge \frac12", 0, "refuted", "At a = 0."), Step("a^2 > 0", 0, "unchecked"))
+    alert = r'The step "\sqrt{a} \ge 1" fails, as does `Let $\frac1a$` with `C = \frac32`.'
+    case = cases["square"]
+    problem = replace(case.problems[0], solutions=("So.",), title=r"On $\pi$")
+    solutions = ((Authored("So.", "en", steps=steps),),)
+    html = page_html(replace(case, problems=(problem,), solutions=solutions, alerts=(alert,)))
+    assert "Steps: 1 false, 1 unchecked" in html and "At a = 0." in html
+    assert not re.search(r"[\\$]", re.sub("<pre>.*?</pre>", "", html, flags=re.DOTALL))

@@ -15,7 +15,7 @@ import pytest
 
 from curation.review.studio import install, server
 from curation.review.studio.install import template
-from curation.review.studio.settings import environment
+from curation.review.studio.settings import environment, provide_secret_key
 from curation.review.studio.state import Account, Launch, recall, remember, running
 from curation.support.errors import CannotRun
 
@@ -71,6 +71,18 @@ def test_the_users_variables_do_not_reach_it(tmp_path, monkeypatch):
     assert not set(names) & set(environment(tmp_path))
 
 
+@pytest.mark.parametrize(
+    "before", [None, "", "$k#x(2", "$k\nSECRET_KEY=$j", "k$#x(2", "$k\nSECRET_KEY=k$#x(2"]
+)
+def test_the_secret_key_never_starts_with_a_dollar_and_a_good_one_stays(tmp_path, before):
+    if before is not None:
+        (tmp_path / ".env").write_text(f"OTHER=1\nSECRET_KEY={before}\n")
+    provide_secret_key(tmp_path)
+    *others, key = (tmp_path / ".env").read_text().split()
+    assert others == ["OTHER=1"] * (before is not None)
+    assert key == "SECRET_KEY=k$#x(2" if "k$" in str(before) else key[11:].isalnum()
+
+
 def test_the_shared_database_holds_no_account(studio):
     with closing(sqlite3.connect(template(install.install()))) as database:
         for table in ("htx_user", "organization", "authtoken_token", "django_session"):
@@ -104,13 +116,18 @@ def test_stop_spares_a_process_that_inherited_the_pid(tmp_path):
 
 @pytest.mark.slow
 def test_a_killed_server_comes_back_with_its_port_and_account(tmp_path, free_port):
+    keys = tmp_path / "data/.env"
+    keys.parent.mkdir()
+    keys.write_text("\nSECRET_KEY=$k#x(2_=!a%9\n")
     try:
         first = server.start(tmp_path, free_port, "Curator@Example.org")
+        key = keys.read_text()
         process = psutil.Process(running(tmp_path).pid)
         process.kill()
         process.wait()
         assert server.start(tmp_path) == first
         assert first.account.email == "curator@example.org"
+        assert keys.read_text() == key and "$" not in key
     finally:
         stopped = server.stop(tmp_path)
     assert stopped and running(tmp_path) is None

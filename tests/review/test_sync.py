@@ -5,12 +5,18 @@ from dataclasses import replace
 import pytest
 
 from curation.ledger.files import read_ledger
-from curation.review.screen.form import filled
+from curation.review.screen.entries import filled
+from curation.review.screen.page import task_fields
 from curation.review.studio import push as pushing
 from curation.review.studio.pull import pull
-from tests.review.syncing import ACCEPT, Desk, case, counts, reject, restate
+from tests.review.syncing import ACCEPT, Desk, Person, case, counts, reject, restate
 
 FIX = restate(r"Let $x>0$. Prove that $x^2+9\ge6x$.")
+EARLIER_FORM = """<View className="rv-screen"><HyperText name="page" value="$page"/>
+<Choices name="decision" toName="page"><Choice value="Accept" alias="accept"/>
+<Choice value="Fix the statement" alias="fix_statement"/></Choices>
+<Choices name="statement_target" toName="page" value="$statement_targets"/>
+<TextArea name="statement" toName="page"/></View>"""
 
 
 @pytest.fixture
@@ -182,3 +188,68 @@ def test_a_grown_catalogue_updates_the_form_and_keeps_the_tasks(desk, monkeypatc
     assert (pushed.notes, counts(pushed)) == (("Updated the form.",), (0, 0, 0))
     assert "new-lemma" in desk.curator.call("GET", f"/api/projects/{desk.project}/")["label_config"]
     assert [d.decision for d in desk.pull().new] == ["accept"]
+
+
+def leaver(desk, name):
+    account = desk.studio.add_reviewer(f"{name}.{desk.project}@example.org", "Gone Tester")
+    return Person(desk.studio.url, account)
+
+
+def test_the_decisions_of_a_removed_member_keep_their_author(desk):
+    a, b = desk.start("a", "b")
+    gone = leaver(desk, "removed")
+    gone.submit(a, ACCEPT)
+    desk.pull()
+    gone.submit(a, ACCEPT)
+    gone.submit(b, ACCEPT)
+    desk.curator.call("DELETE", f"/api/organizations/1/memberships/{gone.id}/")
+    desk.pull()
+    assert {(d.reviewer, d.name) for d in read_ledger(desk.ledger)} == {(gone.email, "Gone Tester")}
+    assert [case(name, desk.ledger).approvals for name in "ab"] == [1, 1]
+
+
+def test_an_erased_account_keeps_what_was_pulled_and_adds_no_approval(desk):
+    a, b = desk.start("a", "b")
+    gone = leaver(desk, "erased")
+    gone.submit(a, ACCEPT)
+    desk.pull()
+    gone.submit(b, ACCEPT)
+    desk.curator.call("DELETE", f"/api/users/{gone.id}/")
+    note, _ = desk.pull().lines()
+    assert note.startswith(f"Task {b}, ") and "erased before a pull" in note
+    assert [decision for _, decision in desk.said()] == ["accept", "void"]
+    assert desk.sync("a", "b").added == 0
+    assert [desk.first.offered(desk.project), case("a", desk.ledger).approvals] == [a, 1]
+
+
+def test_pull_names_a_decision_that_never_arrived_and_a_crowded_task(desk):
+    (task,) = desk.start("a")
+    desk.curator.call("POST", f"/api/tasks/{task}/drafts", {"result": reject("Circular.")})
+    desk.third.call("POST", f"/api/tasks/{task}/drafts", {"result": [filled("tags", [])]})
+    lost = "`reject` was chosen and never submitted. It said: Circular."
+    (note,) = desk.pull().notes
+    assert note == f"Task {task} (a), {desk.curator.email}: {lost} They can still submit it."
+    for person in (desk.first, desk.second, desk.third):
+        person.submit(task, ACCEPT)
+    crowded, note = desk.pull().notes
+    assert "3 reviewers took it, and 2 were asked" in crowded and "task is closed" in note
+    desk.curator.submit(task, reject("Circular."))
+    desk.pull()
+    assert (desk.pull().notes, case("a", desk.ledger).state) == ((), "disputed")
+
+
+def test_a_project_with_the_earlier_form_keeps_its_annotations(desk, monkeypatch):
+    def fields(shown):
+        return {name: task_fields(shown)[name] for name in ("page", "statement_targets")}
+
+    with monkeypatch.context() as earlier:
+        earlier.setattr(pushing, "label_config", lambda _: EARLIER_FORM)
+        earlier.setattr(pushing, "task_fields", fields)
+        a, b = desk.start("a", "b")
+    desk.first.submit(a, ACCEPT)
+    desk.first.submit(b, FIX)
+    pushed = desk.push(case("a"), replace(case("b"), alerts=("Again.",)))
+    assert (pushed.notes, counts(pushed)) == (("Updated the form.",), (2, 0, 2))
+    assert desk.views()["Back for review"] == ["b"]
+    assert [d.decision for d in desk.pull().new] == ["accept", "fix"]
+    assert case("a", desk.ledger).approvals == 1

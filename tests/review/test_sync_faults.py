@@ -4,12 +4,12 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from itertools import count
+from itertools import chain, count, repeat
 
 import httpx
 import pytest
 
-from curation.review.studio import client, tasks
+from curation.review.studio import client, importing, tasks
 from curation.review.studio import push as pushing
 from curation.review.studio.connection import Connection
 from curation.review.studio.pull import NoProject
@@ -171,7 +171,7 @@ def test_another_curators_push_gets_in_between(desk, studio, tmp_path, step):
         desk.push(*cases, through=slow)
     assert desk.project == rival.project
     assert desk.views() == {"Dev and test": ["a", "b"]}
-    assert len(desk.curator.call("GET", "/api/dm/views/", project=desk.project)) == 5
+    assert len(desk.curator.call("GET", "/api/dm/views/", project=desk.project)) == 6
     again = rival.push(*cases)
     assert (again.notes, counts(again)) == ((), (0, 0, 0))
 
@@ -216,3 +216,31 @@ def kill_after(desk, studio, is_last):
         command = [sys.executable, "-c", CHILD, fatal.url, fatal.token, desk.title, desk.ledger]
         child = subprocess.Popen(command, cwd=ROOT)
         assert child.wait(300) < 0
+
+
+@pytest.mark.parametrize(
+    ("end", "complaint"),
+    [("completed", None), ("failed", "failed to import 1 task: No room"), ("created", "still")],
+)
+def test_a_server_that_imports_in_the_background(desk, studio, monkeypatch, end, complaint):
+    """As the paid editions do: they answer with the number of a job."""
+    monkeypatch.setattr(importing, "POLL_SECONDS", 0.01)
+    monkeypatch.setattr(importing, "PATIENCE_SECONDS", 0.1 if end == "created" else 60)
+    jobs, states = [], chain(["created", "in_progress"], repeat(end))
+
+    def intercept(request, forward):
+        if "/imports/7" in request:
+            if (status := next(states)) == "completed":
+                jobs.pop()()
+            return httpx.Response(200, json={"id": 7, "status": status, "error": "No room."})
+        if "/import" in request:
+            jobs.append(forward)
+            return httpx.Response(201, json={"import": 7})
+        return forward()
+
+    with proxy(studio, intercept) as paid:
+        if complaint:
+            with pytest.raises(CannotRun, match=complaint):
+                desk.push(case("a"), through=paid)
+        else:
+            assert desk.push(case("a"), through=paid).added == len(desk.tasks()) == 1

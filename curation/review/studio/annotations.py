@@ -4,29 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-
-from label_studio_sdk import LabelStudio
+from dataclasses import replace
 
 from curation.records.reviews import Decision, Ticket
 from curation.review.decisions import Malformed, decide, void
-from curation.review.screen.form import entry_of
+from curation.review.screen.entries import entry_of
+from curation.review.studio.accounts import Member
 from curation.review.studio.tasks import Annotation, Task
-
-
-@dataclass(frozen=True, slots=True)
-class Member:
-    email: str
-    name: str = ""
-
-
-def members(client: LabelStudio) -> dict[int | None, Member]:
-    """Ask after listing the tasks, so that whoever signed up meanwhile is known."""
-    return {
-        user.id: Member(user.email, f"{user.first_name or ''} {user.last_name or ''}".strip())
-        for user in client.users.list()
-        if user.email
-    }
 
 
 class AnnotationReader:
@@ -37,10 +21,18 @@ class AnnotationReader:
             self._recorded[decision.origin.partition("-")[0]].append(decision)
 
     def is_recorded(self, annotation: Annotation) -> bool:
-        return any(d.origin == annotation.origin for d in self._recorded[annotation.identity])
+        return self._line_of(annotation) is not None
+
+    def _line_of(self, annotation: Annotation) -> Decision | None:
+        """To erase an account changes the `origin` of its annotations, but not their time."""
+        for line in self._recorded[annotation.identity]:
+            erased = annotation.editor is None and line.time == annotation.updated
+            if erased or line.origin == annotation.origin:
+                return line
+        return None
 
     def member(self, account: int | None) -> Member:
-        return self._accounts.get(account, Member(f"unknown account {account}"))
+        return self._accounts.get(account, Member(f"unknown account {account or ''}".strip()))
 
     def decisions(self, task: Task) -> Iterator[tuple[Annotation, Decision]]:
         """One for each annotation, in the name of whoever saved it last."""
@@ -48,6 +40,9 @@ class AnnotationReader:
             return
         spoken: set[str] = set()
         for annotation in task.annotations:
+            if annotation.editor is None and (line := self._line_of(annotation)):
+                yield annotation, line
+                continue
             who = self.member(annotation.editor or annotation.owner)
             decision = _as_written(task.ticket, annotation, who.email)
             if cause := self._why_void(task, annotation, decision, who.email in spoken):
@@ -63,6 +58,8 @@ class AnnotationReader:
             return ""
         if not task.intact:
             return "Its task was edited on the server after the push."
+        if annotation.owner is None:
+            return "Its account was erased before a pull, so nobody can tell whose it is."
         if annotation.editor is None:
             return "It was imported or copied, not submitted by its reviewer."
         if annotation.editor != annotation.owner and (
@@ -99,5 +96,5 @@ def _gist(decision: Decision) -> object:
 def _words(decision: Decision) -> str:
     """What a void annotation said, so that the curator can still read it."""
     fix = decision.fix
-    typed = (fix.statement, fix.answer, ", ".join(fix.tags or ())) if fix else ()
+    typed = (fix.words, ", ".join(fix.tags or ())) if fix else ()
     return f"It said: {'; '.join(filter(None, (decision.decision, decision.reason, *typed)))}"

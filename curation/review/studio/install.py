@@ -15,7 +15,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from curation.review.studio.settings import DATABASE, command, environment
+from curation.review.studio.settings import DATABASE, command, environment, provide_secret_key
 from curation.support.errors import CannotRun
 
 REQUIREMENTS = Path(__file__).with_name("requirements.txt")
@@ -115,6 +115,7 @@ def template(python: Path) -> Path:
         say("Preparing Label Studio's database. This takes a minute or two, once.")
         shutil.rmtree(scratch, ignore_errors=True)
         scratch.mkdir(mode=0o700)
+        provide_secret_key(scratch)
         # Every command migrates first, and this one does nothing else.
         migrate, log = command(python, "version"), folder / "migrate.log"
         run_step("Preparing the database", migrate, environment(scratch), log, lock)

@@ -67,7 +67,7 @@ def _shuts_out(task: Task, case: Case, reader: AnnotationReader) -> bool:
     """Whether somebody's annotation was spoiled. The server never offers them that task again."""
     tried, heard = set(), set(case.decided)
     for annotation, decision in reader.decisions(task):
-        if not annotation.skipped:
+        if not annotation.skipped and annotation.owner is not None:
             tried.add(reader.member(annotation.owner).email.casefold())
         if decision.decision != "void":
             heard.add(decision.reviewer.casefold())

@@ -2,26 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from label_studio_sdk import LabelStudio
 
 from curation.review.queue import NEED_TITLES
-from curation.review.studio.tasks import QUEUE, Task, condition, list_tasks
+from curation.review.studio.tasks import QUEUE, RETIRED, RETURNED, Task, condition, list_tasks
 from curation.support.errors import CannotRun
 
 REVIEWERS = 2
 UNFINISHED = condition("completed_at", "empty", "Datetime", True)
-_HIDDEN_DATA = ("page", "answer_targets", "statement_targets", "ticket", "version", "key", "seal")
+_HIDDEN_DATA = (
+    *("page", "decisions", "answer_targets", "statement_targets", "solution_targets"),
+    *("statement_draft", "solution_draft", "ticket", "version", "key", "seal"),
+)
 # Results would show one reviewer what another has decided.
 _HIDDEN_COLUMNS = (
-    *(f"data.{name}" for name in (*_HIDDEN_DATA, QUEUE)),
+    *(f"data.{name}" for name in (*_HIDDEN_DATA, QUEUE, RETURNED)),
     *("annotations_results", "annotations_ids", "predictions_results", "predictions_score"),
     *("predictions_model_versions", "total_predictions", "file_upload", "storage_filename"),
     *("inner_id", "created_at", "updated_at", "updated_by", "avg_lead_time"),
 )
+_HIDDEN = [f"tasks:{column}" for column in _HIDDEN_COLUMNS]
+_MODES = ("explore", "labeling")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +54,14 @@ REVIEW = Purpose(
         title: [condition(f"data.{QUEUE}", "equal", "String", need), UNFINISHED]
         for need, title in NEED_TITLES.items()
     }
-    | {"Reviewed": [condition("total_annotations", "greater", "Number", 0)]},
+    | {
+        "Back for review": [
+            condition(f"data.{RETURNED}", "equal", "String", "yes"),
+            condition(f"data.{QUEUE}", "not_equal", "String", RETIRED),
+            UNFINISHED,
+        ],
+        "Reviewed": [condition("total_annotations", "greater", "Number", 0)],
+    },
 )
 
 
@@ -105,6 +117,7 @@ def prepare_project(
         )
     if project.config.strip() != config.strip():
         client.projects.update(project.id, label_config=config)
+        _hide_columns(client, project.id, purpose.views)
         notes.append("Updated the form.")
     _prepare_views(client, project.id, purpose.views)
     return project.id, notes
@@ -133,14 +146,13 @@ def _prepare_views(
     """People's own views, and their changes to ours, stay."""
     present = _views(client, project)
     missing = [title for title in wanted if title not in present.values()]
-    hidden = [f"tasks:{column}" for column in _HIDDEN_COLUMNS]
     for title in missing:
         data: dict[str, Any] = {
             "title": title,
             "type": "list",
             "target": "tasks",
             "filters": {"conjunction": "and", "items": wanted[title]},
-            "hiddenColumns": {"explore": hidden, "labeling": hidden},
+            "hiddenColumns": dict.fromkeys(_MODES, _HIDDEN),
         }
         client.views.create(project=project, data=data)
     if missing:
@@ -149,6 +161,17 @@ def _prepare_views(
     for title in wanted:
         for view in sorted(view for view in present if present[view] == title)[1:]:
             client.views.delete(str(view))
+
+
+def _hide_columns(client: LabelStudio, project: int, ours: Container[str]) -> None:
+    """A new form brings new fields, which the views of an earlier one would show raw."""
+    for view in client.views.list(project=project):
+        data: dict[str, Any] = view.data or {}
+        if data.get("title") in ours:
+            before = data.get("hiddenColumns") or {}
+            hidden = {mode: sorted({*before.get(mode, ()), *_HIDDEN}) for mode in _MODES}
+            changed: Any = data | {"hiddenColumns": hidden}
+            client.views.update(str(view.id), project=project, data=changed)
 
 
 def _views(client: LabelStudio, project: int) -> dict[int, object]:

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from curation.ledger.files import append, read_ledger
 from curation.records.reviews import Decision
-from curation.review.studio.annotations import AnnotationReader, members
+from curation.review.studio.accounts import members
+from curation.review.studio.annotations import AnnotationReader
 from curation.review.studio.client import connect, one_line
 from curation.review.studio.connection import Connection
+from curation.review.studio.drafts import drafts_of, unsubmitted
 from curation.review.studio.project import tasks_titled
+from curation.review.studio.tasks import Task
 from curation.support.errors import CannotRun
 
 
@@ -41,7 +45,9 @@ def pull(connection: Connection, title: str, ledger_folder: Path) -> Pulled:
                 f"{connection.url} has no review project `{title}`: it was deleted, renamed or "
                 "never made. The ledger is unchanged, and `curate review push` makes a new one."
             )
-        reader = AnnotationReader(members(client), read_ledger(ledger_folder))
+        ledger = list(read_ledger(ledger_folder))
+        reader = AnnotationReader(members(client, tasks), ledger)
+        drafts = drafts_of(client, tasks)
     found = {
         decision.origin: (task.id, decision)
         for task in tasks
@@ -59,5 +65,17 @@ def pull(connection: Connection, title: str, ledger_folder: Path) -> Pulled:
         for task in tasks
         if task.annotations and task.ticket is None
     ]
+    notes += _crowded(tasks, {found[decision.origin][0] for decision in new})
+    notes += unsubmitted(drafts, [*ledger, *new])
     total = sum(len(task.annotations) for task in tasks if task.ticket)
     return Pulled(tuple(new), total - len(new), tuple(notes))
+
+
+def _crowded(tasks: Iterable[Task], with_news: Container[int]) -> Iterator[str]:
+    for task in (task for task in tasks if task.id in with_news):
+        people = {each.owner for each in task.annotations if each.editor and not each.skipped}
+        if 0 < task.quota < len(people):
+            yield (
+                f"Task {task.id}: {len(people)} reviewers took it, and {task.quota} were asked. "
+                "All count. Only Label All Tasks reserves a task."
+            )

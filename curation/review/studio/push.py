@@ -17,9 +17,11 @@ from curation.records.reviews import Case, Need
 from curation.review.queue import NEED_TITLES
 from curation.review.screen.form import label_config, prefill
 from curation.review.screen.page import task_fields
-from curation.review.studio.annotations import AnnotationReader, members
+from curation.review.studio.accounts import members
+from curation.review.studio.annotations import AnnotationReader
 from curation.review.studio.client import FAILURES, cause, connect
 from curation.review.studio.connection import Connection
+from curation.review.studio.importing import import_tasks
 from curation.review.studio.plan import Change, Plan, first_quota, plan
 from curation.review.studio.project import REVIEWERS, prepare_project
 from curation.review.studio.tasks import (
@@ -126,7 +128,8 @@ class _Sender:
     def _plan(self) -> Plan:
         tasks = list_tasks(self._client, self._project)
         self._expected = len(tasks)
-        return plan(self._cases, tasks, AnnotationReader(members(self._client), self._ledger))
+        reader = AnnotationReader(members(self._client, tasks), self._ledger)
+        return plan(self._cases, tasks, reader)
 
     def _rendered(self, keys: Sequence[str]) -> Iterator[dict[str, dict[str, Any]]]:
         """Each batch is rendered while the server stores the one before."""
@@ -153,7 +156,7 @@ class _Sender:
         """After a failure the tasks may be there all the same."""
         self._expected += len(tasks)
         try:
-            self._client.projects.import_tasks(self._project, request=tasks)
+            import_tasks(self._client, self._project, tasks)
         except FAILURES as error:
             return error
         return None

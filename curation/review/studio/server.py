@@ -16,7 +16,7 @@ import psutil
 
 from curation.review.studio.connection import Connection
 from curation.review.studio.install import create_database, exclusive, failure, install, say
-from curation.review.studio.settings import DATABASE, command, environment
+from curation.review.studio.settings import DATABASE, command, environment, provide_secret_key
 from curation.review.studio.state import (
     DEFAULT_PORT,
     LOOPBACK,
@@ -124,6 +124,7 @@ def _launch(home: Path, port: int, email: str) -> Launch:
     account = _account(home, email)
     if not (data / DATABASE).exists():
         create_database(python, data)
+    provide_secret_key(data)
     say(f"Starting Label Studio on port {port}.")
     mark = secrets.token_hex(16)
     arguments = ("start", "--no-browser", "--internal-host", LOOPBACK, "--port", str(port))

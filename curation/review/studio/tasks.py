@@ -19,10 +19,12 @@ from curation.statement.fingerprint import digest
 # The one field of a task's data that a push may change: its view, or RETIRED.
 QUEUE = "queue"
 RETIRED = "retired"
+# "yes" for a case that reviewers have had before, and that a fix or an objection brings back.
+RETURNED = "returned"
 PAGE_SIZE = 250
 # The same names choose the fields of the annotations. A full listing takes four times as long.
 _FIELDS = (
-    "id,data,overlap,is_labeled,annotations,"
+    "id,data,overlap,is_labeled,draft_exists,annotations,"
     "result,completed_by,updated_by,was_cancelled,created_at,updated_at"
 )
 _HASH = re.compile("[0-9a-f]{32}")
@@ -63,6 +65,8 @@ class Task:
     full: bool
     # Oldest first.
     annotations: tuple[Annotation, ...]
+    # Somebody has unsubmitted work on it.
+    drafted: bool = False
 
 
 def key_of(case: Case, form_fields: Sequence[str]) -> str:
@@ -72,7 +76,9 @@ def key_of(case: Case, form_fields: Sequence[str]) -> str:
 
 def task_data(case: Case, key: str, fields: dict[str, Any]) -> dict[str, Any]:
     names = {"problems": ", ".join(problem.id for problem in case.problems), "case": case.id}
+    returned = case.alerts or any(decision.objects for decision in case.standing)
     raw = {**names, "version": case.version, "key": key, **fields}
+    raw[RETURNED] = "yes" if returned else "no"
     # The server would store half of a surrogate pair, and then fail to list the project.
     data: dict[str, Any] = json.loads(
         json.dumps(raw, ensure_ascii=False).encode("utf-8", "replace")
@@ -88,7 +94,7 @@ def sealed(data: dict[str, Any]) -> dict[str, Any]:
 
 def _ticket_text(ticket: Ticket) -> str:
     """Without the fields that are not set, so that a new one retires no task that lacks it."""
-    return json.dumps({name: part for name, part in to_json(ticket).items() if part is not None})
+    return json.dumps({name: part for name, part in to_json(ticket).items() if part})
 
 
 def _seal(data: dict[str, Any]) -> str:
@@ -151,6 +157,7 @@ def _task(row: Any) -> Task:
         quota=row.overlap,
         full=row.is_labeled,
         annotations=tuple(sorted(annotations, key=lambda each: (each.created, each.id))),
+        drafted=bool(row.draft_exists),
     )
 
 

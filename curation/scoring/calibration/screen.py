@@ -6,7 +6,7 @@ from html import escape
 
 from curation.html.maths import typeset
 from curation.review.decisions import Malformed
-from curation.review.screen.form import by_control
+from curation.review.screen.entries import by_control
 from curation.review.screen.style import css
 from curation.scoring.models.rubrics import RUBRICS
 from curation.scoring.records import JUDGES, JudgeName

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from curation.review.decisions import Malformed
-from curation.review.studio.annotations import Member, members
+from curation.review.studio.accounts import Member, members
 from curation.review.studio.client import connect, one_line
 from curation.review.studio.connection import Connection
+from curation.review.studio.importing import import_tasks
 from curation.review.studio.project import UNFINISHED, Purpose, prepare_project, tasks_titled
 from curation.review.studio.tasks import Annotation, Task, list_tasks, sealed
 from curation.scoring.calibration.labels import Label, append_labels
@@ -42,7 +43,7 @@ def push(connection: Connection, sample: Sequence[Judged], title: str, folder: P
                 {"data": sealed({"key": each.key, "page": page(each.problem, each.response)})}
                 for each in missing[start : start + _BATCH_SIZE]
             ]
-            client.projects.import_tasks(project, request=tasks)
+            import_tasks(client, project, tasks)
     return [
         *notes,
         f"Sampled {counted(len(sample), 'response')}: {len(missing)} new, "
@@ -59,7 +60,7 @@ def pull(connection: Connection, title: str, folder: Path) -> list[str]:
                 f"{connection.url} has no calibration project `{title}`. "
                 f"`{CALIBRATION.command}` makes one."
             )
-        accounts = members(client)
+        accounts = members(client, tasks)
     found = list(_labels(tasks, accounts))
     labels = [each for each in found if isinstance(each, Label)]
     notes = [each for each in found if isinstance(each, str)]

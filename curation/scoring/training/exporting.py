@@ -39,7 +39,10 @@ class Exported:
         lines = [f"Wrote {self.written:,} of {total} to {self.out}.", *_reasons(self.left_out)]
         if self.writers:
             by_authors, by_program = (self.writers.get(w, 0) for w in ("author", "program"))
-            lines.append(f"Solutions: {by_authors:,} by authors, {by_program:,} by the program.")
+            by_people = f"{by_authors:,} by authors"
+            if by_reviewers := self.writers.get("reviewer"):
+                by_people += f", {by_reviewers:,} by reviewers"
+            lines.append(f"Solutions: {by_people}, {by_program:,} by the program.")
         if self.draft:
             lines.append("The release is a draft: its items and splits may still change.")
         return lines
