@@ -16,6 +16,7 @@ from curation.records.problems import Place, Problem
 from curation.records.repairs import Repair
 from curation.review.queue import load_queue
 from curation.runtime.store import load, load_losses, load_rows, problem_ids
+from curation.sources.source import brief
 from curation.support.errors import CannotRun
 from curation.support.jsonl import locked, replace_file
 from curation.support.terminal import counted, printable
@@ -51,13 +52,12 @@ def write_edit(name: str, fields: Mapping[str, Any], repair: int | None = None) 
         position = _position(edits, problem, known, confirming=not fields)
         if position is None and not given:
             raise CannotRun(f"{EDITS} has no entry for `{problem.id}`. See `curate edit --help`.")
-        start = " ".join(problem.text.split())
-        comment = printable(f"{problem.place} {start[:_QUOTED]}{'...' * (len(start) > _QUOTED)}")
+        comment = printable(f"{problem.place} {brief(problem.text, _QUOTED)}")
         named = {"problem": problem.id, "was": problem.fingerprint}
         text = with_entry(text, position, named | fields, comment)
         replace_file(EDITS, text.encode())
     entry = parse(text)[-1 if position is None else position]
-    yield f"Wrote {EDITS}:{entry.lines['problem']}, for `{problem.id}` at {problem.place}."
+    yield f"Wrote {EDITS}:{entry.lines['problem']}, for `{problem.id}` at {comment}"
     if entry.exclude and "exclude" not in fields:
         yield "The entry still excludes it. To undo that, add `--unset exclude`."
     yield "Run `dvc repro` to apply it."

@@ -25,6 +25,9 @@ def with_mark(reading: Reading, formula: str) -> Reading:
         if claim.constant:
             continue
         letter = free_letter(claim.statement)
+        if letter not in formula:
+            cause = f"Write the constant as {letter}."
+            continue
         try:
             bound = _bound(claim, formula, letter)
         except Unreadable as error:

@@ -15,6 +15,7 @@ from pathlib import PurePosixPath
 
 from curation.records.edits import Edit, fingerprint
 from curation.records.problems import Problem, SetAside
+from curation.sources.source import brief
 from curation.support.validation import nearest
 
 
@@ -98,7 +99,8 @@ def _in_doubt(edit: Edit, problem: Problem) -> tuple[Problem | None, SetAside]:
     if edit.was:
         message = (
             f"Not obeyed: `{name}`, at {problem.place}, is not the statement that the entry was "
-            f"written for. If it still applies, run `{_command(name)}`. If not, remove it."
+            f"written for. It reads `{brief(problem.text, 100)}`. If the entry still "
+            f"applies, run `{_command(name)}`. If not, remove it."
         )
         return None, _note(edit, name, "stale", message)
     file = PurePosixPath(problem.place.file.partition("[")[0])
