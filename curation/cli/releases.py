@@ -103,7 +103,7 @@ def diff(
         heading = {"old": before.version, "new": after.version, "keys_compared": with_keys}
         print(json.dumps(heading | changes.as_json() | {"least_version": least}))
         return
-    for line in described(changes):
+    for line in described(changes, after):
         print(line if line.isprintable() else printable(line))
     print(f"From {before.version} to {after.version}: {changes.summary()}")
     print(f"Least version bump: {changes.least_bump}{f', to {least}' * bool(changes)}.")

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-from curation.records.releases import Published
+from curation.records.releases import Published, Record
 from curation.release.changes import Changes
 from curation.statement.prose import RELATION_CLOSING
 
@@ -17,17 +17,18 @@ _LONGEST, _AROUND, _MOST_FRAGMENTS = 100, 2, 3
 _INDENT = " " * 11
 
 
-def described(changes: Changes) -> Iterator[str]:
+def described(changes: Changes, new: Record) -> Iterator[str]:
     """The gravest first, as in `Changes.lines`."""
-    for item in changes.removed:
-        yield from _entry("removed", item, [_claim(item)])
+    held = {item.data_id: f"now held back in {item.split}" for item in new.items if item.held_back}
+    for item in sorted(changes.removed, key=_source):
+        yield from _entry("removed", item, [_claim(item), held.get(item.data_id, "")])
     for pair in changes.superseded:
         details = [f"{pair.old.data_id} gives way to it", *differences(pair.old, pair.new)]
         yield from _entry("superseded", pair.new, details)
     rescored = {change.item.data_id for change in changes.rescored}
     for change in sorted(changes.changed, key=lambda change: change.item.data_id not in rescored):
         yield from _entry("changed", change.item, list(differences(change.old, change.item)))
-    for item in changes.added:
+    for item in sorted(changes.added, key=_source):
         yield from _entry("added", item, [_claim(item)])
     yield from changes.lines()[-1:] if changes.twins else ()
 
@@ -53,7 +54,11 @@ def differences(old: Published, new: Published) -> Iterator[str]:
 def _entry(verb: str, item: Published, details: list[str]) -> Iterator[str]:
     source = ", ".join(filter(None, (item.title, ", ".join(item.problems), item.place)))
     yield f"{verb:<11}{source}{' ' * bool(source)}({item.split} {item.type} item {item.data_id})"
-    yield from (_INDENT + detail for detail in details)
+    yield from (_INDENT + detail for detail in details if detail)
+
+
+def _source(item: Published) -> tuple[tuple[str, ...], str]:
+    return item.problems, item.type
 
 
 def _claim(item: Published) -> str:

@@ -267,11 +267,11 @@ def _place(family: _Family, ruling: Ruling, slots: Mapping[str, Slot]) -> tuple[
 
 
 def _moves(family: _Family, ruling: Ruling, split: Split) -> list[SetAside]:
-    """Notes, if it leaves its place against anybody's word or without the curator's."""
+    """Notes, if it leaves its place after an approval, or without the curator's asking."""
     stay, pinned = family.candidate.stay, split == family.candidate.split
     if not (stay and family.counts) or stay.split == split:
         return []
-    if not stay.is_chosen and (pinned or stay.cause == "resized"):
+    if stay.cause != "approved" and (pinned or stay.cause == "resized"):
         return []
     return notes.moved(family.firsts, stay, split, "it is pinned there" if pinned else ruling.cause)
 

@@ -11,10 +11,14 @@ from typer.testing import CliRunner
 
 from curation.cli.commands import app
 from curation.editing.file import load_edits
+from curation.ledger.files import LEDGER, append
 from curation.records.items import Item
 from curation.records.params import load_params
 from curation.records.releases import path_of
+from curation.records.reviews import Entry
 from curation.release.sealing import RECORD
+from curation.review.decisions import decide
+from curation.review.queue import load_queue
 from curation.runtime.store import load, load_losses
 from curation.stages import report
 from tests.pipeline.support import MEANS, run_stages, write_problems
@@ -131,3 +135,23 @@ def test_the_build_names_a_published_item_whose_source_is_gone(printed, tmp_path
     source.write_text(source.read_text().partition("\n")[2])
     run_stages(tmp_path)
     assert capsys.readouterr().out.count("source (`typo`, set.jsonl:1) has been deleted") == 2
+
+
+def test_an_approved_test_item_stays_when_problems_are_added(printed, tmp_path, monkeypatch):
+    shutil.copytree(".", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    Path("raw/edits.yaml").write_text("")
+    Path("params.yaml").write_text("verify: {jobs: 1}\nsplit: {dev: 0, test: 1}")
+
+    def in_test(*names):
+        rows = (json.dumps({"id": name, "problem": ROWS[name]}) for name in names)
+        Path("raw/problems/set.jsonl").write_text("\n".join(rows))
+        run_stages(tmp_path)
+        (shown,) = (i for i in load("review", Item) if i.split == "test" and not i.held_back)
+        return shown
+
+    loser = "last" if in_test("first", "last").credits[0].problem_id == "first" else "first"
+    approved = in_test(loser)
+    (case,) = load_queue()
+    append(LEDGER, [decide(case.ticket, Entry("accept"), "r@example.org", "2026-01-02T03:04:05Z")])
+    assert in_test("first", "last").id == approved.id

@@ -60,8 +60,8 @@ def test_a_change_is_described_and_a_withheld_answer_is_not():
     new = replace(old, answer="$C = 2$", problem="x + y > 9 z", row="x", parts=("tags:2",))
 
     def said(split, view=lambda record: record):
-        records = (view(version("1.0.0", replace(one, split=split))) for one in (old, new))
-        return [line.strip() for line in described(compare(*records))]
+        before, after = (view(version("1.0.0", replace(one, split=split))) for one in (old, new))
+        return [line.strip() for line in described(compare(before, after), after)]
 
     assert said("dev") == [
         "changed    Means, p, h.tex:7 (dev bound item a)",
