@@ -98,6 +98,8 @@ def test_the_shipped_limits_are_the_defaults():
     assert load_params(ROOT / "params.yaml").verify == Params().verify
     # The starter has a few hard problems, and its test split is made of those.
     split, usual = load_params(ROOT / "params.yaml").split, Params().split
+    assert split.stable and not usual.stable
+    split = replace(split, stable=False)
     assert replace(split, test=usual.test, least_difficulty=usual.least_difficulty) == usual
 
 
