@@ -36,6 +36,8 @@ def _compared_part(tokens: list[str]) -> tuple[list[int], list[str]]:
         place
         for place, token in enumerate(tokens)
         if _SYMBOL.match(token) or _STRUCTURE.match(token) or token.strip()[:1] not in ("", "<")
+        # A full stop moves into a formula that is displayed.
+        if token != "." and ">.<" not in token
     ]
     return places, [_ATTRIBUTES.sub(r"\1", tokens[place]) for place in places]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from curation.html.maths import typeset_inline
+from curation.html.maths import typeset_message
 from curation.html.witnesses import Witnesses, witnesses_of
 from curation.items.points import point_latex
 from curation.records.items import Item
@@ -30,7 +30,7 @@ def evidence_html(item: Item, brief: bool = False) -> str:
     parts = list(_paragraphs(item, witnesses_of(item)))
     if brief and item.is_proved:
         parts[0] = (parts[0][0], "")
-    paragraphs = "".join(f"<p><b>{lead}</b> {typeset_inline(words)}</p>" for lead, words in parts)
+    paragraphs = "".join(f"<p><b>{lead}</b> {typeset_message(words)}</p>" for lead, words in parts)
     return f'<div class="evidence {item.evidence}">{paragraphs}</div>'
 
 

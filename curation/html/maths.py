@@ -21,7 +21,12 @@ _NESTING = re.compile(r"(?P<open>\{|\\left\b|\\begin\b)|(?P<close>\}|\\right\b|\
 # Stands for a formula while the prose around it is marked up.
 _SLOT = "\x00"
 _CONTROL = re.compile("[\x00-\x08\x0b\x0e-\x1f\ud800-\udfff]")
+_QUOTATION = re.compile(r'(`[^`]+`|(?<!\S)"[^"]*[\\^][^"]*")')
 _MARKUP = (
+    (re.compile(r"\\(?:label|index)\{[^{}<]{0,300}\}"), ""),
+    (re.compile(r"~?\\(?:eq|name|auto|c|C)?ref\{([^{}<]{0,300})\}"), r" [\1]"),
+    (re.compile(r"\{\\(?:it|em)\b ?([^{}<]{0,300})\}"), r"<i>\1</i>"),
+    (re.compile(r"\{\\bf\b ?([^{}]{0,300})\}"), r"<b>\1</b>"),
     (re.compile(r"\*\*(?=\S)([^*<]{1,300})\*\*"), r"<b>\1</b>"),
     (re.compile(r"\\textbf\{([^{}<]{0,300})\}"), r"<b>\1</b>"),
     (re.compile(r"\\(?:emph|textit)\{([^{}<]{0,300})\}"), r"<i>\1</i>"),
@@ -53,11 +58,10 @@ def plain_html(message: str) -> str:
 
 
 def typeset_message(text: str) -> str:
-    """A message for the terminal, where LaTeX stands between backticks or in a quotation."""
-    parts = re.split(r"`([^`]+)`", text)
+    """A message for the terminal, which quotes LaTeX between backticks or quotation marks."""
+    parts = _QUOTATION.split(text)
     return "".join(
-        f"<q>{typeset_bare(part)}</q>" if position % 2 else _between_quotes(part)
-        for position, part in enumerate(parts)
+        _quotation(part) if position % 2 else _spaced(part) for position, part in enumerate(parts)
     )
 
 
@@ -67,10 +71,16 @@ def typeset_bare(text: str) -> str:
     return typeset_inline(f"${text}$" if is_bare else text)
 
 
-def _between_quotes(text: str) -> str:
-    """With the spaces at its ends."""
-    html = typeset_inline(re.sub(r'"([^"$]*[\\^][^"$]*)"', r"“$\1$”", text))
-    return " " * text[:1].isspace() + html + " " * text[-1:].isspace()
+def _quotation(quoted: str) -> str:
+    """One that is cut short, or is half prose, stays as it was typed."""
+    text = quoted[1:-1]
+    html = typeset_bare(text)
+    is_prose = "$" not in text and re.search(r"(?<![\\\w])[A-Za-z]{2,} [A-Za-z]{2,}", text)
+    return f"<code>{escape(text)}</code>" if is_prose or "untypeset" in html else f"<q>{html}</q>"
+
+
+def _spaced(text: str) -> str:
+    return " " * text[:1].isspace() + typeset_inline(text) + " " * text[-1:].isspace()
 
 
 def font_css(scope: str) -> str:

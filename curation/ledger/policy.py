@@ -29,6 +29,8 @@ class Source:
     solutions: tuple[Authored, ...] = ()
     # For each solution in force, what a reviewer's `Rewrite` of it is `of`.
     slots: tuple[str, ...] = ()
+    # How the original was read, if a fix is in force.
+    former_readings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -98,6 +98,8 @@ class Case:
     solutions: tuple[tuple[Authored, ...], ...] = ()
     # By problem: its statement as it was last reviewed, if it has changed since.
     earlier: dict[str, str] = field(default_factory=dict)
+    # By problem with a fix in force: how it was read without the fix.
+    former_readings: dict[str, tuple[str, ...]] = field(default_factory=dict)
     # The lines of the ledger that `state` rests on, oldest first. Not for the screen.
     standing: tuple[Decision, ...] = ()
 

@@ -107,6 +107,9 @@ class Reviewer:
             decided=tuple(sorted({d.reviewer.strip().casefold() for d in votes.counted})),
             solutions=tuple(source.solutions for source in sources),
             earlier=self._earlier(sources),
+            former_readings={
+                s.original.id: s.former_readings for s in sources if s.former_readings
+            },
             standing=votes.standing,
         )
 
@@ -152,7 +155,7 @@ def _stale_objections(votes: Tally) -> list[str]:
         if old.decision == "reject":
             alerts.append(f"An earlier version was rejected: {old.reason}")
         elif old.objects and old.fix:
-            alerts.append(f"A fix of an earlier version is not in force: {old.fix.words}")
+            alerts.append(f"A fix of an earlier version is not in force: `{old.fix.words}`")
     return alerts
 
 

@@ -57,11 +57,17 @@ class Sources:
         in_force, slots = rewritten(
             replace(version, solutions=problem.solutions), problem, self._history
         )
-        readings = self._readings.rows((name, in_force.fix))
-        texts = self._texts_of(readings[-1]) if readings else ()
         lines = self._checked.rows(name)
         checked = lines[-1]["solutions"] if lines else self._unworded.get(name, [])
-        return Source(problem, in_force, texts, from_json(tuple[Authored, ...], checked), slots)
+        solutions = from_json(tuple[Authored, ...], checked)
+        former = self._read_as(name, None) if in_force.fix else ()
+        return Source(
+            problem, in_force, self._read_as(name, in_force.fix), solutions, slots, former
+        )
+
+    def _read_as(self, name: str, fix: str | None) -> tuple[str, ...]:
+        readings = self._readings.rows((name, fix))
+        return self._texts_of(readings[-1]) if readings else ()
 
     def unworded(self) -> Iterator[tuple[Row, list[Row]]]:
         """Each problem with a solution that ended before the stage `items`, and its questions."""

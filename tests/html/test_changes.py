@@ -4,7 +4,7 @@ import xml.etree.ElementTree as ET
 import pytest
 
 from curation.html.changes import compared
-from curation.html.maths import typeset_inline
+from curation.html.maths import typeset_inline, typeset_message
 
 LONG = "+".join(rf"\frac{{a^{n}}}{{b+c}}(x-{n})" for n in range(2, 9)) + r"\ge -1"
 
@@ -34,3 +34,16 @@ def test_a_long_formula_can_wrap_at_its_signs_and_loses_nothing(marks):
     pieces = [re.sub("<[^>]*>", "", piece) for piece in html.split("<wbr>")]
     assert pieces == ["a2b+c(x−2)", *(f"+a{n}b+c(x−{n})" for n in range(3, 9)), "≥−1"]
     assert "<wbr>" not in typeset_inline(f"{marks}a+b{marks}")
+
+
+@pytest.mark.parametrize(
+    ("message", "part"),
+    [
+        (r'In "0 < a \leq 1", both apply.', "<q><math>"),
+        (r'"\frac{a}{b..." is <cut>.', r"<code>\frac{a}{b...</code> is &lt;cut&gt;."),
+        (r'"be the \textit{sum}" is odd.', r"<code>be the \textit{sum}</code>"),
+        (r"By {\it Schur}\label{s}, see~\eqref{eq:1}.", "By <i>Schur</i>, see [eq:1]."),
+    ],
+)
+def test_a_message_is_typeset_as_far_as_it_is_mathematics(message, part):
+    assert part in typeset_message(message)

@@ -113,6 +113,7 @@ def test_fixes_that_stand_change_the_release():
     repair = case("false").repairs[0]
     rebuild()
     assert case("false").problems[0].formal == repair.statement
+    assert "3x^2" in case("false").former_readings["false"][0]
     # Nobody has seen the items that a fix yields, not even its maker.
     for name in ("false", "riddle"):
         assert {row["review_status"] for row in rows(name)} == {"awaiting_review"}

@@ -29,7 +29,7 @@ _VERDICTS = {
     "undecided": "Set aside: it was neither proved nor refuted",
 }
 # Characters of LaTeX. A longer formula is easier to read with the whole width.
-_WIDE = 150
+_WIDE = 130
 
 
 def task_fields(case: Case) -> dict[str, Any]:
@@ -46,8 +46,9 @@ def page_html(case: Case) -> str:
     if not case.items and case.losses:
         parts.append(_set_aside(case.losses[0]))
     for label, problem, readings in zip(sources, case.problems, case.readings, strict=True):
-        cards = [_source(label, problem, case.earlier.get(problem.id)), *_reading(readings)]
-        parts.append(row(cards, _is_wide(*readings)))
+        read = _reading(readings, case.former_readings.get(problem.id, ()))
+        cards = [_source(label, problem, case.earlier.get(problem.id)), *read]
+        parts.append(row(cards, _is_wide(problem.text, *readings)))
     parts += [_repair(number, repair, case) for number, repair in enumerate(case.repairs, 1)]
     wide = _is_wide(*(item.problem for item in case.items))
     parts.append(row((_item(*pair) for pair in zip(items, case.items, strict=True)), wide))
@@ -64,7 +65,9 @@ def page_html(case: Case) -> str:
 
 
 def _is_wide(*texts: str) -> bool:
-    return any(len(formula.body) > _WIDE for text in texts for formula in formulas_in(text))
+    formulas = (formula.latex for text in texts for formula in formulas_in(text))
+    # One in an environment cannot wrap.
+    return any(len(latex) > _WIDE or "\\begin" in latex for latex in formulas)
 
 
 def _set_aside(loss: SetAside) -> str:
@@ -104,14 +107,24 @@ def _change(before: str, after: str, then: str) -> str:
     return div("rv-change", f"<b>{then}</b>{div('', old)}<b>Now</b>{div('', new)}")
 
 
-def _reading(readings: tuple[str, ...]) -> Iterator[str]:
-    if parts := [typeset(reading) for reading in readings]:
+def _reading(readings: tuple[str, ...], former: tuple[str, ...]) -> Iterator[str]:
+    """Readings share their wording, so between two of them only the mathematics differs."""
+    parts = [typeset(reading) for reading in readings]
+    if len(former) == len(readings) and former != readings:
+        parts = [_change(*pair, "Before") for pair in zip(former, readings, strict=True)]
+    if parts:
         yield card("How it was read", listed(parts) if parts[1:] else parts[0])
 
 
 def _repair(number: int, repair: Repair, case: Case) -> str:
-    problem = next(each for each in case.problems if repair.problem in (None, each.id))
-    _, new = compared(problem.formal or problem.text, repair.statement)
+    problem, readings = next(
+        pair
+        for pair in zip(case.problems, case.readings, strict=True)
+        if repair.problem in (None, pair[0].id)
+    )
+    # It is worded as its source is, or as that was read.
+    versions = (problem.formal or problem.text, *readings)
+    new = min((compared(text, repair.statement)[1] for text in versions), key=len)
     new += f" <b>Answer:</b> {typeset_bare(repair.answer)}" if repair.answer else ""
     support = f' <span class="rv-aside">{typeset_inline(repair.support or "")}</span>'
     body = div("", f"<b>{typeset_inline(repair.change)}</b>{support}") + div("", new)

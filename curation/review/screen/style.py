@@ -27,7 +27,7 @@ _CSS = """
 .rv math[display=block]{margin:0}
 .rv p{margin:0 0 3px}
 .rv ul{margin:0;padding-left:18px;list-style:disc}
-.rv-row{display:grid;grid-template-columns:repeat(auto-fit,minmax(330px,1fr));column-gap:8px}
+.rv-row{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(420px,100%),1fr));column-gap:8px}
 .rv-card{border:1px solid var(--color-neutral-border,#ccc);border-radius:6px;padding:6px 10px;
   margin-bottom:8px;min-width:0;overflow-x:auto}
 .rv-title{font-size:12px;font-weight:700;margin-bottom:2px}
@@ -39,8 +39,8 @@ _CSS = """
 .rv-change{display:grid;grid-template-columns:auto 1fr;gap:3px 8px;align-items:baseline}
 .rv-change div,.rv-row div{min-width:0}
 .rv-change b{font-size:12px;white-space:nowrap}
-.rv .removed{background:#fbb;color:#700;outline:2px solid #fbb}
-.rv .added{background:#9e9;color:#040;outline:2px solid #9e9}
+.rv .removed{background:#fbb;color:#700;padding:1px}
+.rv .added{background:#9e9;color:#040;padding:1px}
 .rv q{quotes:none;background:rgba(128,128,128,.14)}
 .rv-step{display:flex;gap:6px;align-items:baseline;margin:2px 0}
 .rv-step b{flex:0 0 70px;font-size:11px;text-align:center;border-radius:3px;
