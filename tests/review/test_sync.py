@@ -195,6 +195,7 @@ def leaver(desk, name):
     return Person(desk.studio.url, account)
 
 
+@pytest.mark.slow
 def test_the_decisions_of_a_removed_member_keep_their_author(desk):
     a, b = desk.start("a", "b")
     gone = leaver(desk, "removed")
@@ -208,6 +209,7 @@ def test_the_decisions_of_a_removed_member_keep_their_author(desk):
     assert [case(name, desk.ledger).approvals for name in "ab"] == [1, 1]
 
 
+@pytest.mark.slow
 def test_an_erased_account_keeps_what_was_pulled_and_adds_no_approval(desk):
     a, b = desk.start("a", "b")
     gone = leaver(desk, "erased")
@@ -222,6 +224,7 @@ def test_an_erased_account_keeps_what_was_pulled_and_adds_no_approval(desk):
     assert [desk.first.offered(desk.project), case("a", desk.ledger).approvals] == [a, 1]
 
 
+@pytest.mark.slow
 def test_pull_names_a_decision_that_never_arrived_and_a_crowded_task(desk):
     (task,) = desk.start("a")
     desk.curator.call("POST", f"/api/tasks/{task}/drafts", {"result": reject("Circular.")})
@@ -238,6 +241,7 @@ def test_pull_names_a_decision_that_never_arrived_and_a_crowded_task(desk):
     assert (desk.pull().notes, case("a", desk.ledger).state) == ((), "disputed")
 
 
+@pytest.mark.slow
 def test_a_project_with_the_earlier_form_keeps_its_annotations(desk, monkeypatch):
     def fields(shown):
         return {name: task_fields(shown)[name] for name in ("page", "statement_targets")}

@@ -222,6 +222,7 @@ def kill_after(desk, studio, is_last):
     ("end", "complaint"),
     [("completed", None), ("failed", "failed to import 1 task: No room"), ("created", "still")],
 )
+@pytest.mark.slow
 def test_a_server_that_imports_in_the_background(desk, studio, monkeypatch, end, complaint):
     """As the paid editions do: they answer with the number of a job."""
     monkeypatch.setattr(importing, "POLL_SECONDS", 0.01)
