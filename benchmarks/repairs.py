@@ -24,6 +24,7 @@ from curation.reading.problems import understand
 from curation.records.items import Finding, Part, Reading, Study
 from curation.records.problems import Problem
 from curation.records.verdicts import Budget
+from curation.repairing.screening import seems_sharp
 from curation.repairing.search import FAULTY, repairs
 from curation.sources.arguments import problems_in
 from curation.statement.bounds import simple_bound
@@ -180,17 +181,22 @@ def seeded(data: Path, half: str, seed: int, alone: bool) -> None:
         is_proved = verdict.evidence != "numeric"
         best = next(repairs(typed, Budget(), studied), None) if is_proved else None
         is_first = best is not None and _same(read(best.statement)[0], original)
-        groups = (
-            ["true", "  unproved"]
-            if verdict.evidence == "numeric"
-            else ["true", "  proved", f"    {kind}"]
-        )
+        groups = ["true", "  proved" if is_proved else "  unproved"]
+        if is_proved:
+            groups += ["    sharp", f"      {kind}"] if seems_sharp(original) else ["    loose"]
         tried.update(groups)
         first.update(groups * is_first)
         outcome = "first" if is_first else best.change if best else "-"
-        print(f"{name}\t{verdict.evidence}\t{kind}\t{outcome}", flush=True)
+        print(f"{name}\t{groups[:3][-1].strip()}\t{kind}\t{outcome}", flush=True)
     print("Typos drawn:", ", ".join(f"{count} {what}" for what, count in draws.most_common()))
-    for group in ("true", "  unproved", "  proved", *(f"    {kind}" for kind in KINDS)):
+    for group in (
+        "true",
+        "  unproved",
+        "  proved",
+        "    loose",
+        "    sharp",
+        *(f"      {kind}" for kind in KINDS),
+    ):
         print(f"{group}: the original is first for {first[group]} of {tried[group]}")
 
 

@@ -116,12 +116,17 @@ def _normalisations(question: Question) -> Iterator[Edit]:
     if len(letters) < 2:
         return
     forms = {total(letters): 2.4, product(letters): 2.5, total(x**2 for x in letters): 2.8}
+    forms[total(ONE / x for x in letters)] = 3.0
     if len(letters) == 3:
         a, b, c = letters
-        forms[total((a * b, b * c, c * a))] = 2.9
+        forms[total((a * b, b * c, c * a))] = 2.7
+        yield _adding(question, [compare(total(letters), "=", product(letters))], 3.2)
     for form, cost in forms.items():
         for level, more in {ONE: 0.0, **dict(on_the_diagonal(question, form))}.items():
-            yield _adding(question, [compare(form, "=", level)], cost + more)
+            is_usual = level in (ONE, number(len(letters)))
+            yield _adding(
+                question, [compare(form, "=", level)], cost + (0 if is_usual else 0.7 + more)
+            )
 
 
 def _letters(statement: Statement) -> list[Expr]:

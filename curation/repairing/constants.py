@@ -140,6 +140,7 @@ def on_the_diagonal(question: Question, form: Expr) -> Iterator[tuple[Expr, floa
 
         # Sides that meet all along the diagonal say nothing of the level, and 1 is the usual one.
         meet_at_1 = abs(values(np.ones(1))[0, 0]) < NOISE
-        letter = 1.0 if meet_at_1 else _root(lambda xs: values(xs)[0], 1.0)
-        if found := written(float(values(np.array([letter]))[1, 0])):
-            yield found
+        roots = (_root(lambda xs: values(xs)[0], near) for near in (1.0, _LADDER[0], _LADDER[-1]))
+        for letter in [1.0] if meet_at_1 else dict.fromkeys(roots):
+            if found := written(float(values(np.array([letter]))[1, 0])):
+                yield found
