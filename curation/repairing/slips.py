@@ -69,7 +69,7 @@ def _sign(site: Site) -> _Meant:
         yield node.args[0], 1.8
     elif site.parent and site.parent.op == "add":
         yield -node, 3.0 if node is site.parent.args[0] else 1.8
-    elif not site.parent:
+    elif not site.parent and is_constant(node):  # A whole side made negative says nothing.
         yield -node, 3.0
 
 

@@ -89,7 +89,7 @@ def test_nothing_is_made_true_by_a_square_or_a_minus_sign():
     text = r"Let $a,b$ be real. Prove that $@$."
     for claim, empty in (
         (r"a^3 - b \ge 0", r"(a^3 - b)^2 \ge 0"),
-        (r"|a| \le |b|", r"-|a| \le |b|"),
+        (r"|a - b| \le |a + b|", r"-|a - b| \le |a + b|"),
     ):
         found = [meant(repair.statement) for repair in offered(text.replace("@", claim))]
         assert meant(text.replace("@", empty)) not in found
