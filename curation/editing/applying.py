@@ -87,6 +87,7 @@ def _obeyed(problem: Problem, edit: Edit) -> Iterator[Problem | SetAside | Remar
         problem,
         answer=edit.answer or problem.answer,
         solutions=problem.solutions if solutions is None else solutions,
+        by_reviewers=tuple(text for text in solutions or () if text not in problem.solutions),
         theorems=edit.tags or problem.theorems,
         split=edit.split or problem.split,
     )

@@ -34,7 +34,7 @@ def rewritten(
         if text is not None:
             kept.append((slot, text))
     if newest:
-        theirs = tuple(text for slot, text in kept if slot in newest)
+        theirs = tuple(t for slot, t in kept if slot in newest or t in version.by_reviewers)
         version = replace(version, solutions=tuple(text for _, text in kept), by_reviewers=theirs)
     return version, tuple(slot for slot, _ in kept)
 

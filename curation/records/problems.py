@@ -69,7 +69,7 @@ class Problem:
     varies: str | None = None
     # The statement as it stood before a reviewer or the curator restated it.
     former: str | None = None
-    # Those of `solutions` that a reviewer wrote or corrected, for the statement as it stands.
+    # Those of `solutions` that a reviewer or the curator wrote, for the statement as it stands.
     by_reviewers: tuple[str, ...] = ()
 
     # Stored decisions depend on these two recipes. Spacing and line ends are no part of them.

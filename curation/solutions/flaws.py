@@ -30,7 +30,8 @@ def flaw_notes(
             message = f"{label} is flawed, and is left out. {refutation(step)}"
             yield SetAside(name, at, stage, FLAWED, message, step.witness or None)
         if solution.outdated and not solution.refuted:
-            message = f"{label} is left out. {OUTDATED} If it does fit, give it in raw/edits.yaml."
+            advice = f"If it does fit, say so with `curate edit ID --solution {number}`."
+            message = f"{label} is left out. {OUTDATED} {advice}"
             yield SetAside(name, place, stage, "outdated_solution", message)
         if solution.unchecked:
             yield SetAside(name, place, stage, UNCHECKED, f"{label}: {solution.unchecked}")

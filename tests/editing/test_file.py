@@ -162,3 +162,11 @@ def test_an_entry_is_obeyed_only_for_its_statement(problems, entry, records, not
 
 def test_of_two_entries_the_second_is_reported():
     assert outcome(handout("a", "b"), B, B) == ([None, "train"], ["edit_repeated"])
+
+
+@pytest.mark.parametrize(("solution", "theirs"), [("1", ()), ("By AM-GM.", ("By AM-GM.",))])
+def test_a_solution_that_the_curator_types_is_not_the_authors(solution, theirs):
+    problem = Problem("p", Place("p.md", 1), "b", ("Square it.",))
+    edit = Edit("p", {"problem": 1}, was=fingerprint(problem), solution=solution)
+    (changed,) = edited([problem], [edit], Path())
+    assert changed.by_reviewers == theirs

@@ -53,7 +53,7 @@ def test_a_second_run_does_no_work_on_items_and_gives_the_same_bytes(workspace, 
 
     monkeypatch.setattr(read_back, "misreading", not_again)
     monkeypatch.setattr(sources, "question_text", not_again)
-    monkeypatch.setattr(entries, "item_entry", not_again)
+    monkeypatch.setattr(entries, "case_entry", not_again)
     monkeypatch.setattr(entries, "loss_entry", not_again)
     assert build(workspace) == cold
     with pytest.raises(AssertionError, match="computed again"):

@@ -117,7 +117,7 @@ def _item(item: Item, released: bool) -> str:
 
 def _decision(decision: Decision, seen: str) -> str:
     fix = decision.fix
-    said = [decision.reason, *((fix.statement, fix.answer) if fix else ())]
+    said = [decision.reason, fix.words if fix else ""]
     said += [f"Tags: {', '.join(fix.tags) or 'none'}."] if fix and fix.tags is not None else []
     verb = f"settled to {decision.decision}" if decision.settles else decision.decision
     when = decision.time[:10] + (", on an earlier version" if decision.seen != seen else "")
