@@ -43,6 +43,8 @@ def write_edit(name: str, fields: Mapping[str, Any], repair: int | None = None) 
     if repair is not None:
         chosen = _repair(problem, repair)
         fields["restate"] = _typed(chosen.statement)
+        if chosen.answer:
+            fields["answer"] = chosen.answer
         yield f"Repair {repair}: {chosen.change}"
     given = {k: list(v) if isinstance(v, tuple) else v for k, v in fields.items() if v is not None}
     validate("edits", {"edits": [{"problem": problem.id, **given}]}, "The new entry")
@@ -105,7 +107,7 @@ def _repair(problem: _Known, number: int) -> Repair:
     case = next(cases, None)
     if case and problem.text not in (p.text for p in case.problems):
         raise CannotRun("The last build did not finish. Run `dvc repro` first.")
-    repairs = case.repairs if case else ()
+    repairs = case.repairs_of(problem.id) if case else ()
     if not 1 <= number <= len(repairs):
         has = counted(len(repairs), "repair")
         raise CannotRun(f"The last build has {has} for `{problem.id}`, so no number {number}.")

@@ -103,6 +103,10 @@ class Case:
     # The lines of the ledger that `state` rests on, oldest first. Not for the screen.
     standing: tuple[Decision, ...] = ()
 
+    def repairs_of(self, problem: str) -> list[Repair]:
+        """As `curate edit` numbers them."""
+        return [repair for repair in self.repairs if repair.problem in (None, problem)]
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:

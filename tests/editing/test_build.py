@@ -32,9 +32,11 @@ ROWS = {
     "first": r"Let $x$ be real. Prove that $x^4+3\ge4x$.",
     "link": r"Let $x>0$. Prove that $x^3+2\ge3x$.",
     "last": r"Let $x$ be real. Prove that $x^2+9\ge6x$.",
+    "slip": r"Let $x>0$. Find the minimum of $x^2+\frac{16}{x}$.",
 }
 MORE = {
     "means": {"solutions": ["It is plain.", "By AM-GM."]},
+    "slip": {"answer": "11"},
     "link": {"varies": "first"},
     "last": {"varies": "link"},
 }
@@ -61,6 +63,7 @@ def printed(tmp_path_factory):
     run_stages(folder)
     with chdir(folder):
         edit("typo", "--repair", "1")
+        edit("slip", "--repair", "1")
         edit("set.jsonl:2", "--solution", "2", "--tag", "Schur")
         edit(items_of("spoilt")[0].id, "--restate", ROWS["spoilt"].replace("ge4", "ge5"))
         edit("first", "--split", "test")
@@ -97,6 +100,10 @@ def test_no_pin_or_exclusion_parts_relatives(printed):
     (loss,) = load_losses(["ingest"], "set_aside")
     assert (loss.id, loss.reason) == ("link", "excluded")
     assert loss.message.endswith("It's dull: very.")
+
+
+def test_a_repair_of_the_answer_is_taken(printed):
+    assert "$C = 12$" in [item.answer for item in items_of("slip")]
 
 
 def test_a_solution_and_tags_are_taken(printed):

@@ -52,7 +52,7 @@ def _repairs(listed: Counter[str]) -> str:
     problems = button("with a repair", counted(count, "false or ill-posed problem"))
     return (
         f"<p>{problems} can be mended by a small edit that is proved. Each comes with the "
-        "command that takes it. None is applied for you.</p>"
+        "command that takes it. A repair is true, but need not be what the author meant.</p>"
     )
 
 

@@ -42,7 +42,7 @@ def case_entry(
     pieces = [
         *map(_source, case.problems),
         *(_loss(loss, "reason") for loss in ended),
-        *_repairs(case),
+        *(html for problem in case.problems for html in _repairs(case, problem.id)),
         *(_item(item, item.key in released) for item in case.items),
         *(_loss(note, "note") for note in notes),
         *(_decision(decision, case.ticket.seen) for decision in decisions),
@@ -84,9 +84,9 @@ def _loss(loss: SetAside, kind: str) -> str:
     return f'<p class="{kind}">{plain_html(loss.message)}{witness}</p>'
 
 
-def _repairs(case: Case) -> Iterator[str]:
-    for number, repair in enumerate(case.repairs, 1):
-        command = shlex.join(["curate", "edit", case.problems[0].id, "--repair", str(number)])
+def _repairs(case: Case, name: str) -> Iterator[str]:
+    for number, repair in enumerate(case.repairs_of(name), 1):
+        command = shlex.join(["curate", "edit", name, "--repair", str(number)])
         why = typeset_inline(" ".join(filter(None, (repair.change, repair.support))))
         yield (
             f'<div class="repair"><p><b>Repair {number}, proved.</b> {why}</p>'
