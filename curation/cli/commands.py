@@ -8,6 +8,7 @@ from typer.core import TyperGroup
 from curation.cli import calibrate, models, review
 from curation.cli.compose import compose
 from curation.cli.edit import edit
+from curation.cli.leaderboard import leaderboard
 from curation.cli.problems import check, overlap, tag
 from curation.cli.releases import diff, export, publish, recheck
 from curation.cli.score import score
@@ -35,6 +36,7 @@ app.add_typer(calibrate.app, name="calibrate")
 for command in (check, tag, compose, recheck, score, export, overlap, diff, publish, init, upgrade):
     app.command()(command)
 app.command()(edit)
+app.command()(leaderboard)
 app.command(hidden=True)(stage)
 app.command(
     context_settings={"allow_extra_args": True, "ignore_unknown_options": True},

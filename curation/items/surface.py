@@ -7,6 +7,7 @@ from bisect import bisect
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from sys import intern
+from typing import Any
 
 from curation.records.items import Item
 from curation.statement.codec import expr_from_json
@@ -22,8 +23,12 @@ Surface = Callable[[Item], Mapping[str, str]]
 
 
 def surface(item: Item) -> Mapping[str, str]:
+    return surface_of(item.question)
+
+
+def surface_of(question: Mapping[str, Any]) -> Mapping[str, str]:
     """Each feature has a few values. Most come in pairs, one for each side."""
-    sides = [_side(dumps(item.question["statement"][side])) for side in ("left", "right")]
+    sides = [_side(dumps(question["statement"][side])) for side in ("left", "right")]
     (left, right), constant, numbers = map(list, zip(*sides, strict=True))
     digits = _DIGIT.findall(left + right)
     in_numbers = len(_DIGIT.findall("".join(numbers)))

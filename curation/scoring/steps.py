@@ -7,12 +7,14 @@ from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 
+from curation.runtime.incremental import Computed, Step, results
 from curation.runtime.pool import map_limited
 from curation.runtime.workers import Limits, Stopped
 from curation.scoring.computation import check, judgement
 from curation.scoring.records import JUDGES, Checked, Judgement, Response
 from curation.scoring.report import Judged
-from curation.support.jsonl import json_bytes, replace_file
+from curation.statement.codec import from_json, to_json
+from curation.support.jsonl import dumps, json_bytes, loads, replace_file
 from curation.support.terminal import progress
 
 _NOT_RUN = tuple(Judgement(judge, "not_judged", reason="Not run.") for judge in JUDGES[1:])
@@ -29,6 +31,26 @@ def check_all(responses: Mapping[str, Response]) -> dict[str, Checked]:
 
 def _check(response: Response, _checkpoint: object) -> Checked:
     return check(response)
+
+
+def check_cached(responses: Mapping[str, Response], label: str) -> dict[str, Checked]:
+    """As `check_all`, but what an earlier run checked comes from the cache."""
+    step = Step("response_steps", _computed, __name__, "score", "", Limits(), _stopped)
+    inputs = ((name, dumps([r.problem, r.type, r.response])) for name, r in responses.items())
+    return {
+        name: from_json(Checked, loads(value))
+        for name, value in progress(results(step, inputs, 0), len(responses), label)
+    }
+
+
+def _computed(given: bytes) -> Computed:
+    problem, kind, response = loads(given)
+    checked = check(Response("", problem, kind, "", response))
+    return Computed(dumps(to_json(checked)), lasting=not checked.failure)
+
+
+def _stopped(_given: bytes, stopped: Stopped[None]) -> bytes:
+    return dumps(to_json(Checked(failure=stopped.message)))
 
 
 def judge_all(

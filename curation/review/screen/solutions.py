@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from curation.html.maths import typeset, typeset_bare, typeset_inline, typeset_message
+from curation.html.maths import typeset, typeset_message
+from curation.html.steps import step_html
 from curation.records.items import Item
 from curation.records.problems import COMPOSER, Problem
 from curation.records.reviews import Case
@@ -13,7 +14,6 @@ from curation.records.solutions import OUTDATED, Authored
 from curation.records.steps import Step, StepStatus
 from curation.review.screen.cards import card, div, folded, raw, row
 from curation.review.tickets import solution_label
-from curation.statement.latex import latex
 
 _STATUS: dict[StepStatus, str] = {"proved": "proved", "refuted": "false", "unchecked": "unchecked"}
 # Past this many, only the false steps are in sight.
@@ -75,11 +75,8 @@ def _steps(steps: Sequence[Step]) -> str:
 
 
 def _step(step: Step) -> str:
-    """As it was read, since a link of a chain lacks its left side as it was written."""
-    quote = step.text.replace("&", " ").replace("\\\\", " ")
-    shown = typeset_inline(f"${latex(step.claim)}$") if step.claim else typeset_bare(quote)
-    why = f' <span class="rv-aside">{typeset_message(step.reason)}</span>' if step.reason else ""
-    return div(f"rv-step rv-{step.status}", f"<b>{_STATUS[step.status]}</b>{div('', shown + why)}")
+    words = div("", step_html(step, "rv-aside"))
+    return div(f"rv-step rv-{step.status}", f"<b>{_STATUS[step.status]}</b>{words}")
 
 
 def _proofs(item: Item) -> str:

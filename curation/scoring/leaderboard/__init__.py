@@ -1,0 +1,1 @@
+"""Files of responses -> a static site. Of the test split it gets only what `disclosure` allows."""
