@@ -45,7 +45,7 @@ def find_benchmark(given: Given, release: Path | None, key: Path | None) -> Benc
         release, key = release or key, None
     if release:
         return _with_key(_of_release(release), given, key)
-    if (PROCESSED / "release" / MANIFEST).is_file():
+    if (PROCESSED / "release" / MANIFEST).is_file() and (not key or _withholds(key)):
         found = _of_release(PROCESSED / "release")
         answered = key or all(row.answer for rows in given.values() for row in rows)
         if not answered or any(_named(given, items) for items in found.asked.values()):
@@ -79,23 +79,34 @@ def _of_release(release: Path) -> Benchmark:
 def _with_key(found: Benchmark, given: Given, key: Path | None) -> Benchmark:
     assert found.release
     test, beside = found.asked.get("test", ()), found.release.resolve().with_name("key")
-    if not (tested := [path for path, rows in given.items() if fits(rows, test)]):
-        return replace(found, secret=tuple(path for path in [key or beside] if path.exists()))
+    tested = [path for path, rows in given.items() if fits(rows, test)]
+    if not key and not tested:
+        return replace(found, secret=(beside,) if beside.exists() else ())
     if not key and not (beside / KEY).is_file():
-        raise CannotRun(
-            f"{tested[0]} answers test items, whose key is not in {beside}. Give --key."
-        )
-    answered = read_key(key := key or beside, "test")
+        raise CannotRun(f"{tested[0]} answers test items, and {beside} holds no key. Give --key.")
+    key = key or beside
+    answered = read_key(key, "test") if test or not _withholds(key) else []
     if {(i.data_id, i.problem) for i in answered} != {(i.data_id, i.problem) for i in test}:
-        raise CannotRun(f"{key} is not the key of {found.release}: their test items differ.")
-    return replace(found, asked={**found.asked, "test": answered}, secret=(key,))
+        raise CannotRun(
+            f"{key} is not the key of {found.release}: their test items differ. "
+            "Give the --release and the --key of one version."
+        )
+    asked = {**found.asked, "test": answered} if test else found.asked
+    return replace(found, asked=asked, secret=(key,))
+
+
+def _withholds(key: Path) -> bool:
+    return any(_is_withheld(row) for _, row in rows_in(_file_of(key)))
+
+
+def _file_of(key: Path) -> Path:
+    return key / KEY if key.is_dir() else key
 
 
 def _of_key(key: Path) -> Benchmark:
     items = read_key(key)
-    rows = {str(row["data_id"]): row for row in _public_rows(key / KEY if key.is_dir() else key)}
-    secret = (key,) if any(item.withheld for item in items) else ()
-    return replace(_by_split(items, rows), secret=secret)
+    rows = {str(row["data_id"]): row for row in _public_rows(_file_of(key))}
+    return replace(_by_split(items, rows), secret=(key,) if _withholds(key) else ())
 
 
 def _of_own_rows(given: Given) -> Benchmark:

@@ -28,7 +28,7 @@ def disclosed(
     items: Sequence[Asked], answered: Set[str], right: Set[str], clean: Set[str]
 ) -> tuple[Score | None, Score | None, dict[str, dict[str, Score]]]:
     """The accuracy, the share that is right and `clean` of refuted steps, and the plots."""
-    total, right, clean = len(items), right & answered, clean & answered
+    total, clean = len(items), clean & answered
     if len(answered) < fewest_answers(total):
         return None, None, {}
     accuracy = _inside(len(right), len(answered), total)

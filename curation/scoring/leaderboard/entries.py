@@ -77,22 +77,31 @@ def responses_entry(row: Row, results: Sequence[Result]) -> Entry:
 
 def _entry(row: Row, tags: list[Tag], body: str) -> Entry:
     chips = "".join(
-        f'<button class="chip" data-facet="{facet}">{escape(value)}</button>'
+        f'<button class="chip" data-facet="{facet}" title="{facet}">{escape(value)}</button>'
         for facet, value in tags
-        if facet not in ("theorem", "licence")
+        if facet not in ("outcome", "licence")
     )
     problem, answer, credit = _text(row, "problem"), _text(row, "answer"), _credit(row)
     evidence = _EVIDENCE.get(_text(row, "evidence"), "")
     erratum = f"<br>{typeset_message(words)}" if (words := _text(row, "erratum")) else ""
     html = (
         f'<header><a class="id" data-item="{_id(row)}" href="">{_id(row)}</a>{chips}</header>'
-        f'{typeset(problem)}<p class="answer"><b>Answer</b> '
+        f'{_problem(problem)}<p class="answer"><b>Answer</b> '
         f"{typeset_bare(answer.replace('$$', '$'))} <small>{evidence}</small></p>"
         f"{body}<footer>{escape(credit)}{erratum}</footer>"
     )
     # The instructions of a relation item are the same in all, and would match every search.
     words = " ".join([str(row["data_id"]), problem.partition("Determine the correct")[0], credit])
     return Entry(str(row["data_id"]), tags, " ".join(words.split()), html)
+
+
+def _problem(text: str) -> str:
+    """The six options share a line."""
+    question, heading, options = text.rpartition("\nOptions:")
+    if not heading:
+        return typeset(text)
+    listed = "".join(map(typeset, options.splitlines()))
+    return f'{typeset(question)}<div class="options">{listed}</div>'
 
 
 def _card(number: int, model: str, attempt: Attempt) -> str:
@@ -102,9 +111,10 @@ def _card(number: int, model: str, attempt: Attempt) -> str:
     if checked.failure:
         steps = f"Steps not checked. {escape(checked.failure)}"
     elif text:
-        steps = f"Steps: {steps}" if steps else "" if checked.steps else "No steps found"
+        steps = f"Steps: {steps}" if checked.steps else "No steps found"
     if checked.refuted:
-        steps += f' <button class="jump">{counted(len(checked.refuted), "refuted step")} ↓</button>'
+        steps += "," * (len(checked.refuted) < len(checked.steps))
+        steps += f' <button class="jump">{len(checked.refuted)} refuted ↓</button>'
     body = marked_html(text, [step for step in checked.refuted if step.start < len(text)])
     if rest := len(attempt.response) - len(text):
         body += f'<p class="caution">{counted(rest, "more character")} not shown.</p>'

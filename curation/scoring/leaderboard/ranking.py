@@ -9,14 +9,9 @@ from curation.html.maths import typeset_inline
 from curation.scoring.files import Asked
 from curation.scoring.leaderboard.benchmark import Scored
 from curation.scoring.leaderboard.scores import Score, Standing, groups_of
+from curation.statement.model import OPTION_SPELLINGS
 from curation.support.terminal import counted
 
-_ABOUT = {
-    "test": "The answers are withheld, so only totals are shown. Baselines are in the dev ranking: "
-    "here their scores would tell of the answers.",
-    "dev": "The answers are public, so a model may have seen them. "
-    '<a href="responses.html">Read the responses</a>.',
-}
 _COLUMNS = ("Model", "Answer accuracy", "Right and no refuted step", "Steps checked")
 _SORTED = ' aria-sort="descending"'
 _NONE = '<td class="none" data-value="-1">{}</td>'
@@ -30,14 +25,27 @@ def ranking_html(split: Scored, items: Sequence[Asked], standings: Sequence[Stan
         f'<th scope="col"{_SORTED * (place == 1)}><button>{name}</button></th>'
         for place, name in enumerate(_COLUMNS)
     )
-    types = " and ".join(counted(len(ids), kind) for kind, ids in groups_of(items)["type"].items())
     return (
         f'<section id="{split}"><h2>{split.title()} ranking</h2>'
-        f'<p class="aside">{counted(len(items), "item")}: {types}. {_ABOUT[split]}</p>'
+        f'<p class="aside">{_about(split, items, bool(models))}</p>'
         f'<div class="sheet"><table class="ranking" aria-label="{split.title()} ranking"><thead>'
         f'<tr><th scope="col"><abbr title="Rank by answer accuracy">#</abbr></th>{headers}</tr>'
         f"</thead><tbody>{rows}</tbody></table></div></section>"
     )
+
+
+def _about(split: Scored, items: Sequence[Asked], has_models: bool) -> str:
+    types = {kind: len(ids) for kind, ids in groups_of(items)["type"].items()}
+    sizes = " and ".join(counted(size, kind) for kind, size in types.items())
+    if split == "test":
+        chance = types.get("relation", 0) / len(OPTION_SPELLINGS) / len(items)
+        rest = f"Options picked at random score {chance:.1%} on average. " * bool(chance)
+        rest += "The answers are withheld, and the scores of other baselines would tell of them."
+    elif has_models:
+        rest = 'The answers are public. <a href="responses.html">Read the responses</a>.'
+    else:
+        rest = "No model’s responses to these were given."
+    return f"{counted(len(items), 'item')}: {sizes}. {rest}"
 
 
 def plots_html(split: Scored, items: Sequence[Asked], standings: Sequence[Standing]) -> str:
@@ -45,11 +53,12 @@ def plots_html(split: Scored, items: Sequence[Asked], standings: Sequence[Standi
     for plot, bars in groups_of(items).items():
         if figures := "".join(_figures(plot, list(bars), ordered)):
             parts.append(f'<h3>By {plot}</h3><div class="plots">{figures}</div>')
-    about = "Answer accuracy, with 95% intervals. An item may be in several categories."
+    about = "Answer accuracy, with 95% intervals."
+    about += " An item may be in several categories." * any(item.categories for item in items)
     if split == "test":
         about += " Groups that would tell of single items are left out."
     if not parts:
-        return ""
+        about = "None is shown: it would tell too much of single items."
     return (
         f'<section id="{split}-plots"><h2>{split.title()} breakdown</h2>'
         f'<p class="aside">{about}</p>{"".join(parts)}</section>'
@@ -80,10 +89,10 @@ def _row(one: Standing, rank: int) -> str:
 
 def _cell(score: Score, kind: str) -> str:
     low, high = score.interval
-    count = "–".join(dict.fromkeys([f"{score.least:,}", f"{score.most:,}"]))
+    count = f"<span>{score.least:,} of {score.total:,}</span> " * (score.least == score.most)
     return (
         f'<td class="{kind}" data-value="{score.least}"><b>{_percent(score, 1)}</b> '
-        f'<small><span>{count} of {score.total:,}</span> <span title="95% confidence interval">'
+        f'<small>{count}<span title="95% confidence interval">'
         f"CI {100 * low:.0f}–{high:.0%}</span></small>{_bar(score)}</td>"
     )
 

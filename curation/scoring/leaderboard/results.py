@@ -14,7 +14,7 @@ from curation.scoring.leaderboard.scores import Score, Standing, groups_of, plot
 from curation.scoring.records import Checked
 from curation.scoring.report import report, validation
 from curation.scoring.steps import check_cached
-from curation.support.terminal import counted
+from curation.support.terminal import counted, printable
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,15 +36,17 @@ class Result:
 
 def result_of(entrant: Entrant, items: Sequence[Asked]) -> Result:
     responses = entrant.matched.responses
-    checked = check_cached(responses, f"Checking the {entrant.split} steps of one model")
+    checked = check_cached(responses, f"Checking the steps of {printable(entrant.path.name)}")
     scored = report(entrant.model, items, entrant.matched, None, True, checked)
     right = {row["data_id"] for row in scored["items"] if row["correct"]}
     clean = {name for name, one in checked.items() if not one.failure and not one.refuted}
     cautions = list(_cautions(entrant, len(items), checked))
+    if unscored := scored["statuses"]["gold_unreadable"]:
+        cautions.append(f"{counted(unscored, 'item')} whose own answer cannot be read")
     attempts = {}
     if entrant.split == "test":
         read = validation(entrant.model, list(responses.values()), items)
-        answered = set(responses) - {*read["no_answer"], *read["unreadable"]}
+        answered = right | (set(responses) - {*read["no_answer"], *read["unreadable"]})
         accuracy, unrefuted, plots = disclosed(items, answered, right, clean)
         if not accuracy:
             cautions.append(f"under {fewest_answers(len(items))} readable answers")
