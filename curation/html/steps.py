@@ -48,7 +48,7 @@ def _passages(text: str, steps: Sequence[Step]) -> Iterator[tuple[int, int, list
     waiting = sorted(steps, key=lambda step: step.start, reverse=True)
     while waiting:
         start = end = lines.rfind("\n", 0, waiting[-1].start) + 1
-        inside = []
+        inside: list[Step] = []
         while waiting and (not inside or waiting[-1].start <= end):
             inside.append(step := waiting.pop())
             end = max(end, lines.index("\n", min(step.start + len(step.text), len(text))))

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence, Set
 
 import numpy as np
+from numpy.typing import NDArray
 
 from curation.scoring.files import Asked
 from curation.scoring.leaderboard.scores import Score, groups_of, plots_of
@@ -72,7 +73,7 @@ class _Published:
 
     def __init__(self, answered: Set[str]) -> None:
         self._ids = sorted(answered)
-        self._basis = np.full((len(answered), 1), len(answered) ** -0.5)
+        self._basis: NDArray[np.float64] = np.full((len(answered), 1), len(answered) ** -0.5)
 
     def admit(self, group: Set[str]) -> bool:
         vector = np.array([name in group for name in self._ids], dtype=float)
