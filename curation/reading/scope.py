@@ -17,6 +17,7 @@ _ORDER = re.compile(
     r"[<>≤≥≦≧⩽⩾＜＞≠]|&[lg][te];|\\(?:n?[lg]eq?q?(?:slant)?|[lg]t|neq?)(?![a-zA-Z])|\\in\s*(?:\\left)?[\[(]"
     r"|\b(?:inequalit\w+|less\w*|greater|larger|smaller|bigger|more than|most|exceed\w*|between"
     r"|positive|(?:non-?)?negative|compar\w+|relation|above|below|following|this|it)\b"
+    r"|\b(?:[AGHQ]M\W+[AGHQ]M|Cauchy|Jensen|H[oö]lder|Schur|Muirhead|Nesbitt|Chebyshev|Minkowski)"
     rf"|不等|[大小]于|{_EXTREME}",
     re.IGNORECASE,
 )

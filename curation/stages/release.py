@@ -72,7 +72,8 @@ def run(params: Params) -> None:
     warnings = [*mix_warnings(items, params.split.mix), *_version(record, published)]
     warnings += (folder_of("split") / "warnings.txt").read_text("utf-8").splitlines()
     faults, repairs = licences.faults(key, folder), _repairs()
-    replace_file(WARNINGS, "".join(f"{line}\n" for line in (*warnings, *faults)).encode())
+    # With a heading, since DVC warns of an empty file.
+    replace_file(WARNINGS, "\n".join(["To settle before publishing:", *warnings, *faults]).encode())
     lines = [funnel_text(metrics), SKIPPED.read_text("utf-8"), *warnings]
     if repairs:
         lines += [

@@ -39,7 +39,7 @@ def run(params: Params) -> None:
         f"{params.release.name} {params.release.version}",
         metrics,
         tallies,
-        WARNINGS.read_text("utf-8").splitlines(),
+        WARNINGS.read_text("utf-8").splitlines()[1:],
         in_order(read_ledger(LEDGER)),
         SKIPPED.read_text("utf-8"),
     )

@@ -30,6 +30,7 @@ def test_a_text_that_asks_for_no_inequality_has_a_reason_of_its_own(text):
         r"Let $a, b$ form a harmonious pair. Prove that $a + b \ge 2$.",
         r"For a harmonious pair, $a + b \ge 2$. Prove it.",
         "Show that the area of a cyclic kite is at most half the square of its diameter.",
+        "Use Jensen to prove AM-GM.",
         "Find the minimum perimeter of a kite of area 1.",
         "Let $M$ be the maximum of a harmonious $xy$. Find $M + 1$.",
         r"Find all $k$ such that $x^2 + 1 \ge kx$ for all harmonious $x$.",

@@ -47,13 +47,20 @@ def agenda(metrics: dict[str, Any], listed: Counter[str], warnings: Sequence[str
 
 
 def _repairs(listed: Counter[str]) -> str:
-    if not (count := listed["with a repair"]):
-        return ""
-    problems = button("with a repair", counted(count, "false or ill-posed problem"))
-    return (
-        f"<p>{problems} can be mended by a small edit that is proved. Each comes with the "
-        "command that takes it. A repair is true, but need not be what the author meant.</p>"
-    )
+    lines = []
+    if count := listed["lacks a domain"]:
+        problems = button("lacks a domain", counted(count, "problem"))
+        lines += [
+            f"For {problems}, the source gives no domain. If a handout takes all its letters to "
+            "be positive, give it <code>default_domain: positive</code> in params.yaml."
+        ]
+    if count := listed["with a repair"]:
+        problems = button("with a repair", counted(count, "false or ill-posed problem"))
+        lines += [
+            f"{problems} can be mended by a small edit that is proved. Each comes with the "
+            "command that takes it. A repair is true, but need not be what the author meant."
+        ]
+    return "".join(f"<p>{line}</p>" for line in lines)
 
 
 def _causes(stages: dict[str, dict[str, Any]]) -> str:

@@ -30,6 +30,7 @@ def case_entry(
         str(case.split): bool(shipped),
         "set aside": bool(ended),
         "with a repair": bool(case.repairs),
+        "lacks a domain": any("default_domain" in loss.message for loss in ended),
         "keeps the release a draft": blocks,
         "awaits review": case.state == "open" and bool(case.items),
         "disputed": case.state == "disputed",
