@@ -35,8 +35,10 @@ def marked_html(text: str, refuted: Sequence[Step]) -> str:
 
 def _refutation(step: Step) -> str:
     point = ", ".join(f"{name} = {value}" for name, value in (step.witness or {}).items())
-    witness = f'<span class="witness">Witness: {escape(point)}</span>' if point else ""
-    return f'<div class="refutation"><b>Refuted</b> {step_html(step, "why")}{witness}</div>'
+    html, witness = step_html(step, "why"), f'<b class="witness">{escape(point)}</b>'
+    if point:  # As a rule, the reason names it already.
+        html = html.replace(escape(point), witness, 1) if escape(point) in html else html + witness
+    return f'<div class="refutation"><b>Refuted</b> {html}</div>'
 
 
 def _passages(text: str, steps: Sequence[Step]) -> Iterator[tuple[int, int, list[Step]]]:

@@ -7,6 +7,9 @@ from curation.solutions.steps import FalseStep, TooLong, check_response, false_s
 
 __all__ = ["FalseStep", "TooLong", "check", "false_steps", "judge_computation", "judgement"]
 
+# Unlike a text that is too long, this may be the fault of one run.
+FAILED = "The check failed with"
+
 
 def judge_computation(response: Response) -> Judgement:
     """A pass means that no step was refuted, not that every step was read."""
@@ -19,7 +22,7 @@ def check(response: Response) -> Checked:
     except TooLong as error:
         return Checked(failure=str(error))
     except Exception as error:  # One odd response must not end the scoring of a file.
-        return Checked(failure=f"The check failed with {type(error).__name__}.")
+        return Checked(failure=f"{FAILED} {type(error).__name__}.")
 
 
 def judgement(checked: Checked) -> Judgement:

@@ -10,7 +10,7 @@ from pathlib import Path
 from curation.runtime.incremental import Computed, Step, results
 from curation.runtime.pool import map_limited
 from curation.runtime.workers import Limits, Stopped
-from curation.scoring.computation import check, judgement
+from curation.scoring.computation import FAILED, check, judgement
 from curation.scoring.records import JUDGES, Checked, Judgement, Response
 from curation.scoring.report import Judged
 from curation.statement.codec import from_json, to_json
@@ -46,7 +46,7 @@ def check_cached(responses: Mapping[str, Response], label: str) -> dict[str, Che
 def _computed(given: bytes) -> Computed:
     problem, kind, response = loads(given)
     checked = check(Response("", problem, kind, "", response))
-    return Computed(dumps(to_json(checked)), lasting=not checked.failure)
+    return Computed(dumps(to_json(checked)), lasting=not (checked.failure or "").startswith(FAILED))
 
 
 def _stopped(_given: bytes, stopped: Stopped[None]) -> bytes:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from html import escape
+from textwrap import shorten
 from typing import NamedTuple
 
 from curation.html.maths import typeset, typeset_bare, typeset_message
@@ -129,9 +131,14 @@ def _card(number: int, model: str, attempt: Attempt) -> str:
     return (
         f'<section class="response" data-model="{number}"><header><h3><bdi>{escape(model)}</bdi>'
         f'</h3><div><b class="verdict {verdict}">{_STATUS[attempt.status]}</b> '
-        f"{typeset_bare((attempt.stated or '')[:200])}</div><small>{steps}</small></header>"
+        f"{_stated(attempt.stated)}</div><small>{steps}</small></header>"
         f'<div class="text" tabindex="0">{body}</div></section>'
     )
+
+
+def _stated(answer: str | None) -> str:
+    short = shorten(answer or "", 200)
+    return typeset_bare(f"${short}$" if re.fullmatch(r"\w ?=[-\d ./]+", short) else short)
 
 
 def _tags(row: Row) -> Iterator[Tag]:

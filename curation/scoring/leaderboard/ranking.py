@@ -55,6 +55,8 @@ def plots_html(split: Scored, items: Sequence[Asked], standings: Sequence[Standi
             parts.append(f'<h3>By {plot}</h3><div class="plots">{figures}</div>')
     about = "Answer accuracy, with 95% intervals."
     about += " An item may be in several categories." * any(item.categories for item in items)
+    if absent := [plot for plot, bars in groups_of(items).items() if not bars]:
+        about += f" These items record no {' and no '.join(absent)}."
     if split == "test":
         about += " Groups that would tell of single items are left out."
     if not parts:
@@ -102,9 +104,9 @@ def _steps(one: Standing) -> str:
         return _NONE.format("–" if one.method else "no steps found")
     checked = one.steps_checked / one.steps
     return (
-        f'<td data-value="{checked:.4f}">{checked:.0%} <small class="under">'
-        f"<span>{one.steps_checked:,} of {one.steps:,}</span> "
-        f"<span>{one.steps_refuted:,} refuted</span></small></td>"
+        f'<td data-value="{checked:.4f}">{checked:.0%} '
+        f"<small><span>{one.steps_checked:,} of {one.steps:,}</span></small> "
+        f'<small class="under">{one.steps_refuted:,} refuted</small></td>'
     )
 
 

@@ -92,7 +92,7 @@ def test_a_reader_sorts_compares_and_searches(address):
         left, right = (card.bounding_box() for card in cards.all())
         assert left["y"] == right["y"] and left["x"] < right["x"]
         expect(cards.first).to_contain_text(HOSTILE)
-        expect(page.locator(".refuted .witness")).to_contain_text("Witness: a = ")
+        expect(page.locator(".refuted .witness")).to_contain_text("a = ")
         expect(page.locator(".refuted")).not_to_contain_text("settles")
         page.click(".jump")
         check_page()

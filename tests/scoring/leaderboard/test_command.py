@@ -46,7 +46,7 @@ def test_a_model_has_a_dev_and_a_test_file_and_cannot_rise_by_leaving_items_out(
     assert blind.startswith("Blind guess") and "50.0% 2 of 4" in blind
     assert "75.0%" in shortcut and equal.startswith("Equal variables")
     assert [row[:20] for row in ranking("test")] == ["1 toy 75.0% 30 of 40"]
-    assert "Witness: a = 41/43" in unpacked()
+    assert ">a = 41/43<" in unpacked()
 
 
 def test_the_site_holds_nothing_of_the_test_items_and_is_the_same_for_another_key():
