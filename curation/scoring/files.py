@@ -41,6 +41,7 @@ def read_responses(path: Path | str) -> list[Response]:
             _text(row.get("prompt")),
             with_opening_tag(_text(row.get("prompt")), _text(row.get("response"))),
             _answer(row),
+            row,
         )
         for where, row in rows_in(Path(path), "response")
     ]
@@ -75,21 +76,30 @@ def read_items(path: Path, split: str | None = None) -> list[Asked]:
         refuse_newer(row, _KEY_FORMAT, where)
         if row.get("published") is False or (split and row.get("data_split", split) != split):
             continue
-        data_id, categories = _id(row, where), row.get("categories")
-        if data_id in items:
-            raise CannotRun(f"{where}: the id `{data_id}` is there twice.")
-        items[data_id] = Asked(
-            data_id,
-            _text(row["problem"]),
-            _type(row, where),
-            _answer(row),
-            tuple(dict.fromkeys(map(str, categories))) if isinstance(categories, list) else (),
-            withheld="published" in row or row.get("data_split") == "test",
-            difficulty=next((level for level in LEVELS if level == row.get("difficulty")), None),
-        )
+        item = asked_of(row, where)
+        if items.setdefault(item.data_id, item) is not item:
+            raise CannotRun(f"{where}: the id `{item.data_id}` is there twice.")
     if not items:
         raise CannotRun(f"{path} has no published items{f' in `{split}`' * bool(split)}.")
     return list(items.values())
+
+
+def asked_of(row: Row, where: str) -> Asked:
+    categories = row.get("categories")
+    return Asked(
+        _id(row, where),
+        _text(row.get("problem")),
+        _type(row, where),
+        _answer(row),
+        tuple(dict.fromkeys(map(str, categories))) if isinstance(categories, list) else (),
+        withheld=is_withheld(row),
+        difficulty=next((level for level in LEVELS if level == row.get("difficulty")), None),
+    )
+
+
+def is_withheld(row: Row) -> bool:
+    """A row of a key, or of a test split."""
+    return "published" in row or row.get("data_split") == "test"
 
 
 def rows_in(path: Path, *needed: str) -> Iterator[tuple[str, Row]]:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Literal, get_args
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
 
 from curation.records.steps import Lapse, Step
 
@@ -22,6 +23,8 @@ class Response:
     response: str
     # The row's own gold answer, if it has one.
     answer: str | None = None
+    # All its columns, as they were read.
+    row: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)

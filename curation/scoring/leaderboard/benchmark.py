@@ -10,7 +10,15 @@ from typing import Any, Literal
 from curation.release.manifest import MANIFEST, read_manifest
 from curation.release.sealing import KEY
 from curation.runtime.store import PROCESSED
-from curation.scoring.files import Asked, read_items, read_key, rows_in, split_file
+from curation.scoring.files import (
+    Asked,
+    asked_of,
+    is_withheld,
+    read_items,
+    read_key,
+    rows_in,
+    split_file,
+)
 from curation.scoring.matching import match, own_key
 from curation.scoring.records import Response
 from curation.support.errors import CannotRun
@@ -96,11 +104,13 @@ def _with_key(found: Benchmark, given: Given, key: Path | None) -> Benchmark:
 
 
 def _withholds(key: Path) -> bool:
-    return any(_is_withheld(row) for _, row in rows_in(_file_of(key)))
+    return any(is_withheld(row) for _, row in rows_in(_file_of(key)))
 
 
 def _file_of(key: Path) -> Path:
-    return key / KEY if key.is_dir() else key
+    if not key.is_dir():
+        return key
+    return key / KEY if (key / KEY).is_file() else split_file(key, "dev")
 
 
 def _of_key(key: Path) -> Benchmark:
@@ -122,10 +132,11 @@ def _of_own_rows(given: Given) -> Benchmark:
                     f"{source} and {path} differ in the problem or the answer of `{item.data_id}`. "
                     "Are they for different versions or splits? Give --release or --key."
                 )
-        for _, row in rows_in(path):
-            rows.setdefault(str(row["data_id"]), row)
-            withheld.update([str(row["data_id"])] * _is_withheld(row))
-    asked = [replace(item, withheld=name in withheld) for name, (item, _) in items.items()]
+        for response in given[path]:
+            rows.setdefault(response.data_id, dict(response.row))
+            if is_withheld(dict(response.row)):
+                withheld.add(response.data_id)
+    asked = [replace(asked_of(row, name), withheld=name in withheld) for name, row in rows.items()]
     warning = (
         "No release or key fits these files, so each row's own `answer` is used. The site shows "
         "that answer, unless the row's `data_split` is `test`."
@@ -149,8 +160,4 @@ def _by_split(items: Sequence[Asked], rows: Mapping[str, Row]) -> Benchmark:
 
 
 def _public_rows(path: Path) -> Iterator[Row]:
-    return (row for _, row in rows_in(path, "data_id", "problem") if not _is_withheld(row))
-
-
-def _is_withheld(row: Row) -> bool:
-    return "published" in row or row.get("data_split") == "test"
+    return (row for _, row in rows_in(path, "data_id", "problem") if not is_withheld(row))

@@ -100,15 +100,16 @@ def test_test_responses_need_the_key_of_their_release():
 
 def test_without_a_release_all_files_are_held_to_the_items_of_all():
     own = [
-        row | {"data_id": n, "answer": item["answer"]}
+        item | row | {"data_id": n}
         for n, (row, item) in enumerate(zip(responses(DEV), DEV, strict=True))
     ]
     assert "own `answer`" in run(save("all.json", own), save("one.json", own[:1]))
-    assert ranking("dev")[-1].startswith("2 one 3 of 4 missing")
+    assert ranking("dev")[-1].startswith("2 one 3 of 4 missing") and "By category" in unpacked()
     assert "The train solution" not in unpacked()
     forged = save("one.json", [own[0] | {"answer": "$C = 1$"}])
     assert "differ in the problem or the answer of `0`" in run("all.json", forged, code=2)
     run("all.json", forged, "--key", "all.json")
+    assert ranking("dev")[-1].startswith("2 one 3 of 4 missing, counted as wrong 25.0%")
     run(save("all.json", [row | {"data_split": "test"} for row in own]))
     assert "2000" not in unpacked().replace("w3.org/2000", "")
 
