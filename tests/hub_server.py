@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urlsplit
 
+from tests.hub_cards import card_faults
+
 TOKEN = "hf_placeholderWriteToken"
 READ_TOKEN = "hf_placeholderReadToken"
 _WRITES = re.compile(r"/(repos/create|preupload/.*|objects/batch|commit/.*|tag/.*)$")
@@ -148,7 +150,8 @@ class _Handler(BaseHTTPRequestHandler):
         if url.path == "/api/whoami-v2":
             return _json({"type": "user", "name": "curator"})
         if url.path == "/api/validate-yaml":
-            return _json({"errors": [], "warnings": []})
+            errors = [{"message": fault} for fault in card_faults(json.loads(body)["content"])]
+            return _json({"errors": errors, "warnings": []}, 400 if errors else 200)
         if url.path == "/api/repos/create":
             return _create(hub, json.loads(body))
         route = _ROUTE.fullmatch(url.path)

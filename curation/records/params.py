@@ -6,24 +6,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from curation.records.licences import misspelt_id
 from curation.records.params_file import read_settings
 from curation.records.tags import LEVELS, Level
 from curation.statement.codec import from_json
 from curation.support.errors import CannotRun
-from curation.support.validation import nearest, validate
+from curation.support.validation import validate
 
 PARAMS = Path("params.yaml")
 PROBLEMS = Path("raw/problems")
-# The Hub's ids for the licences that suit a dataset. Only a near miss of one is refused.
-_LICENCES = """
-    other unknown apache-2.0 mit isc bsd bsd-2-clause bsd-3-clause bsd-3-clause-clear bsl-1.0
-    afl-3.0 artistic-2.0 ecl-2.0 epl-1.0 epl-2.0 eupl-1.1 eupl-1.2 etalab-2.0 mpl-2.0 ms-pl osl-3.0
-    lppl-1.3c ofl-1.1 unlicense wtfpl zlib gfdl gpl gpl-2.0 gpl-3.0 agpl-3.0 lgpl lgpl-2.1 lgpl-3.0
-    lgpl-lr cc cc0-1.0 cc-by-2.0 cc-by-2.5 cc-by-3.0 cc-by-4.0 cc-by-sa-3.0 cc-by-sa-4.0
-    cc-by-nc-2.0 cc-by-nc-3.0 cc-by-nc-4.0 cc-by-nd-4.0 cc-by-nc-nd-3.0 cc-by-nc-nd-4.0
-    cc-by-nc-sa-2.0 cc-by-nc-sa-3.0 cc-by-nc-sa-4.0 c-uda cdla-sharing-1.0 cdla-permissive-1.0
-    cdla-permissive-2.0 odbl odc-by pddl openrail
-""".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,7 +141,7 @@ def load_params(path: Path = PARAMS) -> Params:
         data["split"]["least_difficulty"] = {"dev": level, "test": level}
     params = from_json(Params, {key: data[key] for key in data if key != "format"})
     licence = params.release.license
-    if licence.lower() not in _LICENCES and (near := nearest(licence, _LICENCES)):
+    if near := misspelt_id(licence):
         raise CannotRun(
             f"{path}: release.license: `{licence}` is not a licence's id on the Hub. "
             f"Did you mean `{near}`? For a licence of your own, write `other`."

@@ -13,6 +13,7 @@ import yaml
 
 from curation.items.prompts import OTHER_LETTER, standard_prompt
 from curation.records.items import ITEM_EVIDENCE, Item, ReviewStatus
+from curation.records.licences import card_fields
 from curation.release.changes import Changes
 from curation.release.manifest import approvals_for_numeric
 from curation.support.terminal import counted
@@ -87,7 +88,7 @@ def card(
         changes=_changes(*since) if since else "This is the first version.",
         errata=_errata(in_the_open),
     )
-    header = yaml.safe_dump(_header(manifest), sort_keys=False, allow_unicode=True)
+    header = yaml.safe_dump(card_header(manifest), sort_keys=False, allow_unicode=True)
     return f"---\n{header}---\n\n{body}"
 
 
@@ -96,7 +97,7 @@ def with_override(text: str, overridden: bool) -> str:
     return _DRAFT.sub(lambda line: line[1] + _OVERRIDE * overridden, text, count=1)
 
 
-def _header(manifest: dict[str, Any]) -> dict[str, Any]:
+def card_header(manifest: dict[str, Any]) -> dict[str, Any]:
     config = {
         "config_name": "default",
         # `datasets` keys its cache on this header, not on the files: new rows must change it.
@@ -105,7 +106,7 @@ def _header(manifest: dict[str, Any]) -> dict[str, Any]:
     }
     return {
         "pretty_name": manifest["name"],
-        "license": manifest["license"].lower(),
+        **card_fields(manifest["license"]),
         "language": ["en"],
         "task_categories": ["question-answering"],
         "tags": ["math", "inequalities"],

@@ -5,10 +5,10 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 
 from curation.records.items import Item
+from curation.records.licences import Licence, parsed
 from curation.release.manifest import read_manifest
 from curation.support.errors import CannotRun
 from curation.support.jsonl import replace_file
@@ -16,24 +16,6 @@ from curation.support.terminal import counted, printable
 
 SOURCES = "sources.json"
 
-# Tried in order on the lower-case words of a licence's name or address.
-_SPELLINGS = (
-    (r"creative ?commons( org)?", "cc"),
-    (r"attribution", "by"),
-    (r"non ?commercial", "nc"),
-    (r"share ?alike", "sa"),
-    (r"no ?deriv\w*( works)?", "nd"),
-    (r"(public ?domain zero|cc zero|cc 0)", "cc0"),
-    (r"free documentation|fdl", "gfdl"),
-    (r"affero (general public|gpl)", "agpl"),
-    (r"lesser (general public|gpl)", "lgpl"),
-    (r"general public", "gpl"),
-    (r"mozilla public", "mpl"),
-    (r"open database", "odbl"),
-    (r"https?|www|org|opensource|gnu|the|licen[sc]es?|version|v|only|international|unported", ""),
-    (r"generic|universal|legalcode|deed( en)?|html|txt|software", ""),
-    (r"^by", "cc by"),
-)
 _FREE = re.compile(r"(cc )?cc0|(cc )?public ?domain( mark| dedication)?|pd|pddl|unlicense|0bsd")
 _PERMISSIVE = re.compile(r"mit|isc|apache|bsd( clause)?|cc by|odc by|cdla permissive")
 _COPYLEFT = re.compile(r"[al]?gpl|gfdl|mpl|odbl|cdla sharing|cc by( nc)? sa")
@@ -41,19 +23,12 @@ _CREATIVE_COMMONS = re.compile(r"cc by( nc)?( sa| nd)?")
 _SAYS_NOTHING = ("", "other", "unknown", "none", "n a", "all rights reserved")
 
 
-@dataclass(frozen=True, slots=True)
-class _Licence:
-    name: str
-    version: float | None
-    or_later: bool
-
-
 def conflict(source: str | None, release: str) -> str | None:
     """Why work under `source` cannot be released under `release`, as the end of a sentence."""
     if not source or not source.strip():
         return "has no licence"
     choices = [
-        [_conflict(_parsed(part), _parsed(release)) for part in re.split(r" AND |;", choice)]
+        [_conflict(parsed(part), parsed(release)) for part in re.split(r" AND |;", choice)]
         for choice in re.split(r"(?i) or (?!(?:any )?later)", source)
     ]
     if any(not any(reasons) for reasons in choices):
@@ -92,19 +67,7 @@ def faults(key_folder: Path, release_folder: Path) -> list[str]:
     ]
 
 
-def _parsed(text: str) -> _Licence:
-    text, later = re.subn(r"\+|or[ -](any )?later", " ", text.lower().replace("cc0", "cc zero "))
-    text = re.sub(r"(?<=[a-z])v(?=\d)|(?<=[a-z])(?=\d)", " ", text)
-    version = re.search(r"\b\d+(\.\d+)?\b", text)
-    text = " ".join(re.sub(r"\b\d+(\.\d+)*\b|[\W_]", " ", text).split())
-    for spelling, word in _SPELLINGS:
-        text = " ".join(re.sub(rf"\b({spelling})\b", word, text).split())
-    # As in "Creative Commons Attribution 4.0 (CC BY 4.0)".
-    name = " ".join(dict.fromkeys(text.split()))
-    return _Licence(name, float(version[0]) if version else None, bool(later))
-
-
-def _conflict(source: _Licence, release: _Licence) -> str | None:
+def _conflict(source: Licence, release: Licence) -> str | None:
     terms = source.name.split() if _CREATIVE_COMMONS.fullmatch(source.name) else []
     if _FREE.fullmatch(source.name):
         return None
@@ -121,7 +84,7 @@ def _conflict(source: _Licence, release: _Licence) -> str | None:
     return "is not a licence that this check knows"
 
 
-def _continues(source: _Licence, release: _Licence) -> bool:
+def _continues(source: Licence, release: Licence) -> bool:
     if source.name != release.name:
         return False
     # The Hub's names for some licences, such as `gfdl`, have no version.

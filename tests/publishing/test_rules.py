@@ -81,9 +81,9 @@ def test_a_dry_run_shows_the_plan_and_writes_nothing(hub, publish, workspace):
     configure(workspace, publish={"key_repo": VAULT})
     before = snapshot(workspace)
     assert "to be created" in publish(workspace, "--dry-run", token="").succeeded()
-    hub.commit(REPO, {"README.md": b"Old", "old.txt": b"Old"})
+    hub.commit(REPO, {"README.md": b"Old", "certificates/test.jsonl": b"Old"})
     plan = publish(workspace, "--dry-run").succeeded()
-    assert all(line in plan for line in ("replace README.md", "add data/test", "delete old.txt"))
+    assert all(line in plan for line in ("replace README.md", "add data/test", "delete certif"))
     assert writes(hub) == [] and snapshot(workspace) == before
 
 

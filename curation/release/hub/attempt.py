@@ -16,9 +16,10 @@ from pathlib import Path
 
 from curation.records.releases import Record, path_of, write_record
 from curation.release.hub import keys
-from curation.release.hub.build import Build, files_in, rows_fault
+from curation.release.hub.build import SPLIT_FILES, Build, files_in, rows_fault
 from curation.release.hub.client import Repository, State
 from curation.release.hub.failures import HubFailure
+from curation.release.manifest import MANIFEST
 from curation.support.errors import CannotRun
 
 _TITLE = "Publish "
@@ -42,6 +43,11 @@ def find_commit(state: State, record: Record) -> str | None:
     return next((c.id for c in reversed(state.commits) if mark(record) in c.description), None)
 
 
+def last_release(state: State) -> str | None:
+    """The newest commit that publishing made."""
+    return next((c.id for c in state.commits if c.title.startswith(_TITLE)), None)
+
+
 def versions_in(state: State) -> set[str]:
     """Those with a tag, and those that somebody committed and has not tagged yet."""
     titles = (c.title.removeprefix(_TITLE) for c in state.commits if c.title.startswith(_TITLE))
@@ -49,8 +55,9 @@ def versions_in(state: State) -> set[str]:
 
 
 def stale_files(state: State | None, build: Build) -> list[str]:
+    """Those of a split that the release no longer has."""
     there = state.files if state else frozenset()
-    return sorted(there - files_in(build.folder).keys() - {".gitattributes"})
+    return sorted((there & SPLIT_FILES) - files_in(build.folder).keys())
 
 
 def commit(repository: Repository, state: State, build: Build, record: Record) -> str:
@@ -132,7 +139,9 @@ def read_back(repository: Repository, record: Record, made: str, sent: Path | No
         )
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        repository.download(made, folder)
+        # Not the owner's own files, which may be large.
+        ours = {MANIFEST, *SPLIT_FILES, *(files_in(sent) if sent else ())}
+        repository.download(made, folder, sorted(ours & repository.files_at(made)))
         fault = rows_fault(folder, record) or (_other_file(sent, folder) if sent else None)
     if fault:
         raise NotOurRows(

@@ -5,10 +5,12 @@ from __future__ import annotations
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
+from typing import get_args
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from curation.records.problems import Split
 from curation.records.releases import Record, read_record
 from curation.release import licences
 from curation.release.manifest import MANIFEST, read_manifest
@@ -19,6 +21,12 @@ from curation.splitting.notes import LEAK
 from curation.support.errors import CannotRun
 
 _RELEASE, _KEY_FOLDER = Path("processed/release"), Path("processed/key")
+# Every name that a release may give to a split's files.
+SPLIT_FILES = frozenset(
+    name
+    for split in get_args(Split)
+    for name in (f"data/{split}.parquet", f"json/{split}.json", f"certificates/{split}.jsonl")
+)
 # As in .dvcignore. DVC would not notice these.
 _LITTER = shutil.ignore_patterns("__pycache__", ".DS_Store", "Thumbs.db", "*.partial")
 

@@ -146,11 +146,13 @@ class Repository:
                 self.name, tag=tag, revision=commit, repo_type=_DATASET, exist_ok=True
             )
 
-    def download(self, commit: str, folder: Path, names: Iterable[str] | None = None) -> None:
-        """Through an empty cache, so that every byte comes from the Hub. By default, all files."""
+    def files_at(self, commit: str) -> set[str]:
+        with explained(f"read {self.name} back"):
+            return set(self.api.list_repo_files(self.name, repo_type=_DATASET, revision=commit))
+
+    def download(self, commit: str, folder: Path, names: Iterable[str]) -> None:
+        """Through an empty cache, so that every byte comes from the Hub."""
         with explained(f"read {self.name} back"), tempfile.TemporaryDirectory() as cache:
-            if names is None:
-                names = self.api.list_repo_files(self.name, repo_type=_DATASET, revision=commit)
             for name in names:
                 cached = self.api.hf_hub_download(
                     self.name, name, repo_type=_DATASET, revision=commit, cache_dir=cache

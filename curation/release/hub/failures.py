@@ -17,7 +17,7 @@ _BY_STATUS = {
     401: "the Hub does not accept the token (401). Set HF_TOKEN, or run `hf auth login`.",
     403: "the Hub forbids it (403). The token needs write access to that repository.",
     412: "somebody else committed meanwhile (412). Look at their commit, and then publish "
-    "again, which replaces its files.",
+    "again, which replaces the release's own files.",
     429: f"the Hub limits the rate of requests (429). Wait a few minutes. {_AGAIN}",
 }
 

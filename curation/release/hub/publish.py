@@ -17,6 +17,7 @@ from curation.release.hub.checkout import changed_paths, git_commit
 from curation.release.hub.client import Repository, State, connect
 from curation.release.hub.failures import HubFailure
 from curation.release.hub.options import Options
+from curation.release.hub.owner import keep_owners
 from curation.release.sealing import KEY, seal
 from curation.support.errors import CannotRun
 from curation.support.jsonl import locked
@@ -180,7 +181,8 @@ def _publish_new(
     options: Options,
 ) -> None:
     last = earlier[-1] if earlier else None
-    print(*_plan(target, build, last), sep="\n", flush=True)
+    kept = keep_owners(target.repository, target.state, build) if target and target.state else []
+    print(*_plan(target, build, last), *map(printable, kept), sep="\n", flush=True)
     refusals = list(_refusals(build, last, options))
     if not pending and (keys.folder_of(build.record) / KEY).exists():
         refusals.append(
