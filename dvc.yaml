@@ -3,9 +3,22 @@ stages:
   version:
     desc: Note the version of each stage's code in pipelines/version.yaml
     cmd: PATH=".venv/bin:$PATH" python -m curation.workspace.version
-    deps: [curation, schemas, pyproject.toml, constraints.txt]
+    deps:
+    - curation
+    - schemas
+    - pyproject.toml
+    - constraints.txt
+    - params.yaml
+    - raw/edits.yaml
+    - raw/overlap
+    - raw/problems
+    - raw/releases
+    - raw/reviews
+    - raw/theorems
     outs:
     - pipelines/version.yaml:
+        cache: false
+    - processed/inputs.txt:
         cache: false
   ingest:
     desc: Find the problems in the source files, and apply the curator's edits
@@ -14,7 +27,9 @@ stages:
     params:
     - sources
     - pipelines/version.yaml: [package, libraries, code.ingest]
-    outs: [processed/stages/ingest]
+    outs:
+    - processed/stages/ingest:
+        cache: false
   read:
     desc: Turn each text into a formal question
     cmd: PATH=".venv/bin:$PATH" python -m curation.stages read
@@ -22,7 +37,9 @@ stages:
     params:
     - review.people
     - pipelines/version.yaml: [package, libraries, code.read]
-    outs: [processed/stages/read]
+    outs:
+    - processed/stages/read:
+        cache: false
   verify:
     desc: Check each claim, and find its best constant, strongest relation and variants
     cmd: PATH=".venv/bin:$PATH" python -m curation.stages verify
@@ -32,7 +49,9 @@ stages:
     - verify.seconds
     - verify.memory_mb
     - pipelines/version.yaml: [package, libraries, code.verify]
-    outs: [processed/stages/verify]
+    outs:
+    - processed/stages/verify:
+        cache: false
   items:
     desc: Check the solutions' steps, word the bound and relation items, and merge duplicates
     cmd: PATH=".venv/bin:$PATH" python -m curation.stages items
@@ -41,14 +60,18 @@ stages:
     - verify.seconds
     - verify.memory_mb
     - pipelines/version.yaml: [package, libraries, code.items]
-    outs: [processed/stages/items]
+    outs:
+    - processed/stages/items:
+        cache: false
   tag:
     desc: Tag items with their theorems and structure
     cmd: PATH=".venv/bin:$PATH" python -m curation.stages tag
     deps: [processed/stages/ingest, processed/stages/items, raw/theorems]
     params:
     - pipelines/version.yaml: [package, libraries, code.tag]
-    outs: [processed/stages/tag]
+    outs:
+    - processed/stages/tag:
+        cache: false
   split:
     desc: Give each family of items a split, choose among variants, and write their proofs
     cmd: PATH=".venv/bin:$PATH" python -m curation.stages split
@@ -71,7 +94,8 @@ stages:
     - verify.memory_mb
     - pipelines/version.yaml: [package, libraries, code.split]
     outs:
-    - processed/stages/split
+    - processed/stages/split:
+        cache: false
     - raw/built.jsonl:
         persist: true
         cache: false
@@ -95,7 +119,9 @@ stages:
     - verify.seconds
     - verify.memory_mb
     - pipelines/version.yaml: [package, libraries, code.review]
-    outs: [processed/stages/review]
+    outs:
+    - processed/stages/review:
+        cache: false
   release:
     desc: Write the dataset, the key and the account of the run
     cmd: PATH=".venv/bin:$PATH" python -m curation.stages release
@@ -112,11 +138,14 @@ stages:
     - pipelines/version.yaml: [package, libraries, code.release]
     outs:
     - processed/release
-    - processed/report.txt
-    - processed/set_aside.jsonl
-    - processed/warnings.txt
     - processed/key:
-        push: false
+        cache: false
+    - processed/report.txt:
+        cache: false
+    - processed/set_aside.jsonl:
+        cache: false
+    - processed/warnings.txt:
+        cache: false
     metrics:
     - processed/funnel.json:
         cache: false
@@ -132,7 +161,7 @@ stages:
     outs:
     - processed/plots
     - processed/report.html:
-        push: false
+        cache: false
 plots:
 - processed/plots/funnel.json:
     template: bar_horizontal

@@ -36,8 +36,13 @@ def with_entry(text: str, position: int | None, fields: Mapping[str, Any], comme
     return written
 
 
+def opened(text: str) -> str:
+    """Entries can follow `edits:`, but not `edits: []`."""
+    return re.sub(r"(?m)^edits: *\[ *\]", "edits:", text)
+
+
 def _appended(text: str, fields: Mapping[str, Any], comment: str) -> str:
-    text = re.sub(r"(?m)^edits: *\[ *\]", "edits:", text)
+    text = opened(text)
     entries = entry_nodes(text)
     lines = text.splitlines(keepends=True)
     opening = next((k for k, line in enumerate(lines) if line.startswith("edits:")), None)
@@ -62,10 +67,10 @@ def _with_key(text: str, position: int, name: str, value: Any) -> str:
     pairs, margin = pairs_of(entry), " " * entry.start_mark.column
     new = "" if value is None else _pair(name, value, margin)
     if name not in pairs:
-        end = text.index("\n", _end(text, entry.value[-1][1])) + 1
+        end = text.index("\n", end_of(text, entry.value[-1][1])) + 1
         return text[:end] + new + text[end:]
     key, old = pairs[name]
-    start, end = key.start_mark.index, _end(text, old)
+    start, end = key.start_mark.index, end_of(text, old)
     rest = text.index("\n", end)
     # A comment on the old value's line stays, on the key's line.
     head, _, body = new.lstrip().partition("\n")
@@ -73,7 +78,7 @@ def _with_key(text: str, position: int, name: str, value: Any) -> str:
     return kept[0] + (kept[1] + "\n") * bool(kept[1].strip()) + body + text[rest + 1 :]
 
 
-def _end(text: str, node: yaml.Node) -> int:
+def end_of(text: str, node: yaml.Node) -> int:
     """Just past its last character. The mark of a block reaches to the next key."""
     if isinstance(node, yaml.SequenceNode) and not node.flow_style:
         node = node.value[-1]

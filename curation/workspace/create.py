@@ -11,6 +11,7 @@ from pathlib import Path
 from curation.composing.seeds import own_seed
 from curation.support.errors import CannotRun
 from curation.workspace import version
+from curation.workspace.merging import set_drivers
 from curation.workspace.pipeline import TEMPLATE, workspace_files
 
 # By their names in a workspace. Under those, git and DVC would apply them to the package itself.
@@ -41,6 +42,7 @@ def create(folder: Path, examples: bool = True) -> None:
         version.note(folder, installed)
         own_seed(folder)
         remember_environment(folder)
+        set_drivers(folder)
     except BaseException:  # Half a workspace would stand in the way of a second try.
         for made in set(folder.iterdir()) - before:
             shutil.rmtree(made) if made.is_dir() else made.unlink()

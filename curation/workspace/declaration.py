@@ -18,9 +18,11 @@ class Stage:
     desc: str
     data: tuple[str, ...] = ()
     params: tuple[str, ...] = ()
+    # They stay out of DVC's cache, so no remote gets them and `dvc pull` asks for none. A stage
+    # that has one leaves no entry in the run cache, which would quote `review.people`.
     outs: tuple[str, ...] = ()
-    # Outputs that `dvc push` leaves out.
-    private: tuple[str, ...] = ()
+    # Outputs that `dvc push` uploads. They must be fit to publish.
+    shared: tuple[str, ...] = ()
     # Outputs that git keeps, and that the stage reads before it writes them again.
     remembered: tuple[str, ...] = ()
     metrics: tuple[str, ...] = ()
@@ -98,10 +100,10 @@ DECLARED = (
         data=("processed/stages", "raw/theorems", "raw/releases"),
         params=("release", "split.mix", "split.dev", "split.test", *_LIMITS, "review.approvals"),
         outs=(
-            *("processed/release", "processed/report.txt", "processed/set_aside.jsonl"),
+            *("processed/key", "processed/report.txt", "processed/set_aside.jsonl"),
             "processed/warnings.txt",
         ),
-        private=("processed/key",),
+        shared=("processed/release",),
         metrics=("processed/funnel.json",),
     ),
     Stage(
@@ -109,8 +111,8 @@ DECLARED = (
         "Write the curator's page and the data of the plots",
         data=("processed/stages", "processed/funnel.json", "processed/warnings.txt", "raw/reviews"),
         params=("release.name", "release.version", "review.people"),
-        outs=("processed/plots",),
-        private=("processed/report.html",),
+        outs=("processed/report.html",),
+        shared=("processed/plots",),
     ),
     # These talk to a server, and run whenever their file is named. The ledger, the record and the
     # key's copy are not listed as outputs, because DVC deletes and restores outputs.
@@ -128,6 +130,12 @@ DECLARED = (
         data=("processed/release/manifest.json",),
         file=PUBLISH,
     ),
+)
+
+# What people write, and a build reads.
+INPUTS = (
+    "params.yaml",
+    *sorted({path for stage in DECLARED for path in stage.data if path.startswith("raw/")}),
 )
 
 PLOTS = {

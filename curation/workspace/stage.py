@@ -7,6 +7,7 @@ from curation.stages.__main__ import run_stage
 from curation.support.terminal import plain_errors
 from curation.workspace import version
 from curation.workspace.create import remember_environment
+from curation.workspace.merging import prepare_merges
 
 
 def run(name: str) -> None:
@@ -14,6 +15,7 @@ def run(name: str) -> None:
         if name == "version":
             version.refresh(Path())
             remember_environment(Path())
+            prepare_merges(Path())
             load_params()  # A mistake in a key that no stage lists would otherwise go unseen.
         else:
             version.require_current(Path(), name)

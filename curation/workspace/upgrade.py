@@ -17,7 +17,8 @@ from curation.support.errors import CannotRun
 from curation.support.jsonl import replace_file
 from curation.workspace import version
 from curation.workspace.create import RULES, remember_environment
-from curation.workspace.declaration import DECLARED
+from curation.workspace.declaration import BUILD, DECLARED
+from curation.workspace.merging import set_drivers
 from curation.workspace.pipeline import TEMPLATE, VERSION_FILE, workspace_files
 
 
@@ -32,6 +33,7 @@ def upgrade(folder: Path) -> list[str]:
     if not is_workspace(folder):
         raise CannotRun("This is not a folder that `curate init` made. Change to one first.")
     old, new = version.noted(folder), version.installed()
+    exposed = _pushes_answers(folder)
     done = [*_rewrite(folder, old.get("files") or {}), *_add_rules(folder)]
     if not (folder / EDITS).exists():
         replace_file(folder / EDITS, (TEMPLATE / EDITS.name).read_bytes())
@@ -40,6 +42,7 @@ def upgrade(folder: Path) -> list[str]:
         version.note(folder, new)
         done.append(f"Noted version {new['package']} in {VERSION_FILE}.")
     remember_environment(folder)
+    set_drivers(folder)
     missing = list(_missing_params(folder))
     if done and "cache" not in read_settings(folder / PARAMS):
         limit = load_params(TEMPLATE / PARAMS).cache.max_mb
@@ -49,7 +52,19 @@ def upgrade(folder: Path) -> list[str]:
             f"To keep built items as they are when problems are added, build once, and then add "
             f"`stable: true` under `split` in {PARAMS}."
         )
+    if exposed:
+        missing.append(
+            "Until now, `dvc push` uploaded the test answers and the reviewers' names. To clear "
+            "the remote, see docs/guides/team.md."
+        )
     return [*done, *missing]
+
+
+def _pushes_answers(folder: Path) -> bool:
+    """Whether there is a remote, and the stages' folders are outputs without `cache: false`."""
+    settings = b"".join(path.read_bytes() for path in folder.glob(".dvc/config*"))
+    pipeline = (folder / BUILD).read_bytes() if (folder / BUILD).exists() else b""
+    return b'remote "' in settings and b"processed/stages/ingest:" not in pipeline
 
 
 def _rewrite(folder: Path, written: dict[str, str]) -> Iterator[str]:

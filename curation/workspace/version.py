@@ -19,6 +19,7 @@ from curation.support.errors import CannotRun
 from curation.support.jsonl import replace_file
 from curation.support.validation import SCHEMAS, refuse_newer
 from curation.workspace.declaration import BUILD, DECLARED
+from curation.workspace.merging import prepare_merges
 from curation.workspace.pipeline import VERSION_FILE, workspace_files
 
 FORMAT = 1
@@ -100,3 +101,4 @@ def _libraries(requirements: Iterable[str]) -> list[str]:
 
 if __name__ == "__main__":
     note(Path(), installed())
+    prepare_merges(Path())
