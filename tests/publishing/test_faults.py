@@ -130,9 +130,9 @@ def test_a_concurrent_commit(hub, publish, workspace):
     hub.faults.append(Fault(COMMIT, action=lambda: somebody_commits(hub)))
     assert "somebody else committed" in publish(workspace).refused()
     assert_no_trace(hub, workspace)
-    assert "delete notes.txt" in publish(workspace).succeeded()
+    assert "no part of the release: notes.txt" in publish(workspace).succeeded()
     assert_complete(hub, workspace)
-    assert "notes.txt" not in hub.files(REPO) and ".gitattributes" in hub.files(REPO)
+    assert hub.files(REPO)["notes.txt"] == b"Theirs" and ".gitattributes" in hub.files(REPO)
 
 
 @pytest.mark.parametrize(

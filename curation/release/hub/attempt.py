@@ -23,6 +23,7 @@ from curation.release.manifest import MANIFEST
 from curation.support.errors import CannotRun
 
 _TITLE = "Publish "
+_MARK = "Release-Id: "
 _TAG = re.compile(r"v(\d+\.\d+\.\d+)")
 # A gateway's answers: the Hub behind it may still be at work.
 _GATEWAY = (502, 504)
@@ -35,7 +36,7 @@ class NotOurRows(CannotRun):
 def mark(record: Record) -> str:
     """Salted, so that nobody can try guesses at the key against it."""
     text = " ".join((record.salt, record.version, record.rows, record.key))
-    return f"Release-Id: {hashlib.sha256(text.encode()).hexdigest()}"
+    return f"{_MARK}{hashlib.sha256(text.encode()).hexdigest()}"
 
 
 def find_commit(state: State, record: Record) -> str | None:
@@ -45,7 +46,7 @@ def find_commit(state: State, record: Record) -> str | None:
 
 def last_release(state: State) -> str | None:
     """The newest commit that publishing made."""
-    return next((c.id for c in state.commits if c.title.startswith(_TITLE)), None)
+    return next((c.id for c in state.commits if _MARK in c.description), None)
 
 
 def versions_in(state: State) -> set[str]:
