@@ -2,6 +2,8 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
+# Word files need pandoc. The extra brings one, unless the system has its own that is new enough.
+EXTRAS := sos,cluster,models,dev$(shell pandoc --sandbox --version >/dev/null 2>&1 || echo ,word)
 
 .PHONY: all install review sync publish test test-full lint schemas pipelines lock constraints
 
@@ -14,7 +16,7 @@ $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
 		"Python 3.11 or newer is needed. Name one, as in: make PYTHON=python3.12")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[sos,cluster,models,dev]'
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[$(EXTRAS)]'
 	touch $@
 
 review: all

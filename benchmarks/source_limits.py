@@ -77,7 +77,7 @@ def doubling_macros() -> str:
 BOMBS: dict[str, Maker] = {
     "oversize.md": sparse(limits.WHOLE_FILE_BYTES),
     "oversize.tex": sparse(limits.WHOLE_FILE_BYTES),
-    "oversize.json": sparse(limits.WHOLE_FILE_BYTES),
+    "oversize.json": sparse(limits.JSON_FILE_BYTES),
     "oversize.xlsx": sparse(limits.WHOLE_FILE_BYTES),
     "oversize.jsonl": sparse(limits.STREAMED_FILE_BYTES),
     "oversize.csv": sparse(limits.STREAMED_FILE_BYTES),

@@ -103,7 +103,7 @@ def _in_doubt(edit: Edit, problem: Problem) -> tuple[Problem | None, SetAside]:
             f"applies, run `{_command(name)}`. If not, remove it."
         )
         return None, _note(edit, name, "stale", message)
-    file = PurePosixPath(problem.place.file.partition("[")[0])
+    file = PurePosixPath(problem.place.path)
     if re.fullmatch(rf"{re.escape(str(file).removesuffix(file.suffix))}-\d+(@.*)?", name):
         message = f"Not obeyed: `{name}` is a position, which may shift. For {problem.place}, "
         return None, _note(edit, name, "unanchored", message + advice)

@@ -59,9 +59,9 @@ def check(
             solutions, outcome = (None, done) if isinstance(done, Stopped) else done
             result = _finished(job, outcome, solutions, limits)
             if with_solutions:
-                place = job.place if isinstance(job, SetAside) else job.problem.place
+                origin = job if isinstance(job, SetAside) else job.problem
                 result.setdefault("derived_solution", None)
-                result |= solution_fields(solutions or (), place)
+                result |= solution_fields(solutions or (), origin)
             yield result
 
 

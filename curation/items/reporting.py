@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, get_args
 
-from curation.records.problems import Place
+from curation.records.problems import Problem, SetAside
 from curation.records.solutions import Authored
 from curation.records.steps import Step, StepStatus
 from curation.solutions.flaws import place_of
 
 
-def solution_fields(solutions: Sequence[Authored], problem: Place) -> dict[str, Any]:
+def solution_fields(solutions: Sequence[Authored], problem: Problem | SetAside) -> dict[str, Any]:
     return {
         "steps": [
             _step(step, number, solution, problem)
@@ -23,8 +23,11 @@ def solution_fields(solutions: Sequence[Authored], problem: Place) -> dict[str, 
     }
 
 
-def _step(step: Step, number: int, solution: Authored, problem: Place) -> dict[str, Any]:
+def _step(
+    step: Step, number: int, solution: Authored, problem: Problem | SetAside
+) -> dict[str, Any]:
     refuted = step.status == "refuted"
+    elsewhere = problem.elsewhere if isinstance(problem, Problem) else ()
     return {
         "text": step.text,
         "status": step.status,
@@ -32,7 +35,9 @@ def _step(step: Step, number: int, solution: Authored, problem: Place) -> dict[s
         "reason": step.reason,
         "solution": number,
         "start": step.start,
-        "place": str(place_of(solution.text, step, problem)) if refuted else None,
+        "place": str(place_of(solution.text, step, problem.place, elsewhere=elsewhere))
+        if refuted
+        else None,
     }
 
 

@@ -40,6 +40,11 @@ class Place:
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"
 
+    @property
+    def path(self) -> str:
+        """The file without the sheet or label that may follow its name in brackets."""
+        return re.sub(r"(?i)(\.(?:xlsx|docx))\[.*\]$", r"\1", self.file)
+
 
 @dataclass(frozen=True, slots=True)
 class Problem:
@@ -71,6 +76,8 @@ class Problem:
     former: str | None = None
     # Those of `solutions` that a reviewer or the curator wrote, for the statement as it stands.
     by_reviewers: tuple[str, ...] = ()
+    # In a book, where those of its solutions start that stand in other files.
+    elsewhere: tuple[Place, ...] = ()
 
     # Stored decisions depend on these two recipes. Spacing and line ends are no part of them.
     @property

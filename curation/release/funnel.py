@@ -132,7 +132,7 @@ def losses_text(
     yield f"== {heading}: {count:,} =="
     for loss in losses:
         # A Hub dataset's rows have no file here.
-        local = (PROBLEMS / loss.place.file).exists()
+        local = (PROBLEMS / loss.place.path.partition("/")[0]).exists()
         place = f"{PROBLEMS}/{loss.place}" if local else str(loss.place)
         lines = [f"{place} {loss.id} [{loss.stage}: {loss.reason}]", loss.message]
         if loss.witness:

@@ -42,7 +42,7 @@ def write_sources(items: Iterable[Item], key_folder: Path) -> None:
     problems: dict[tuple[str, str, str], set[str]] = {}
     for item in items:
         for credit in item.credits:
-            source = (credit.place.file, credit.source or "", credit.license or "")
+            source = (credit.place.path, credit.source or "", credit.license or "")
             problems.setdefault(source, set()).add(credit.problem_id)
     rows = [[*source, len(ids)] for source, ids in sorted(problems.items())]
     replace_file(key_folder / SOURCES, json.dumps(rows, indent=0).encode())

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from curation.records.problems import Place, SetAside
 from curation.records.solutions import OUTDATED, Authored, refutation
 from curation.records.steps import Step
+from curation.support.zips import stored_bytes
 
 FLAWED, UNCHECKED = "flawed_solution", "unchecked_solution"
 _MOST_A_SOLUTION = 3
@@ -20,13 +19,18 @@ _ANCHOR = 24
 
 
 def flaw_notes(
-    name: str, place: Place, stage: str, solutions: Sequence[Authored], folder: Path | None = None
+    name: str,
+    place: Place,
+    stage: str,
+    solutions: Sequence[Authored],
+    folder: Path | None = None,
+    elsewhere: Sequence[Place] = (),
 ) -> Iterator[SetAside]:
     """`place` is the problem's. Given the sources' `folder`, a note has its step's own line."""
     for number, solution in enumerate(solutions, 1):
         label = f"Solution {number}" if solutions[1:] else "The solution"
         for step in solution.refuted[:_MOST_A_SOLUTION]:
-            at = place_of(solution.text, step, place, folder) if folder else place
+            at = place_of(solution.text, step, place, folder, elsewhere) if folder else place
             message = f"{label} is flawed, and is left out. {refutation(step)}"
             yield SetAside(name, at, stage, FLAWED, message, step.witness or None)
         if solution.outdated and not solution.refuted:
@@ -37,15 +41,18 @@ def flaw_notes(
             yield SetAside(name, place, stage, UNCHECKED, f"{label}: {solution.unchecked}")
 
 
-def place_of(text: str, step: Step, problem: Place, folder: Path = Path()) -> Place:
+def place_of(
+    text: str, step: Step, problem: Place, folder: Path = Path(), elsewhere: Sequence[Place] = ()
+) -> Place:
     """Macros were expanded in `text`. So failing the step, the nearest words before it will do."""
     if not problem.file.lower().endswith(_DOCUMENTS):
         return problem
-    lines: list[str] = []
-    with suppress(OSError):
-        lines = (folder / problem.file).read_bytes().decode(errors="replace").split("\n")
-    kept = [_squeezed(line) for line in lines[problem.line - 1 :]]
-    source, before, quote = "".join(kept), _squeezed(text[: step.start]), _squeezed(step.text)
+    kept = [line for start in (*elsewhere, problem) for line in _lines_from(start, folder)]
+    source, before, quote = (
+        "".join(line for line, _, _ in kept),
+        _squeezed(text[: step.start]),
+        _squeezed(step.text),
+    )
     # Each is a piece to look for, and where in it the step is taken to start.
     pieces = [(before[-_ANCHOR:] + quote, len(before[-_ANCHOR:])), (quote, 0)]
     pieces += [
@@ -55,10 +62,16 @@ def place_of(text: str, step: Step, problem: Place, folder: Path = Path()) -> Pl
     for piece, into in pieces:
         if (offset := source.find(piece)) >= 0:
             offset += into
-            for count, line in enumerate(kept):
+            for line, file, number in kept:
                 if (offset := offset - len(line)) < 0:
-                    return replace(problem, line=problem.line + count)
+                    return Place(file, number)
     return problem
+
+
+def _lines_from(start: Place, folder: Path) -> list[tuple[str, str, int]]:
+    lines = stored_bytes(folder / start.file).decode(errors="replace").split("\n")
+    numbered = enumerate(lines[start.line - 1 :], start.line)
+    return [(_squeezed(line), start.file, number) for number, line in numbered]
 
 
 def _squeezed(text: str) -> str:

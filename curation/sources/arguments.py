@@ -22,6 +22,7 @@ from curation.sources import (
     skipped_line,
     typed_problem,
 )
+from curation.sources.formats import CONVERSIONS
 from curation.support.errors import CannotRun
 
 TYPED = "argument"
@@ -43,7 +44,9 @@ def _problems(argument: str, position: int) -> Iterable[Problem | SetAside]:
     # Unlike Path.exists, this does not raise on a text that is too long for a file name.
     if os.path.exists(argument):  # noqa: PTH110
         return _loaded(Path(argument))
-    if argument.lower().endswith(tuple(SUFFIXES)) or re.fullmatch(r"[\w./~-]*", argument, re.A):
+    if argument.lower().endswith((*SUFFIXES, *CONVERSIONS)) or re.fullmatch(
+        r"[\w./~-]*", argument, re.A
+    ):
         raise CannotRun(f"There is no file or folder `{argument}`.")
     text = os.fsencode(argument).decode("utf-8", "replace")
     return [typed_problem(str(position), Place(TYPED, position), text)]
@@ -57,11 +60,20 @@ def _loaded(path: Path) -> Iterator[Problem | SetAside]:
     else:
         settings = Settings()
         base, name = (path, ".") if path.is_dir() else (path.parent, path.name)
+    if skipped := skipped_line(path):
+        print(skipped, file=sys.stderr)
     if path.is_dir():
-        if skipped := skipped_line(path):
-            print(skipped, file=sys.stderr)
         found = load_folder(base, settings)
         records = (r for r in found if Path(r.place.file).is_relative_to(name))
     else:
-        records = (r for r in load_file(path, settings, name))
-    return (replace(r, place=replace(r.place, file=str(base / r.place.file))) for r in records)
+        records = (r for r in load_file(path, settings, name, among=base is PROBLEMS))
+    return (_under(base, record) for record in records)
+
+
+def _under(base: Path, record: Problem | SetAside) -> Problem | SetAside:
+    def moved(place: Place) -> Place:
+        return replace(place, file=str(base / place.file))
+
+    if isinstance(record, Problem) and record.elsewhere:
+        record = replace(record, elsewhere=tuple(map(moved, record.elsewhere)))
+    return replace(record, place=moved(record.place))

@@ -29,6 +29,8 @@ NAMES: dict[str, tuple[str, ...]] = {
     "theorems": ("theorems", "theorem"),
     "varies": ("varies",),
 }
+# A problem beside its formalisation. The first holds the problem only if no other column does.
+_INFORMAL, FORMALISED = "natural_language_statement", "formal_statement"
 
 
 @lru_cache(maxsize=1024)
@@ -43,6 +45,9 @@ def columns_of(field: str, names: Iterable[str], mapping: Mapping[str, str]) -> 
         return [name for name in names if name and plain(name) == plain(mapping[field])]
     taken = {plain(column) for column in mapping.values()}
     known = NAMES[field]
+    names = list(names)
+    if field in ("solution", "split") and _is_formalised(names, mapping):
+        taken |= {"proof", "split"}
     ranked = []
     for name in names:
         key = plain(name)
@@ -50,7 +55,15 @@ def columns_of(field: str, names: Iterable[str], mapping: Mapping[str, str]) -> 
             key = key.rstrip("0123456789").rstrip("_")  # "Solution 1", "Solution 2"
         if key in known and plain(name) not in taken:
             ranked.append((known.index(key), name))
+    if field == "problem" and not ranked:
+        return [name for name in names if plain(name) == _INFORMAL and _INFORMAL not in taken]
     return [name for _, name in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def _is_formalised(names: list[str], mapping: Mapping[str, str]) -> bool:
+    """As in Lean Workbook, whose `proof` is Lean code and whose `split` names a subset."""
+    stated_in = [plain(name) for name in columns_of("problem", names, mapping)]
+    return stated_in == [_INFORMAL] and FORMALISED in map(plain, names)
 
 
 def field_of(name: str, mapping: Mapping[str, str]) -> str | None:

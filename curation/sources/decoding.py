@@ -33,8 +33,8 @@ def encoding_note(source: Source) -> str | None:
     )
 
 
-def whole_text(source: Source) -> str:
-    source.require_size(WHOLE_FILE_BYTES)
+def whole_text(source: Source, limit: int = WHOLE_FILE_BYTES) -> str:
+    source.require_size(limit)
     with _open(source) as stream:
         return _checked(stream.read(), stream, source).lstrip("\ufeff").rstrip("\x1a")
 

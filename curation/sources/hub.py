@@ -20,12 +20,12 @@ def load_hub(entry: HubDataset, defaults: SourceSettings) -> Iterator[Problem | 
     settings = defaults.overlaid(entry.settings)
     settings = replace(
         settings,
-        source=settings.source or entry.dataset,
+        via=settings.via or settings.source or entry.dataset,
         # Somebody else's `split: test` must not put public problems into our test split,
         # and their `format` is not ours.
         columns={"split": "", "format": "", **settings.columns},
     )
-    stem = "/".join(filter(None, (entry.dataset, entry.config, entry.hub_split)))
+    stem = "/".join(filter(None, (entry.dataset, entry.config, entry.data_files, entry.hub_split)))
     return records(_rows(entry, settings), f"hub:{stem}@{entry.revision}", stem, settings)
 
 
@@ -52,7 +52,12 @@ def _open(entry: HubDataset) -> Any:
     # Offline, and after most errors, `datasets` falls back on its newest cached copy, whatever the
     # revision. So we resolve the revision first, stream, and check what the files' addresses say.
     info = HfApi().dataset_info(entry.dataset, revision=entry.revision, timeout=_TIMEOUT_SECONDS)
-    builder = datasets.load_dataset_builder(entry.dataset, entry.config, revision=info.sha)
+    builder = datasets.load_dataset_builder(
+        entry.dataset,
+        entry.config,
+        data_files={entry.hub_split: entry.data_files} if entry.data_files else None,
+        revision=info.sha,
+    )
     files = (builder.config.data_files or {}).get(entry.hub_split)
     if builder.config.data_files and files is None:
         names = brief(", ".join(map(str, builder.config.data_files)), 120)
@@ -77,6 +82,8 @@ def _explained(error: Exception, entry: HubDataset, rows_read: int) -> str:
         "GatedRepoError": "it is gated: accept its terms on the Hub, and set HF_TOKEN",
         "OfflineModeIsEnabled": "HF_HUB_OFFLINE is set, and a cached copy may be another revision",
     }
+    if entry.data_files:
+        causes["FileNotFoundError"] = f"it has no file `{brief(entry.data_files)}`"
     # Addresses and request ids would make the stage's output differ from run to run.
     detail = re.sub(r"\S*(?:://|/\S+/)\S*|\(Request ID[^)]*\)", "", str(error).split("\n")[0])
     cause = causes.get(kind, f"{kind}: {brief(detail, 160).rstrip('.')}")

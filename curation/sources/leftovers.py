@@ -23,6 +23,10 @@ def is_litter(path: Path) -> bool:
     return bool(_LITTER.fullmatch(path.name))
 
 
+def is_notes(path: Path) -> bool:
+    return bool(re.fullmatch(r"(?i)readme\.md|(?:readme|licen[cs]e|copying)(?:\.txt)?", path.name))
+
+
 def is_leftover(path: Path) -> bool:
     """A PDF is one only beside its source. Alone, it holds problems that would be lost."""
     if path.suffix.lower() == ".pdf":

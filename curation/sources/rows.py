@@ -21,6 +21,7 @@ from curation.sources.versions import format_column, newer_format
 
 STAGE = "ingest"
 
+_NO_PROBLEMS = {"unpaired_solution": "solution", "not_loaded": "input"}
 _Choice = TypeVar("_Choice")
 _SPLITS: dict[str, Split] = {
     "train": "train",
@@ -44,9 +45,9 @@ def records(
     position = 0
     try:
         for row in rows:
-            if isinstance(row, Fault) and row.reason == "unpaired_solution":
+            if isinstance(row, Fault) and row.reason in _NO_PROBLEMS:
                 # It is no problem, so it must not shift the ids of those that follow.
-                yield _set_aside(f"{stem}-solution-{row.line}", name, row)
+                yield _set_aside(f"{stem}-{_NO_PROBLEMS[row.reason]}-{row.line}", name, row)
                 continue
             position += 1
             if isinstance(row, Fault):
@@ -86,15 +87,16 @@ def _record(row: Row, name: str, identifier: str, settings: SourceSettings) -> P
         if column and (newer := newer_format(row.cells[column], row.line)):
             raise newer
         _filter(row.cells, settings)
-        return _problem(cells, identifier, Place(name, row.line), settings, row.notes)
+        return _problem(cells, identifier, Place(name, row.line), settings, row)
     except Fault as fault:
         fault.line = row.line
         return _set_aside(identifier, name, fault)
 
 
 def _problem(
-    cells: _Cells, identifier: str, place: Place, settings: SourceSettings, notes: tuple[str, ...]
+    cells: _Cells, identifier: str, place: Place, settings: SourceSettings, row: Row
 ) -> Problem:
+    notes = row.notes
     formal = cells.text("formal")
     text = cells.problem() or formal
     if text is None:
@@ -119,14 +121,19 @@ def _problem(
         formal=formal,
         title=cells.text("title"),
         author=", ".join(cells.texts("author")) or settings.author,
-        source=", ".join(cells.texts("source")) or settings.source,
+        source=_credited(", ".join(cells.texts("source")) or settings.source, settings.via),
         license=cells.text("license") or settings.license,
         default_domain=cells.choice("default_domain", _DOMAINS) or settings.default_domain,
         split=settings.split or cells.choice("split", _SPLITS),
         theorems=tuple(_clean(name, "theorems") for name in theorem_names(cells.first("theorems"))),
         notes=notes,
         varies=cells.text("varies"),
+        elsewhere=row.elsewhere,
     )
+
+
+def _credited(source: str | None, via: str | None) -> str | None:
+    return f"{source}, via {via}" if source and via and via not in source else source or via
 
 
 def _filter(cells: Mapping[str, object], settings: SourceSettings) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
+from itertools import product
 from typing import Any, get_args
 
 from curation.records.problems import Domain, Split
@@ -25,6 +26,8 @@ class SourceSettings:
     source: str | None = None
     license: str | None = None
     default_domain: Domain | None = None
+    # The collection that the rows were taken from. It is credited after their own source.
+    via: str | None = None
     # The curator's pin overrides a row's own.
     split: Split | None = None
     encoding: str | None = None
@@ -48,6 +51,8 @@ class HubDataset:
     revision: str
     config: str | None = None
     hub_split: str = "train"
+    # The file or pattern to read, in a repository that holds several kinds.
+    data_files: str | None = None
     settings: SourceSettings = field(default_factory=SourceSettings)
 
 
@@ -57,10 +62,13 @@ class Settings:
     # By file, folder or pattern. Where several match, the later one wins.
     files: Mapping[str, SourceSettings] = field(default_factory=dict)
     hub: tuple[HubDataset, ...] = ()
+    # Whether a LaTeX file is read together with those that it loads. None: params.yaml is silent.
+    books: bool | None = True
 
-    def for_file(self, name: str) -> SourceSettings:
+    def for_file(self, *names: str) -> SourceSettings:
+        """For a chapter, name its main file first."""
         merged = self.defaults
-        for pattern, settings in self.files.items():
+        for name, (pattern, settings) in product(names, self.files.items()):
             if matches(pattern, name):
                 merged = merged.overlaid(settings)
         return merged
@@ -72,12 +80,15 @@ def matches(pattern: str, name: str) -> bool:
 
 
 _SOURCE_KEYS = (*(f.name for f in fields(SourceSettings)), "licence")
-_HUB_KEYS = ("dataset", "revision", "config", "hub_split")
+_HUB_KEYS = ("dataset", "revision", "config", "hub_split", "data_files")
 
 
 def parse_settings(section: object) -> Settings:
     """Check the value of `sources:`. None and {} both mean no settings."""
-    top = _mapping(section, "sources", ("defaults", "files", "hub"))
+    top = _mapping(section, "sources", ("defaults", "files", "hub", "books"))
+    books = top.get("books")
+    if books is not None and not isinstance(books, bool):
+        raise SettingsError("sources.books must be true or false.")
     hub = top.get("hub") or []
     if not isinstance(hub, list):
         raise SettingsError("sources.hub must be a list, each entry starting with `- dataset:`.")
@@ -88,6 +99,7 @@ def parse_settings(section: object) -> Settings:
             for pattern, entry in _mapping(top.get("files"), "sources.files").items()
         },
         hub=tuple(_hub(entry, f"sources.hub[{index}]") for index, entry in enumerate(hub)),
+        books=books,
     )
 
 
@@ -125,6 +137,8 @@ def _hub(section: object, at: str) -> HubDataset:
         raise SettingsError(
             f"{at}.revision must be a commit id or a tag, so that every run reads the same rows."
         )
+    if re.search(r"^/|:|\.\.", own.get("data_files", "")):
+        raise SettingsError(f"{at}.data_files must be a path inside the dataset's repository.")
     return HubDataset(**own, settings=_source(entry, at))
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from curation.records.problems import Place
 from curation.sources.limits import MB, ROW_CHARACTERS
 from curation.sources.settings import SourceSettings
 
@@ -26,6 +27,8 @@ Reason = Literal[
     "hub_unavailable",
     "newer_format",
     "no_problem",
+    "not_loaded",
+    "pandoc_unavailable",
     "too_large",
     "unescaped_backslash",
     "unpaired_solution",
@@ -58,12 +61,16 @@ class Row:
     cells: Mapping[str, object]
     # The file is this one problem, so the file's name alone identifies it.
     alone: bool = False
-    # In a workbook of several sheets, a line means nothing without its sheet.
+    # In a workbook of several sheets, a line means nothing without its sheet. In Word, the
+    # problem's label.
     sheet: str | None = None
     # What its author should know of how it was read.
     notes: tuple[str, ...] = ()
     # Why nobody who opens the file sees it, if so.
     hidden: str | None = None
+    # The lines of a handout's solutions, and the places of those that stand in other files.
+    solved_at: tuple[int, ...] = ()
+    elsewhere: tuple[Place, ...] = ()
 
 
 class Fault(Exception):

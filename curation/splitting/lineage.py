@@ -230,5 +230,5 @@ def _series(problem: str) -> str:
 
 def _is_positional(credit: Credit) -> bool:
     """Whether the id is the one that a problem gets from its position in a file."""
-    file = PurePosixPath(credit.place.file)
+    file = PurePosixPath(credit.place.path)
     return _series(credit.problem_id) == f"{str(file).removesuffix(file.suffix)}-"

@@ -23,7 +23,7 @@ def run(params: Params) -> None:
         check_patterns(PROBLEMS, settings)
     except SettingsError as error:
         raise CannotRun(f"{PARAMS}: {error}") from None
-    records = _stopping_without_the_hub(load_folder(PROBLEMS, settings))
+    records = _stopping_if_unavailable(load_folder(PROBLEMS, settings))
     store("ingest", Problem, _with_notes(edited(records, load_edits(), folder_of("ingest"))))
 
 
@@ -52,14 +52,19 @@ def _with_notes(
     SKIPPED.write_text(skipped_line(PROBLEMS), "utf-8")
 
 
-def _stopping_without_the_hub(
+def _stopping_if_unavailable(
     records: Iterator[Problem | SetAside],
 ) -> Iterator[Problem | SetAside]:
-    """DVC would cache a build that lacks the dataset, and not try again until an input changes."""
+    """DVC would cache a build that lacks the source, and not try again until an input changes."""
     for record in records:
         if isinstance(record, SetAside) and record.reason == "hub_unavailable":
             raise CannotRun(
                 f"{record.place.file}: {record.message} No build is made without it: "
                 f"run again when it can be read, or remove it from sources.hub in {PARAMS}."
+            )
+        if isinstance(record, SetAside) and record.reason == "pandoc_unavailable":
+            raise CannotRun(
+                f"{PROBLEMS / record.place.file}: {record.message} No build is made without this "
+                "file: run again then, or move the file out."
             )
         yield record

@@ -69,7 +69,8 @@ def _with_flaws(
                 solutions = _after_restating(solutions, *study)
                 rows = to_json(solutions)
             file.write(dumps({"id": name, "solutions": rows}) + b"\n")
-            notes += flaw_notes(name, Place(**problem["place"]), "items", solutions, PROBLEMS)
+            place, *elsewhere = (Place(**at) for at in (problem["place"], *problem["elsewhere"]))
+            notes += flaw_notes(name, place, "items", solutions, PROBLEMS, elsewhere)
     with indexed(path, lambda row: row["id"]) as solved:
         yield from _items(_studies(solved), waiting, count, jobs)
     # Last, since a problem's first loss is taken for the reason that it was set aside.

@@ -15,7 +15,7 @@ from typing import Any
 
 from curation.sources.columns import columns_of
 from curation.sources.decoding import lines, whole_text
-from curation.sources.limits import JSON_DEPTH, ROW_CHARACTERS
+from curation.sources.limits import JSON_DEPTH, JSON_FILE_BYTES, ROW_CHARACTERS
 from curation.sources.source import (
     CODE_FENCE,
     Fault,
@@ -46,7 +46,7 @@ _Member = tuple[str, int, str]
 
 
 def document(source: Source) -> Iterator[Row | Fault]:
-    text = whole_text(source)
+    text = whole_text(source, JSON_FILE_BYTES)
     for _, line, value in _members(CODE_FENCE.sub("", text) if "```" in text else text, 1):
         if value[0] == "[":
             yield from _array(value, line, {})

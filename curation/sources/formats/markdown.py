@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
@@ -24,8 +24,10 @@ _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _STRUCK_OUT = re.compile(r"~~(?![\s~])[^~]{1,1000}(?<!\s)~~|<(s|del)>.*?</\1>")
 _OF_ONE_PROBLEM = ("answer", "formal", "solution", "problem", "choices")
 
+_Scan = Callable[[str, int], list[Block]]
 
-def rows(source: Source) -> Iterator[Row | Fault]:
+
+def rows(source: Source, scan: _Scan = outline) -> Iterator[Row | Fault]:
     text = whole_text(source)
     counter = LineCounter(text)
     parts = list(_parts(text))
@@ -44,7 +46,7 @@ def rows(source: Source) -> Iterator[Row | Fault]:
             yield fault
             continue
         body = _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text[body_start:end])
-        found = list(paired(_blocks(body, counter.at(body_start), macros), macros.tidy))
+        found = list(paired(_blocks(body, counter.at(body_start), macros, scan), macros.tidy))
         found = [_unless_struck_out(row) for row in found]
         for key in _OF_ONE_PROBLEM:
             if macros.in_use and key in cells:
@@ -52,8 +54,8 @@ def rows(source: Source) -> Iterator[Row | Fault]:
         yield from _with_front_matter(found, cells, line, alone=len(parts) == 1)
 
 
-def _blocks(body: str, first_line: int, macros: InlineMacros) -> list[Block]:
-    blocks = outline(macros.expand(body), first_line)
+def _blocks(body: str, first_line: int, macros: InlineMacros, scan: _Scan) -> list[Block]:
+    blocks = scan(macros.expand(body), first_line)
     if macros.in_use:
         lines = macros.source_lines()
         for block in blocks:

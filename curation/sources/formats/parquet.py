@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from curation.sources.columns import NAMES, columns_of, plain
+from curation.sources.columns import FORMALISED, NAMES, columns_of, plain
 from curation.sources.limits import MB, ROW_CHARACTERS, STREAMED_FILE_BYTES, UNPACKED_BYTES
 from curation.sources.settings import SourceSettings
 from curation.sources.source import Fault, Row, Source, brief
@@ -63,7 +63,7 @@ def used_columns(names: list[str], settings: SourceSettings) -> list[str]:
             f"{brief(', '.join(names), 120)}). Map one with `columns` in params.yaml.",
         )
     used = {name for field in NAMES for name in columns_of(field, names, settings.columns)}
-    filtered = {plain(name) for name in (*settings.where, *settings.contains)}
+    filtered = {plain(name) for name in (*settings.where, *settings.contains, FORMALISED)}
     version = format_column(names, settings.columns)
     return [name for name in names if name in used or name == version or plain(name) in filtered]
 

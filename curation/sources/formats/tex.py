@@ -21,7 +21,10 @@ _FRONT = re.compile(
 
 
 def rows(source: Source) -> Iterator[Row | Fault]:
-    text = without_comments(whole_text(source))
+    return rows_of(without_comments(whole_text(source)), source)
+
+
+def rows_of(text: str, source: Source) -> Iterator[Row | Fault]:
     expander = Expander(partial(_imported, source))
     expanded = expander.expand(text)
     counter = LineCounter(text)

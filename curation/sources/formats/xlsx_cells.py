@@ -5,17 +5,14 @@ from __future__ import annotations
 import datetime
 import re
 from fractions import Fraction
-from itertools import groupby
 from typing import Any
 
 from openpyxl.utils.escape import unescape
 
 from curation.sources.formats.xlsx_sheet import Cell
+from curation.sources.scripts import MARKS, StrayScriptError, with_scripts
 from curation.sources.source import Fault, brief
 
-_SCRIPTS = {"superscript": "^", "subscript": "_"}
-_ORDINAL = re.compile(r"(?:1\^st|2\^nd|3\^rd|(?:\d|\b[a-z]-?)\^th)\Z")
-_BASE = re.compile(r"(?:[^\W_]|[)\]}|!'′])\Z")
 _FRACTION_FORMAT = re.compile(r"[?#0]\s*/\s*(?:[?#]+|\d+)")
 _AS_TEXT = "Format the column as text, and type the value again."
 
@@ -72,26 +69,14 @@ def _check_font(cell: Cell, text: str, font: Any) -> None:
 
 
 def _with_scripts(cell: Cell, runs: list[tuple[str, Any]]) -> str:
-    """Raised and lowered text as powers and indices."""
-    pieces = [
-        (mark, "".join(text for text, _ in group))
-        for mark, group in groupby(runs, lambda run: _SCRIPTS.get(run[1].vertAlign))
-    ]
-    written = [""]
-    for (mark, text), (_, after) in zip(pieces, [*pieces[1:], (None, "")], strict=True):
-        # The formatting often runs on over the stop or the space that follows.
-        script, before = text.rstrip(" \n.,;"), written[-1][-10:]
-        if not mark or not script or _ORDINAL.search(before + mark + script):
-            written.append(text)
-        elif _BASE.search(before) and not after.startswith(("√", "\\sqrt")):
-            written.append(f"{mark}{{{script.strip()}}}{text[len(script) :]}")
-        else:
-            raise _refusal(
-                cell,
-                f"has `{brief(script)}` raised or lowered where it may be no power or index. "
-                "Write the formula in LaTeX, and leave footnote marks out.",
-            )
-    return "".join(written)
+    try:
+        return with_scripts((text, MARKS.get(font.vertAlign)) for text, font in runs)
+    except StrayScriptError as stray:
+        raise _refusal(
+            cell,
+            f"has `{brief(stray)}` raised or lowered where it may be no power or index. "
+            "Write the formula in LaTeX, and leave footnote marks out.",
+        ) from None
 
 
 def _number(cell: Cell, value: float) -> object:

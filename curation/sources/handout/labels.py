@@ -125,6 +125,13 @@ def is_premise(title: str | None) -> bool:
     return bool(re.fullmatch(rf"(?:{words}):?", title or "", re.IGNORECASE))
 
 
+def names_a_part(line: str) -> bool:
+    """Whether a line is a heading such as "Solutions", though nothing marks it as one."""
+    part = r"(?:Problems|Exercises|Questions|Solutions|Answers|Hints)"
+    rest = r"(?i:(?: and | to (?:the )?)(?:problems|exercises|solutions|hints|answers))?"
+    return bool(re.fullmatch(rf"(?=[A-Z])(?i:{part}){rest}:?", line.strip()))
+
+
 def announces_problems(title: str) -> bool:
     return bool(_PROBLEMS.search(title))
 

@@ -20,9 +20,7 @@ from curation.sources.source import Fault
 
 # The level of a block that no heading starts: any heading ends it.
 INLINE = 99
-_STATES_DOMAIN = re.compile(
-    r"\$|\\[(\[]|positive|negative|\breals?\b|triangle|[正实實][数數]", re.I
-)
+STATES_DOMAIN = re.compile(r"\$|\\[(\[]|positive|negative|\breals?\b|triangle|[正实實][数數]", re.I)
 
 
 @dataclass(slots=True, eq=False)
@@ -40,6 +38,8 @@ class Block:
     apart: bool = False
     fault: Fault | None = None
     solutions: list[str] = field(default_factory=list)
+    # The line of each of `solutions`.
+    solved_at: list[int] = field(default_factory=list)
     answer: str | None = None
 
     @property
@@ -166,4 +166,4 @@ class Outline:
         """Take a list's lead-in for its items, if it may say something about their variables."""
         lead = self.lead_in()
         self.current.parts = [self.current.text.removesuffix(lead)]
-        return f"{lead}\n" if _STATES_DOMAIN.search(lead) else ""
+        return f"{lead}\n" if STATES_DOMAIN.search(lead) else ""

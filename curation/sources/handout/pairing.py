@@ -46,7 +46,8 @@ def paired(blocks: list[Block], tidy: Callable[[str], str] = str.strip) -> Itera
             except Fault as fault:
                 yield Fault(fault.reason, fault.message, block.line)
             else:
-                yield Row(block.line, {name: cell for name, cell in cells.items() if cell})
+                filled = {name: cell for name, cell in cells.items() if cell}
+                yield Row(block.line, filled, solved_at=tuple(block.solved_at))
 
 
 def _promote_prose(blocks: list[Block]) -> None:
@@ -111,6 +112,7 @@ class _Pairing:
                     owner.answer = block.text
                 elif owner and block.text:
                     owner.solutions.append(block.text)
+                    owner.solved_at.append(block.line)
                 self._last_owner, self._digressed = owner, False
             if self._last_owner is None or self._last_owner.kind == "problem":
                 self._waiting = []
@@ -147,7 +149,8 @@ class _Pairing:
             elif block.parent:
                 yield block, block.parent
             elif label.refers_to == "theorem":
-                yield block, replace(block, solutions=[])  # Exposition, like the theorem itself.
+                # Exposition, like the theorem itself.
+                yield block, replace(block, solutions=[], solved_at=[])
             elif label.refers_to is not None and (label.number or label.title):
                 yield block, self._named(block)
             elif block in plan:

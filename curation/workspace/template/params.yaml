@@ -2,7 +2,8 @@
 format: 1
 
 # Author, licence, default domain, pinned split and column names, by file. See docs/reference/sources.md.
-sources: {}
+sources:
+  books: true  # read a LaTeX file together with those that it loads
 
 verify:
   effort: 1.0      # scales the work of search and provers

@@ -1,0 +1,1 @@
+"""A Word document -> lines of text, with its equations as LaTeX."""
