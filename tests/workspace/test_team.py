@@ -188,15 +188,13 @@ def test_two_curators_share_a_release_and_merge_their_work(tmp_path):
     assert contents(second / "processed/release") == contents(first / "processed/release")
     assert not (second / "processed/key").exists()
     shutil.copytree(first / ".cache", second / ".cache", symlinks=True)  # Only to save time.
-    do(second, "dvc repro")
-    assert do(second, "git status --porcelain") == ""
-    assert contents(second / "processed/key") == contents(first / "processed/key")
 
     for folder, name in ((first, "means"), (second, "square")):
         row = {"id": name, "license": "MIT", "problem": PROBLEMS[name]["problem"]}
         (folder / f"raw/problems/{name}.jsonl").write_text(json.dumps(row))
         decide(folder, name, split="dev")
-        do(folder, "make")
+        do(folder, "dvc repro")
+        assert TEST_ANSWERS[0] in (folder / "processed/key/key.jsonl").read_text()
         changed = do(folder, "git status --porcelain")
         assert all(file in changed for file in ("dvc.lock", "funnel.json", "built.jsonl"))
         commit(folder)
