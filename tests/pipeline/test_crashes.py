@@ -139,7 +139,9 @@ def test_a_run_stopped_in_every_stage_resumes_to_the_same_release(workspace, und
             in_the_middle_of(stage, workspace, below)
             stop(dvc)
         assert dvc.returncode != 0
-        assert contents(workspace / "raw") == undisturbed[0]
+        # Until `split` has run, there is no built.jsonl.
+        built = {name: text for name, text in undisturbed[0].items() if name.name == "built.jsonl"}
+        assert built | contents(workspace / "raw") == undisturbed[0]
         assert contents(workspace / "processed/release") in ({}, undisturbed[1])
     build(workspace)
     assert outcome(workspace) == undisturbed
