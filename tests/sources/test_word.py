@@ -145,7 +145,17 @@ def test_layouts(load, body, expected):
 
 
 FRACTION = f"<m:f><m:num>{m('1')}</m:num><m:den>{m('x')}</m:den></m:f>"
+
+
+def squared(*base):
+    return f"<m:sSup><m:e>{''.join(base)}</m:e><m:sup>{m('2')}</m:sup></m:sSup>"
+
+
 SHOWN = {
+    "$2a^{2} + b^{2} - 10^{2}$": [
+        math(squared(m("2a")), squared(m("+"), m("b")), squared(m("-10")))
+    ],
+    "$(a + b)^{2}$": [math(squared(m("(a+b)")))],
     "x_{1}^{2} > 0": ["x", r("1", DOWN), r("2", UP), " > 0"],
     "x^{10}, y": ["x", r("1", UP), r("0,", UP + "<w:i/>"), " y"],
     "x ≥ 0": ["x ", '<w:r><w:sym w:font="Symbol" w:char="F0B3"/></w:r>', " 0"],

@@ -14,6 +14,7 @@ from curation.sources.source import Fault, LineCounter, Row, Source
 # A problem that opens otherwise may lean on the one before: "Prove also that ...".
 _OPENS = re.compile(r"\s*(?:Let|For|If|Given|Suppose|Assume|In|设|設|已知)(?![a-z])")
 _LEANS = re.compile(r"(?i)\b(?:also|further|moreover|addition|same|above|previous|these|this)\b")
+_SAYS_SOMETHING = re.compile(r"(?i)[$=<>≤≥]|positive|negative|real|integer|prove|show|find")
 
 
 def rows(source: Source) -> Iterator[Row | Fault]:
@@ -33,7 +34,7 @@ def _apart(block: Block) -> list[Block]:
     text = "".join(block.parts)
     for pattern in (r"\S.*(?:\n.*\S.*)*", r"\S.*"):
         pieces = list(re.finditer(pattern, text))
-        if pieces and not re.search(r"[$=<>≤≥]|(?i:positive|negative|real|integer)", pieces[0][0]):
+        if pieces and not _SAYS_SOMETHING.search(pieces[0][0]):
             del pieces[0]  # A title.
         if len(pieces) > 1 and all(_is_whole(piece[0]) for piece in pieces):
             counter = LineCounter(text)

@@ -14,6 +14,7 @@ import subprocess
 import zipfile
 from collections import Counter
 from collections.abc import Sequence
+from copy import deepcopy
 from importlib.util import find_spec
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, register_namespace, tostring
@@ -27,6 +28,11 @@ _OUT_OF_MEMORY = 251
 _INSTALL = (
     "Install pandoc 2.15 or newer (`apt install pandoc`, `brew install pandoc`), or this "
     "package's extra `word` (`pip install '.[word]'` in its checkout)."
+)
+_SCRIPTED = (f"{M}sSup", f"{M}sSub", f"{M}sSubSup")
+_LAST_ATOM = re.compile(
+    r"(?:(?:arc)?(?:sin|cos|tan|cot|sec|csc)h?|log|ln|lg|max|min|\d{1,99}(?:\.\d{1,99})?|\S)"
+    r"['′]{0,3}\s{0,9}\Z"
 )
 _RELATIONS = (
     '<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">'
@@ -58,7 +64,7 @@ def _converted(equations: Sequence[Element]) -> dict[int, str]:
     for number, equation in enumerate(equations):
         paragraph = SubElement(body, f"{W}p")
         SubElement(SubElement(paragraph, f"{W}r"), f"{W}t").text = str(number)
-        paragraph.append(equation)
+        paragraph.append(_as_shown(equation))
     # Pandoc knows these two namespaces by their usual prefixes.
     register_namespace("w", W.strip("{}"))
     register_namespace("m", M.strip("{}"))
@@ -68,6 +74,29 @@ def _converted(equations: Sequence[Element]) -> dict[int, str]:
         archive.writestr("word/document.xml", tostring(document, "utf-8"))
     paragraphs = (block["c"] for block in json.loads(_pandoc(packed.getvalue()))["blocks"])
     return {int(p[0]["c"]): p[1]["c"][1] for p in paragraphs if len(p) == 2 and p[1]["t"] == "Math"}
+
+
+def _as_shown(equation: Element) -> Element:
+    """The box under a power often holds more than its base, unseen: `2a` and ² show 2a²."""
+    for parent in reversed(list(equation.iter())):
+        parent[:] = [part for child in parent for part in (*_before_the_base(child), child)]
+    return equation
+
+
+def _before_the_base(scripted: Element) -> list[Element]:
+    """Takes all but the last symbol or structure out of a script's box."""
+    box = scripted.find(f"{M}e") if scripted.tag in _SCRIPTED else None
+    parts = [] if box is None else [part for part in box if "".join(part.itertext()).strip()]
+    if box is None or not parts:
+        return []
+    *before, last = parts
+    texts = last.findall(f"{M}t")
+    if len(texts) == 1 and (atom := _LAST_ATOM.search(whole := texts[0].text or "")):
+        texts[0].text = whole[: atom.start()]
+        before += [deepcopy(last)] if atom.start() else []
+        texts[0].text = atom[0]
+    box[:] = [last]
+    return before
 
 
 def _pandoc(document: bytes) -> bytes:
