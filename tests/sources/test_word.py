@@ -129,6 +129,10 @@ LAYOUTS = {
         [table(["No.", "Solution", "Problem", "Points"], ["5", "Clear.", CLAIM, "3"])],
         [("[Problem 5]:7", CLAIM, "Clear.")],
     ),
+    "a statement in a heading's style": (
+        [p(CLAIM, style="berschrift1", item=1), p("Solution. So.")],
+        [("[Problem 1]:1", CLAIM, "So.")],
+    ),
     "no labels": (
         [p(CLAIM), p("For y > 1, show that y > 0.")],
         [

@@ -62,7 +62,7 @@ class Body:
         for index, line in enumerate(lines or [Line()]):
             if index:
                 text = _written(line)
-            elif level:
+            elif level and not (asks(line.text) and compares(line.text)):
                 text = f"{'#' * level} {number} {line.text.strip()}"
             else:
                 text = _numbered(line, number, depth)
