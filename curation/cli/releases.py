@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from curation.release.hub.options import TIMEOUT_SECONDS, Options
+from curation.support.errors import CannotRun
 from curation.support.terminal import counted, printable
 
 _VERSION = "A release's folder, or a version in raw/releases/."
@@ -54,10 +55,12 @@ def recheck(
 
 def export(
     release: Annotated[Path, typer.Argument(help="A release's folder, as processed/release.")],
-    out: Annotated[Path, typer.Argument(help="A .parquet file, or .jsonl for trl and sft.")],
+    out: Annotated[
+        Path, typer.Argument(help="A .parquet file, .jsonl for trl and sft, a folder for ineqmath.")
+    ],
     layout: Annotated[
-        Literal["trl", "verl", "sft"],
-        typer.Option("--format", help="Prompts for TRL or verl, or chats with their solutions."),
+        Literal["trl", "verl", "sft", "ineqmath"],
+        typer.Option("--format", help="Prompts for TRL or verl, chats, or IneqMath's files."),
     ],
     proved_only: Annotated[
         bool, typer.Option("--proved-only", help="Leave out items whose answer is not proved.")
@@ -71,13 +74,23 @@ def export(
         typer.Option(help="For sft: the solutions' language, as zh, or any. By default en."),
     ] = None,
 ) -> None:
-    """Write a release's train split in a trainer's layout."""
+    """Write a release's train split for a trainer, or every split in IneqMath's own format.
+
+    For verl, dev goes beside OUT as the validation file, NAME.val.parquet.
+    """
     from curation.scoring.training.choosing import Wanted
     from curation.scoring.training.exporting import export_train
+    from curation.scoring.training.ineqmath import export_ineqmath
     from curation.solutions.language import ENGLISH
 
     wanted = Wanted(writer, (language or ENGLISH).lower()) if writer or language else None
-    for line in export_train(release, layout, out, proved_only, wanted).lines():
+    if wanted and layout != "sft":
+        raise CannotRun(f"The {layout} format holds no solutions to choose from. Use it with sft.")
+    if layout == "ineqmath":
+        lines = export_ineqmath(release, out, proved_only)
+    else:
+        lines = export_train(release, layout, out, proved_only, wanted).lines()
+    for line in lines:
         print(printable(line))
 
 

@@ -43,8 +43,30 @@ def read_responses(path: Path | str) -> list[Response]:
             _answer(row),
             row,
         )
-        for where, row in rows_in(Path(path), "response")
+        for where, row in _response_rows(Path(path))
     ]
+
+
+def _response_rows(path: Path) -> Iterator[tuple[str, Row]]:
+    for where, row in rows_in(path):
+        if "response" in row:
+            yield where, row
+        elif "filtered_resps" in row:
+            yield where, _from_harness(row, where)
+        else:
+            raise CannotRun(f"{where}: `response` is missing.")
+
+
+def _from_harness(sample: Row, where: str) -> Row:
+    """A line that lm-evaluation-harness writes with --log_samples."""
+    match sample:
+        case {
+            "doc": dict(doc),
+            "arguments": {"gen_args_0": {"arg_0": prompt}},
+            "filtered_resps": [str(response)],
+        }:
+            return doc | {"prompt": prompt, "response": response}
+    raise CannotRun(f"{where}: this is no sample of a harness task that generates one response.")
 
 
 def read_key(path: Path, split: str | None = None) -> list[Asked]:
@@ -63,8 +85,9 @@ def read_key(path: Path, split: str | None = None) -> list[Asked]:
 
 
 def split_file(release: Path, split: str) -> Path:
-    for path in (release / "json" / f"{split}.json", release / "data" / f"{split}.parquet"):
-        if path.is_file():
+    # The last is where an export in IneqMath's format has it.
+    for name in (f"json/{split}.json", f"data/{split}.parquet", f"{split}.json"):
+        if (path := release / name).is_file():
             return path
     raise CannotRun(f"{release} holds neither key.jsonl nor a release's `{split}` split.")
 

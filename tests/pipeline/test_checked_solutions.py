@@ -20,7 +20,6 @@ from curation.scoring.training.choosing import Wanted
 from curation.scoring.training.exporting import export_train
 from curation.solutions.checking import check_each
 from curation.stages import review, split
-from curation.support.errors import CannotRun
 from curation.support.validation import validate
 from curation.tagging.catalogue import load_catalogue
 from curation.tagging.certificates import THEOREM_OF, proof_tags
@@ -178,12 +177,10 @@ def test_an_export_chooses_by_writer_and_language(built, tmp_path, wanted, kinds
     assert done.written + sum(done.left_out.values()) == 6
 
 
-def test_an_earlier_release_exports_and_prompts_take_no_filter(built, tmp_path):
+def test_an_earlier_release_exports(tmp_path):
     old = Path(__file__).parents[1] / "formats/v1/release"
     done = export_train(old, "sft", tmp_path / "old.jsonl")
     assert {row["solution_language"] for row in lines(done.out)} == {"en"}
-    with pytest.raises(CannotRun, match="no solutions"):
-        export_train(old, "trl", tmp_path / "out.jsonl", wanted=Wanted("author"))
 
 
 @pytest.mark.slow

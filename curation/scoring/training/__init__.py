@@ -1,1 +1,1 @@
-"""Training on a release: rewards for TRL and verl, and the train split in their layouts."""
+"""Training on a release: rewards for TRL and verl, and exports in others' layouts."""

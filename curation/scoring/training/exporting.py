@@ -1,12 +1,14 @@
-"""A release's train split -> one file for a trainer. No other split is ever opened."""
+"""A release's train split -> a file for a trainer. verl validates on dev. Test is never opened."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
+from typing import BinaryIO
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -22,20 +24,23 @@ from curation.support.terminal import counted
 from curation.support.validation import validate
 
 _ROWS_IN_A_GROUP = 500
+DRAFT = "The release is a draft: its items and splits may still change."
 
 
 @dataclass(frozen=True, slots=True)
 class Exported:
+    split: str
     out: Path
     written: int
     # By reason.
     left_out: Mapping[str, int]
-    draft: bool
     # Of the solutions that were written out.
-    writers: Mapping[str, int]
+    writers: Mapping[str, int] = field(default_factory=dict)
+    # What else there is to say, as of a validation file.
+    notes: tuple[str, ...] = ()
 
     def lines(self) -> list[str]:
-        total = counted(self.written + sum(self.left_out.values()), "train item")
+        total = counted(self.written + sum(self.left_out.values()), f"{self.split} item")
         lines = [f"Wrote {self.written:,} of {total} to {self.out}.", *_reasons(self.left_out)]
         if self.writers:
             by_authors, by_program = (self.writers.get(w, 0) for w in ("author", "program"))
@@ -43,60 +48,77 @@ class Exported:
             if by_reviewers := self.writers.get("reviewer"):
                 by_people += f", {by_reviewers:,} by reviewers"
             lines.append(f"Solutions: {by_people}, {by_program:,} by the program.")
-        if self.draft:
-            lines.append("The release is a draft: its items and splits may still change.")
-        return lines
+        return [*lines, *self.notes]
 
 
 def export_train(
     release: Path, layout: str, out: Path, proved_only: bool = False, wanted: Wanted | None = None
 ) -> Exported:
+    """Writes all files or none."""
     manifest = read_manifest(release)
     _check_target(release, layout, out)
-    if wanted and layout != "sft":
-        raise CannotRun(f"The {layout} format holds no solutions to choose from. Use it with sft.")
     if "train" not in manifest["splits"]:
         raise CannotRun(f"{release} has no train split.")
-    path = release / "data" / "train.parquet"
-    left_out: Counter[str] = Counter()
-    writers: Counter[str] = Counter()
-    numeric_waits = approvals_for_numeric(manifest) > 0
 
-    def kept() -> Iterator[Row]:
-        for number, row in enumerate(read_rows(path), 1):
-            validate("row", row, f"{path}, row {number}")
-            if row["data_split"] != "train":
-                raise CannotRun(f"{path}, row {number} belongs to {row['data_split']}, not train.")
-            outcome = _why_left_out(row, proved_only, numeric_waits) or _fit(row, layout, wanted)
-            if isinstance(outcome, str):
-                left_out[outcome] += 1
-            else:
-                writers.update([outcome["solution_writer"]] if layout == "sft" else [])
-                yield outcome
+    def export(split: str, path: Path) -> Exported:
+        left_out: Counter[str] = Counter()
+        writers: Counter[str] = Counter()
 
-    rows = (LAYOUTS[layout].row(row, index, manifest["name"]) for index, row in enumerate(kept()))
-    first = next(rows, None)
-    if first is None:
-        # `datasets` cannot load an empty file.
-        raise CannotRun(" ".join(["No train item is left to export.", *_reasons(left_out)]))
-    written = _write(chain([first], rows), LAYOUTS[layout].schema, out)
-    return Exported(out, written, left_out, manifest["draft"], writers)
+        def kept() -> Iterator[Row]:
+            for row in checked_rows(release, split):
+                outcome = why_left_out(row, manifest, proved_only) or _fit(row, layout, wanted)
+                if isinstance(outcome, str):
+                    left_out[outcome] += 1
+                else:
+                    writers.update([outcome["solution_writer"]] if layout == "sft" else [])
+                    yield outcome
+
+        rows = (LAYOUTS[layout].row(row, n, manifest["name"]) for n, row in enumerate(kept()))
+        if (first := next(rows, None)) is None:
+            # `datasets` cannot load an empty file.
+            raise CannotRun(" ".join([f"No {split} item is left to export.", *_reasons(left_out)]))
+        file = files.enter_context(replacing(path))
+        written = _write(chain([first], rows), LAYOUTS[layout].schema, file, path.suffix)
+        return Exported(split, path, written, left_out, writers)
+
+    with ExitStack() as files:
+        train, notes = export("train", out), []
+        if layout == "verl" and "dev" in manifest["splits"]:
+            notes += export("dev", out.with_suffix(".val.parquet")).lines()
+        elif layout == "verl":
+            notes.append("The release has no dev split, so no validation file was written.")
+    return replace(train, notes=(*notes, *[DRAFT] * manifest["draft"]))
+
+
+def checked_rows(release: Path, split: str) -> Iterator[Row]:
+    """The schema refuses a test row that holds anything withheld."""
+    path = release / "data" / f"{split}.parquet"
+    for number, row in enumerate(read_rows(path), 1):
+        validate("row", row, f"{path}, row {number}")
+        if row["data_split"] != split:
+            raise CannotRun(f"{path}, row {number} belongs to {row['data_split']}, not {split}.")
+        yield row
+
+
+def check_outside(release: Path, out: Path) -> None:
+    if out.resolve().is_relative_to(release.resolve()):
+        raise CannotRun(f"{out} is inside the release, which must stay as it was built.")
+
+
+def why_left_out(row: Row, manifest: Row, proved_only: bool) -> str | None:
+    if proved_only and row["evidence"] not in ("certificate", "solver"):
+        return "the answer is not proved"
+    waits = row["evidence"] == "numeric" and row["review_status"] != "approved"
+    if waits and approvals_for_numeric(manifest):
+        return "the evidence is only numeric, and the item awaits review"
+    return None
 
 
 def _check_target(release: Path, layout: str, out: Path) -> None:
     endings = (".parquet",) if layout == "verl" else (".parquet", ".jsonl")
     if out.suffix not in endings or out.is_dir():
         raise CannotRun(f"{out}: for {layout}, name a file that ends in {' or '.join(endings)}.")
-    if out.resolve().is_relative_to(release.resolve()):
-        raise CannotRun(f"{out} is inside the release, which must stay as it was built.")
-
-
-def _why_left_out(row: Row, proved_only: bool, numeric_waits: bool) -> str | None:
-    if proved_only and row["evidence"] not in ("certificate", "solver"):
-        return "the answer is not proved"
-    if numeric_waits and row["evidence"] == "numeric" and row["review_status"] != "approved":
-        return "the evidence is only numeric, and the item awaits review"
-    return None
+    check_outside(release, out)
 
 
 def _fit(row: Row, layout: str, wanted: Wanted | None) -> Row | str:
@@ -114,16 +136,15 @@ def _reasons(left_out: Mapping[str, int]) -> list[str]:
     return [f"Left out {count:,}: {reason}." for reason, count in sorted(left_out.items())]
 
 
-def _write(rows: Iterator[Row], schema: pa.Schema, out: Path) -> int:
+def _write(rows: Iterator[Row], schema: pa.Schema, file: BinaryIO, ending: str) -> int:
     written = 0
-    with replacing(out) as file:
-        if out.suffix == ".jsonl":
-            for row in rows:
-                file.write(json_bytes(row) + b"\n")
-                written += 1
-        else:
-            with pq.ParquetWriter(file, schema) as table:
-                while group := list(islice(rows, _ROWS_IN_A_GROUP)):
-                    table.write_table(pa.Table.from_pylist(group, schema))
-                    written += len(group)
+    if ending == ".jsonl":
+        for row in rows:
+            file.write(json_bytes(row) + b"\n")
+            written += 1
+    else:
+        with pq.ParquetWriter(file, schema) as table:
+            while group := list(islice(rows, _ROWS_IN_A_GROUP)):
+                table.write_table(pa.Table.from_pylist(group, schema))
+                written += len(group)
     return written

@@ -50,7 +50,7 @@ def _verl(row: Row, index: int, release: str) -> Row:
         "ability": "math",
         "reward_model": {"style": "rule", "ground_truth": row["answer"]},
         # The only column of ours that verl hands to a reward.
-        "extra_info": {"split": "train", "index": index}
+        "extra_info": {"split": row["data_split"], "index": index}
         | {name: row[name] for name in ("data_id", "problem", "type")},
     }
 
