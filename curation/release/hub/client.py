@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-import httpx2
 from huggingface_hub import (
     CommitOperationAdd,
     CommitOperationDelete,
@@ -18,6 +17,7 @@ from huggingface_hub import (
     set_client_factory,
 )
 from huggingface_hub.errors import RepositoryNotFoundError
+from huggingface_hub.utils import httpx  # Its own HTTP library, which version 2 changed.
 from huggingface_hub.utils._http import default_client_factory
 from huggingface_hub.utils.tqdm import disable_progress_bars
 
@@ -49,11 +49,11 @@ class State:
 def connect(seconds: float, *, to_write: bool) -> HfApi:
     """Sets up the process's shared client. The token stays with it, and we never hold it."""
 
-    def limit(request: httpx2.Request) -> None:
+    def limit(request: httpx.Request) -> None:
         # On each request, since some calls pass `timeout=None` over the client's own.
-        request.extensions["timeout"] = httpx2.Timeout(seconds).as_dict()
+        request.extensions["timeout"] = httpx.Timeout(seconds).as_dict()
 
-    def client() -> httpx2.Client:
+    def client() -> httpx.Client:
         made = default_client_factory()
         made.event_hooks["request"].append(limit)
         made.event_hooks["response"].append(_check_card_answer)
@@ -77,7 +77,7 @@ def connect(seconds: float, *, to_write: bool) -> HfApi:
     return api
 
 
-def _check_card_answer(response: httpx2.Response) -> None:
+def _check_card_answer(response: httpx.Response) -> None:
     # The client reads this answer as JSON before it looks at the status. 400 lists the faults.
     if response.request.url.path.endswith("/validate-yaml") and response.status_code > 400:
         response.raise_for_status()

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import httpx2
 from huggingface_hub import get_token
 from huggingface_hub.errors import OfflineModeIsEnabled
+from huggingface_hub.utils import httpx  # Its own HTTP library, which version 2 changed.
 
 from curation.support.errors import CannotRun
 
@@ -42,17 +42,17 @@ def explained(doing: str) -> Iterator[None]:
 def _failure(doing: str, error: BaseException) -> HubFailure:
     status = path = None
     # Downloads and uploads wrap the error that says what happened.
-    while not isinstance(error, httpx2.HTTPError) and error.__cause__:
+    while not isinstance(error, httpx.HTTPError) and error.__cause__:
         if str(error).startswith("Invalid metadata"):  # This wrapper says more than its cause.
             path = "/api/validate-yaml"
             break
         error = error.__cause__
-    if isinstance(response := getattr(error, "response", None), httpx2.Response):
+    if isinstance(response := getattr(error, "response", None), httpx.Response):
         status, path = response.status_code, response.request.url.path
         cause = _refusal(status, getattr(error, "server_message", None))
-    elif isinstance(error, httpx2.TimeoutException):
+    elif isinstance(error, httpx.TimeoutException):
         path, cause = error.request.url.path, f"the Hub did not answer in time. {_AGAIN}"
-    elif isinstance(error, httpx2.TransportError):
+    elif isinstance(error, httpx.TransportError):
         path, cause = error.request.url.path, f"the connection failed ({_safe(error)}). {_AGAIN}"
     elif isinstance(error, OfflineModeIsEnabled):
         cause = "HF_HUB_OFFLINE is set."
