@@ -110,7 +110,9 @@ def sides_are_defined(
     if any(not obligations.existence_needs(obligations.plain_at(statement, p)) for p in points):
         return True
     try:
-        from curation.verification.judging.validity import may_be_undefined
+        from curation.verification.judging.validity import a_point, may_be_undefined
     except ImportError as error:
         raise NotRechecked(f"To see that its sides are defined needs {error.name}.") from None
+    if not points and (inside := a_point(statement)):  # A bound that is approached as n grows.
+        points = [inside]
     return not all(may_be_undefined(statement, point, Budget(effort)) for point in points)

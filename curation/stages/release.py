@@ -16,7 +16,7 @@ from curation.release.changes import version_fault
 from curation.release.files import write_release
 from curation.release.funnel import funnel, funnel_text, in_the_open, losses_text, mix_warnings
 from curation.release.guessing import guessing
-from curation.review.queue import queue_file
+from curation.review.queue import NEEDS, queue_file
 from curation.review.waiting import read_waiting
 from curation.runtime.index import LineIndex
 from curation.runtime.outline import outline
@@ -86,12 +86,13 @@ def run(params: Params) -> None:
     print(f"\n{summary}{_licences(faults, _MOST_PRINTED)}\n\n{_NEXT}\n")
 
 
-def _repairs() -> dict[str, tuple[Repair, ...]]:
-    return {
-        case["id"]: from_json(tuple[Repair, ...], case["repairs"])
-        for case in read_lines(queue_file("set_aside"))
-        if case["repairs"]
-    }
+def _repairs() -> dict[str, list[Repair]]:
+    """By problem. One that lost only a part is in its family's case."""
+    found: dict[str, list[Repair]] = {}
+    for case in (row for need in NEEDS for row in read_lines(queue_file(need))):
+        for repair in from_json(tuple[Repair, ...], case["repairs"]):
+            found.setdefault(repair.problem or case["id"], []).append(repair)
+    return found
 
 
 def _report(

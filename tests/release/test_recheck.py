@@ -256,3 +256,16 @@ def test_a_false_answer_on_the_solvers_word_fails(release):
 
     edit(release, RELATION, answer("(E) $>$", evidence="solver"), forged)
     assert "The solver, run again, finds a point" in faults(release)
+
+
+@pytest.mark.slow
+def test_a_bound_that_is_approached_as_n_grows_rechecks(tmp_path):
+    """Its certificate holds no point at which to see that the sides are defined."""
+    text = r"Let $n$ be a positive integer. Prove that $\sum_{k=1}^n \frac{1}{k(k+1)} \le 1$."
+    (tmp_path / "raw/problems").mkdir(parents=True)
+    (tmp_path / "raw/problems/a.jsonl").write_text(json.dumps({"problem": text, "split": "train"}))
+    (tmp_path / "params.yaml").write_text("verify: {jobs: 1}")
+    run_stages(tmp_path)
+    release = tmp_path / "processed/release"
+    assert '"growth"' in (release / "certificates/train.jsonl").read_text()
+    assert [replay.fault for replay in recheck_release(release) if replay.fault] == []

@@ -16,9 +16,10 @@ from curation.support.terminal import counted
 # The first row whose stage and start of a reason fit names the cause, and says what to do.
 _CAUSES = (
     ("", FILTERED, "Left out by your filters", "Counted only. See processed/set_aside.jsonl."),
+    ("", "excluded", "Excluded by you", "See raw/edits.yaml."),
+    ("", "edit_in_doubt", "Held for an edit", "Mend or remove its entry in raw/edits.yaml."),
     ("ingest", "", "Not loaded", "Mend the file or the row."),
     ("", NOT_AN_INEQUALITY, "Not an inequality", "Nothing to do."),
-    ("", "excluded", "Excluded by you", "See raw/edits.yaml."),
     ("read", "", "Could not be read", "Reword it, or restate it in raw/edits.yaml."),
     ("", "wrong", "False", "Take a repair, or restate it."),
     ("", "ill_posed", "Ill posed", "Take a repair, or restate it."),
@@ -86,7 +87,8 @@ def _waiting(metrics: dict[str, Any], listed: Counter[str]) -> str:
     if count := listed["awaits review"]:
         families = button("awaits review", counted(count, "family", "families"))
         lines += [f"For reviewers: {families}. Run <code>make review</code>."]
-        lines += map(escape, waiting_text(metrics))
+        if waiting := waiting_text(metrics):
+            lines += [escape(f"{waiting[0]} {'; '.join(map(str.strip, waiting[1:]))}.")]
     if count := listed["disputed"]:
         disputes = button("disputed", counted(count, "disagreement"))
         lines += [f"For you: {disputes}. Run <code>curate review settle</code>."]
