@@ -15,7 +15,7 @@ install: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
-		"Python 3.11 to 3.14 is needed. Name one, as in: make PYTHON=python3.12")'
+		"Python 3.11 or newer is needed. Name one, as in: make PYTHON=python3.12")'
 	@$(PYTHON) -c 'import sys; sys.exit(sys.platform == "win32" and "On Windows, use WSL." or 0)'
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --prefer-binary --constraint constraints.txt \
