@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import accumulate
+
 from curation.reading import limits
 from curation.reading.formulas.operators import big_operator, extreme
 from curation.reading.formulas.terms import BIG_OPERATORS, AtomRule, Terms
@@ -43,7 +45,7 @@ def _bracket(terms: Terms) -> Expr:
         raise cursor.refuse("ambiguous", start, problem, r"Use round brackets, or \lfloor \rfloor.")
     if opening == "[" and inner.op == "div":
         return Expr("square_bracket", (inner,), style="idle" if idle else "")
-    if opening == "{" and inner.op in ("add", "neg") and _braces_hide_a_sum(terms, start):
+    if opening == "{" and _braces_mislead(terms, start, inner):
         problem = "is grouped by braces that do not show in print"
         raise cursor.refuse("ambiguous", start, problem, "Use round brackets, or drop the braces.")
     return inner
@@ -64,11 +66,17 @@ def _stands_alone(terms: Terms, start: int) -> bool:
     return opens and not (cursor.at("^", "*", "/", "!") or terms.multiplies())
 
 
-def _braces_hide_a_sum(terms: Terms, start: int) -> bool:
-    """TeX prints 2{a+b} as 2a+b."""
+def _braces_mislead(terms: Terms, start: int, inner: Expr) -> bool:
+    """TeX prints 2{a+b} as 2a+b, a{+b} as a+b, and {2a}^2 as 2a^2."""
     cursor = terms.cursor
     if start in terms.arguments or cursor.tokens[start].bare:
         return False
+    keys = cursor.keys[start + 1 : cursor.position - 1]
+    depths = accumulate((key == "(") - (key == ")") for key in keys[:-1])
+    if keys[0] == "(" and keys[-1] == ")" and all(depths):
+        return False
+    if inner.op not in ("add", "neg") and keys[0] != "+":
+        return inner.op == "mul" and cursor.at("^")
     before = cursor.tokens[start - 1]
     multiplied = before.kind in ("letter", "digit") or before.key in (")", "}", "*", "/", "-")
     multiplied &= not cursor.tokens[start].apart
