@@ -1,19 +1,19 @@
 # The code of the last build. `dvc repro` keeps this up to date: commit it.
 format: 1
 package: 0.1.0
-libraries: 9f75384bdfde66c6
+libraries: 2b4e68e83365c3ad
 code:
-  ingest: bfcf12d6fd315c13
-  read: 0e53600ce35948e3
-  verify: 526e791d7ccd2ed8
-  items: 0be27d3fe3a592aa
-  tag: 2c1cb694b9a27a10
-  split: f78fc31e98eac410
-  review: a97de4d1980a978b
-  release: 0179d8597031ea7e
-  report: c49b95337c7a4a63
+  ingest: d0856e3adce6c1df
+  read: 45940a95d0d2af42
+  verify: 0daecb57e0f735c2
+  items: cd3ee41bd8243ff4
+  tag: 0e8059104639904c
+  split: 4d401ca56fd0ddc2
+  review: 852b3c3c8fe68117
+  release: baf96bb02e88add7
+  report: b0bec61f04883e85
 files:
-  dvc.yaml: 065b9d7525623487
+  dvc.yaml: 9ef20de0826be855
   pipelines/review/dvc.yaml: 7c41c33cc2ef98b1
   pipelines/publish/dvc.yaml: 0b8da8b61abc68f3
   pipelines/curate: 452eba7e00520707
