@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from curation.records.items import Reading
-from curation.records.problems import Place, Problem
+from curation.records.problems import Place, Problem, SetAside
 from curation.records.repairs import Repair
 from curation.records.verdicts import Budget
 from curation.runtime.incremental import Computed, Step, results
@@ -18,16 +18,20 @@ from curation.support.jsonl import dumps, loads
 
 def repairs_of(
     readings: Iterable[Reading], budget: Budget, limits: Limits, jobs: int
-) -> dict[str, tuple[Repair, ...]]:
-    """By id. A search that is stopped at a limit, or fails, gives none."""
-    inputs = ((reading.problem.id, dumps(to_json(_bare(reading)))) for reading in readings)
+) -> tuple[dict[str, tuple[Repair, ...]], list[SetAside]]:
+    """By id; and a note on each search that failed or was stopped at a limit, and so gave none."""
+    inputs = ((reading.problem, dumps(to_json(_bare(reading)))) for reading in readings)
     step = Step(
         "repairs", partial(_search, budget), __name__, "case", str(budget), limits, _stopped
     )
-    return {
-        name: tuple(replace(from_json(Repair, row), problem=name) for row in loads(value))
-        for name, value in results(step, inputs, jobs)
-    }
+    repairs, notes = {}, []
+    for problem, value in results(step, inputs, jobs):
+        if isinstance(found := loads(value), str):
+            notes.append(SetAside(problem.id, problem.place, "review", "repairs_stopped", found))
+        else:
+            rows = (row | {"problem": problem.id} for row in found)
+            repairs[problem.id] = tuple(from_json(Repair, row) for row in rows)
+    return repairs, notes
 
 
 def _bare(reading: Reading) -> Reading:
@@ -44,4 +48,4 @@ def _search(budget: Budget, given: bytes) -> Computed:
 
 
 def _stopped(given: bytes, stopped: Stopped[None]) -> bytes:
-    return dumps([])
+    return dumps(f"The search for repairs was stopped. {stopped.message}")

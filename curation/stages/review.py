@@ -23,7 +23,15 @@ from curation.review.sources import Sources
 from curation.review.tickets import offering
 from curation.review.waiting import headings, standing_in, write_waiting
 from curation.runtime.outline import outline
-from curation.runtime.store import Encoded, encoded, folder_of, load_rows, problem_ids, store
+from curation.runtime.store import (
+    Encoded,
+    Remark,
+    encoded,
+    folder_of,
+    load_rows,
+    problem_ids,
+    store,
+)
 from curation.runtime.workers import Limits
 from curation.statement.codec import from_json, to_json
 from curation.support.jsonl import Row, dumps, line_writer
@@ -44,11 +52,12 @@ def run(params: Params) -> None:
 
 def _reviewed(
     reviewer: Reviewer, limits: Limits, jobs: int, budget: Budget
-) -> Iterator[Encoded | SetAside]:
+) -> Iterator[Encoded | SetAside | Remark]:
     with ExitStack() as files:
         sources = Sources(files, reviewer.history)
         hints = suspect_steps(sources.unworded(), limits, jobs)
-        repairs = repairs_of(sources.faulty(), budget, limits, jobs)
+        repairs, stopped = repairs_of(sources.faulty(), budget, limits, jobs)
+        yield from map(Remark, stopped)
         sources.check_unworded(limits, jobs)
         waiting: Counter[str] = Counter()
         queue = {n: files.enter_context(line_writer(queue_file(n), "case", dumps)) for n in NEEDS}

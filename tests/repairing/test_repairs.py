@@ -7,6 +7,8 @@ from curation.reading.problems import understand
 from curation.records.problems import Place, Problem
 from curation.records.verdicts import Budget
 from curation.repairing.search import repairs
+from curation.repairing.suggesting import repairs_of
+from curation.runtime.workers import Limits
 from curation.verification.verify import verify
 
 ABC = "Let $a,b,c>0$. Prove that "
@@ -99,3 +101,11 @@ def test_neither_an_identity_nor_a_true_problem_is_offered():
     found = offered(r"Let $x$ be real. Prove that $(x+1)^2 \ge x^2 + 2x + 2$.")
     assert all(verify(*read(repair.statement)).relation != "C" for repair in found)
     assert not list(offered(r"Prove that $x^2 + 1 \ge 2x$."))
+
+
+@pytest.mark.slow
+def test_a_search_that_is_stopped_leaves_a_note(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    reading = understand(Problem("p", Place("p.md", 1), r"Let $x>0$. Prove that $x^2+1\ge3x$."))
+    found, (note,) = repairs_of([reading], Budget(), Limits(seconds=0.001, memory_mb=2048), 1)
+    assert (found, note.id, note.reason) == ({}, "p", "repairs_stopped")
