@@ -86,7 +86,7 @@ def _at(
         repository.download(commit, folder, sorted(files & {CARD, MANIFEST}))
         try:
             card = _card(folder)
-        except (yaml.YAMLError, UnicodeDecodeError):
+        except yaml.YAMLError:
             raise CannotRun(
                 f"The header of {CARD} in {repository.name} cannot be read, so its fields could "
                 "not be kept. Mend it on the Hub."
@@ -105,7 +105,8 @@ def _last_body(repository: Repository, state: State, there: _Card) -> str:
 
 
 def _card(folder: Path) -> _Card:
-    text = (folder / CARD).read_text("utf-8-sig") if (folder / CARD).exists() else ""
+    path = folder / CARD
+    text = path.read_text("utf-8-sig", errors="replace") if path.exists() else ""
     block = REGEX_YAML_BLOCK.search(text)
     header = yaml.compose(f"{block[2]}\n", yaml.SafeLoader) if block else None
     if header and not isinstance(header, yaml.MappingNode):
