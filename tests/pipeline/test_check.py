@@ -51,6 +51,7 @@ def test_the_account_quotes_the_text(checked):
     assert all(result["text"][slice(*e["span"])] == e["text"] for e in result["account"])
 
 
+@pytest.mark.slow
 def test_an_answer_may_be_a_choice_or_stand_in_the_text(tmp_path):
     ask = "Let x > 0. Find the minimum of x + 4/x. "
     rows = [
@@ -86,6 +87,7 @@ def test_a_confirmed_problem_shows_its_reading_and_items():
         assert shown in done.stdout
 
 
+@pytest.mark.slow
 def test_an_audit_gives_the_right_answer_then_a_summary(tmp_path):
     text = r"Let $x>0$. Find the largest constant $C$ such that $x+\frac{4}{x}\geq C$."
     rows = [
@@ -102,6 +104,7 @@ def test_an_audit_gives_the_right_answer_then_a_summary(tmp_path):
     assert "\x1b" not in words
 
 
+@pytest.mark.slow
 def test_a_workspaces_file_is_read_with_its_settings(tmp_path):
     (tmp_path / "raw/problems/notes").mkdir(parents=True)
     (tmp_path / "raw/problems/notes/one.md").write_text(r"Prove that $x+\frac1x\ge2$.")

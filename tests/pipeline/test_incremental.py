@@ -23,6 +23,8 @@ from curation.support.errors import CannotRun
 from curation.support.jsonl import dumps, loads
 from tests.pipeline.support import PROBLEMS, ROOT, lines, run, write_problems
 
+pytestmark = pytest.mark.slow
+
 CACHED = (read, items, tag)
 MORE = [
     {"id": "sum", "problem": r"Let $x>0$. Prove that $x+\frac9x\ge6$.", "solution": "By AM-GM."},
@@ -83,7 +85,6 @@ def test_a_second_run_computes_nothing_and_writes_the_same(cold, computed):
     assert not computed
 
 
-@pytest.mark.slow
 def test_workers_write_the_same(cold, computed, monkeypatch):
     forget()
     monkeypatch.setattr(incremental, "_SECONDS_ALONE", 0)

@@ -24,6 +24,8 @@ from curation.splitting.assignment import Givens, assign
 from curation.stages import report, split
 from tests.pipeline.support import history, run, run_stages
 
+pytestmark = pytest.mark.slow
+
 PROCESSED = Path("processed")
 
 
@@ -74,7 +76,6 @@ def test_a_variant_that_does_not_read_back_gives_way_to_another(workspace):
     assert note.id == chosen.credits[0].problem_id and "another question" in note.message
 
 
-@pytest.mark.slow
 def test_after_an_edit_the_cached_build_is_the_cold_one(workspace):
     before = build(workspace)
     path = Path("raw/problems/set.jsonl")

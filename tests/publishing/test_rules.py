@@ -60,6 +60,7 @@ def test_the_record_is_written_before_the_commit(hub, publish, workspace):
     assert [(record.version, record.commit) for record in seen] == [("1.0.0", None)]
 
 
+@pytest.mark.slow
 def test_the_same_again_does_nothing_and_anything_else_is_refused(hub, publish, workspace):
     publish(workspace).succeeded()
     before = snapshot(workspace)
@@ -165,6 +166,7 @@ def test_a_stale_or_damaged_build(hub, publish, workspace, name, content, said):
     assert said in refusal(hub, publish, workspace)
 
 
+@pytest.mark.slow
 def test_a_draft_and_licence_faults_each_need_the_curators_word(hub, publish, workspace):
     configure(workspace, review={"approvals": {"test": 1}})
     write_problems(workspace, PROBLEMS | {"means": PROBLEMS["means"] | {"license": "CC-BY-NC-4.0"}})

@@ -16,6 +16,8 @@ from tests.browser import chromium
 from tests.review.syncing import Person
 from tests.review.test_browser import BLOCK, HOSTILE, check_typesetting, log_in
 
+pytestmark = pytest.mark.slow
+
 PROBLEM = r"Let $x>0$. Find the largest $C$ such that $x+\frac1x\ge C\sqrt{2}$."
 FILE = "judged.jsonl"
 
@@ -215,7 +217,6 @@ def test_a_review_project_is_left_alone(studio, project, tmp_path):
     assert "has no calibration project" in calibrate("pull", *project, code=2)
 
 
-@pytest.mark.slow
 def test_a_reviewer_labels_by_keyboard(studio, project, tmp_path):
     write(row(f"### Step 1\n{BLOCK}\n\nThe answer is $C=\\boxed{{\\sqrt2}}$.\n\n{HOSTILE}", "fail"))
     number = number_of(calibrate("push", FILE, *project))

@@ -129,6 +129,7 @@ def test_start_checks_what_it_can_before_it_starts_anything(workspace):
     assert not (workspace / ".review").exists()
 
 
+@pytest.mark.slow
 def test_with_a_teams_server_a_rejection_reaches_the_ledger_and_is_settled(studio, workspace):
     started = review(workspace, "start", **team(studio))
     assert started.returncode == 0, started.stderr

@@ -203,6 +203,7 @@ def test_what_a_form_means():
 MENDED = r"Let $x>0$. Prove that $x^4+1\ge2x^2$."
 
 
+@pytest.mark.slow
 def test_a_rejection_and_a_fix_are_a_disagreement_for_the_curator():
     say("first", "false", "reject", reason="Too easy, even if mended.")
     say("second", "false", "fix", statement=MENDED)

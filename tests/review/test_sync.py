@@ -68,6 +68,7 @@ def test_changed_content_is_a_new_task_and_the_old_keeps_its_work(desk):
     assert case("a", desk.ledger, text="Prove more.").approvals == 0
 
 
+@pytest.mark.slow
 def test_a_case_moves_between_views_and_comes_back(desk):
     (task,) = desk.start("a")
     assert counts(desk.push(replace(case("a"), need="weak_evidence"))) == (0, 1, 0)
@@ -89,6 +90,7 @@ def test_three_reviewers_where_three_are_needed(desk):
 
 
 @pytest.mark.parametrize("waste", ["own problem", "twice", "skip"])
+@pytest.mark.slow
 def test_a_wasted_annotation_is_made_up_for_once(desk, waste):
     how = {"author": "Second Tester"} if waste == "own problem" else {}
     (task,) = desk.start("a", **how)
@@ -106,6 +108,7 @@ def test_a_wasted_annotation_is_made_up_for_once(desk, waste):
 
 
 @pytest.mark.parametrize("spoiled", ["overwritten", "malformed"])
+@pytest.mark.slow
 def test_a_reviewer_whose_word_was_spoiled_is_asked_again_once(desk, spoiled):
     (task,) = desk.start("a")
     if spoiled == "overwritten":
@@ -121,6 +124,7 @@ def test_a_reviewer_whose_word_was_spoiled_is_asked_again_once(desk, spoiled):
     assert case("a", desk.ledger).state == "approved"
 
 
+@pytest.mark.slow
 def test_later_words_are_kept(desk):
     a, b, c, d = desk.start(*"abcd")
     own, over, fixed = (desk.first.submit(task, ACCEPT) for task in (a, b, c))
@@ -145,6 +149,7 @@ def test_update_on_anothers_fix_does_not_second_it(desk):
     assert desk.said() == [("first", "fix"), ("second", "void")]
 
 
+@pytest.mark.slow
 def test_what_does_not_count_is_void_with_its_cause_and_the_rest_goes_on(desk):
     a, b, c, d = desk.start(*"abcd")
     desk.first.submit(a, desk.tasks()[0]["predictions"][0]["result"])
@@ -162,6 +167,7 @@ def test_what_does_not_count_is_void_with_its_cause_and_the_rest_goes_on(desk):
     assert "(1 accept, 4 void)" in total
 
 
+@pytest.mark.slow
 def test_an_edited_task_is_void_and_is_sent_afresh(desk):
     a, b = desk.start("a", "b")
     for task, edit in zip(desk.tasks(), ({"page": "1 = 1"}, {"ticket": "[]"}), strict=True):
@@ -176,6 +182,7 @@ def test_an_edited_task_is_void_and_is_sent_afresh(desk):
     assert counts(desk.sync("a", "b")) == (0, 0, 0)
 
 
+@pytest.mark.slow
 def test_a_grown_catalogue_updates_the_form_and_keeps_the_tasks(desk, monkeypatch):
     (task,) = desk.start("a")
     desk.first.submit(task, ACCEPT)

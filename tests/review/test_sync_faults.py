@@ -17,6 +17,8 @@ from curation.support.errors import CannotRun
 from tests.pipeline.support import ROOT
 from tests.review.syncing import ACCEPT, Desk, case, counts, proxy
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def desk(studio, tmp_path):
@@ -48,9 +50,7 @@ def test_a_personal_access_token(desk, studio):
     both_fail(desk, personal, "refuses the token")
 
 
-@pytest.mark.parametrize(
-    "fault", ["answered 504", "broke off", pytest.param("did not answer", marks=pytest.mark.slow)]
-)
+@pytest.mark.parametrize("fault", ["answered 504", "broke off", "did not answer"])
 def test_an_import_that_was_stored_but_not_confirmed(desk, studio, monkeypatch, fault):
     over = threading.Event()
 
@@ -186,7 +186,6 @@ pull(Connection(url, token), title, Path(ledger))
 """
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("step", ["POST /api/projects", "POST /api/dm/views", "/import", "PATCH"])
 def test_a_push_that_is_killed_after_each_kind_of_write(desk, studio, step):
     kill_after(desk, studio, lambda request: step in request)
@@ -195,7 +194,6 @@ def test_a_push_that_is_killed_after_each_kind_of_write(desk, studio, step):
     assert desk.views() == {"Dev and test": ["a", "b"]}
 
 
-@pytest.mark.slow
 def test_a_pull_that_is_killed(desk, studio):
     desk.push(case("a", needed=3), case("b"))
     desk.first.submit(desk.first.offered(desk.project), ACCEPT)
@@ -222,7 +220,6 @@ def kill_after(desk, studio, is_last):
     ("end", "complaint"),
     [("completed", None), ("failed", "failed to import 1 task: No room"), ("created", "still")],
 )
-@pytest.mark.slow
 def test_a_server_that_imports_in_the_background(desk, studio, monkeypatch, end, complaint):
     """As the paid editions do: they answer with the number of a job."""
     monkeypatch.setattr(importing, "POLL_SECONDS", 0.01)

@@ -113,6 +113,7 @@ def test_a_rejected_family_stays_as_it_was_seen_and_does_not_count():
     assert sum(i.option == "B" for i in chosen if i.family not in old) > 15
 
 
+@pytest.mark.slow
 def test_a_reviewed_choice_outlives_a_change_of_the_mix(built, tmp_path):
     workspace = shutil.copytree(built, tmp_path / "copy")
 
