@@ -9,7 +9,7 @@ code:
   items: cd3ee41bd8243ff4
   tag: 0e8059104639904c
   split: 4d401ca56fd0ddc2
-  review: 852b3c3c8fe68117
+  review: 1bfe59b485b8d67f
   release: baf96bb02e88add7
   report: b0bec61f04883e85
 files:
