@@ -228,7 +228,10 @@ def test_an_erased_account_keeps_what_was_pulled_and_adds_no_approval(desk):
     assert note.startswith(f"Task {b}, ") and "erased before a pull" in note
     assert [decision for _, decision in desk.said()] == ["accept", "void"]
     assert desk.sync("a", "b").added == 0
-    assert [desk.first.offered(desk.project), case("a", desk.ledger).approvals] == [a, 1]
+    assert [case(name, desk.ledger).approvals for name in "ab"] == [1, 0]
+    # Of two tasks that were begun, the server offers either first.
+    desk.first.submit(offered := desk.first.offered(desk.project), ACCEPT)
+    assert {offered, desk.first.offered(desk.project)} == {a, b}
 
 
 @pytest.mark.slow
