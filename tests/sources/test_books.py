@@ -219,5 +219,13 @@ def test_plain_text(load, text, expected):
     assert [(one.place.line, one.text, *one.solutions) for one in load("a.txt", text)] == expected
 
 
+def test_a_terminals_colours_hide_no_label(load):
+    text = f"Problem 1. {A}\n\nSolution. Square it.\n\n\x1b[1;32mProblem 2.\x1b[0m {A}"
+    assert [(one.text, one.solutions) for one in load("a.txt", text)] == [
+        (A, ("Square it.",)),
+        (A, ()),
+    ]
+
+
 def test_a_licence_is_no_problem(load):
     assert [one.reason for one in load("LICENSE.txt", A)] == ["unsupported_file"]

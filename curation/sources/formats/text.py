@@ -14,6 +14,8 @@ from curation.sources.source import Fault, LineCounter, Row, Source
 # A problem that opens otherwise may lean on the one before: "Prove also that ...".
 _OPENS = re.compile(r"\s*(?:Let|For|If|Given|Suppose|Assume|In|设|設|已知)(?![a-z])")
 _LEANS = re.compile(r"(?i)\b(?:also|further|moreover|addition|same|above|previous|these|this)\b")
+# In text saved from a terminal. It would hide a label, and its problem would join the one before.
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _SAYS_SOMETHING = re.compile(r"(?i)[$=<>≤≥]|positive|negative|real|integer|prove|show|find")
 
 
@@ -22,6 +24,7 @@ def rows(source: Source) -> Iterator[Row | Fault]:
 
 
 def plain_outline(text: str, first_line: int) -> list[Block]:
+    text = _COLOUR.sub("", text)
     text = "\n".join(f"# {line}" if names_a_part(line) else line for line in text.split("\n"))
     blocks = outline(text, first_line)
     if any(block.kind != "prose" for block in blocks):
