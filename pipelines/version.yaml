@@ -3,12 +3,12 @@ format: 1
 package: 0.1.0
 libraries: 2b4e68e83365c3ad
 code:
-  ingest: d0856e3adce6c1df
-  read: 45940a95d0d2af42
+  ingest: 8cd7ec298217fb93
+  read: 0cf9bfd69d2fb722
   verify: 0daecb57e0f735c2
-  items: cd3ee41bd8243ff4
-  tag: 0e8059104639904c
-  split: 4d401ca56fd0ddc2
+  items: b1a4ff6a03f90b98
+  tag: 687ec250e76ab314
+  split: aa28dcad55cf0d30
   review: 1bfe59b485b8d67f
   release: baf96bb02e88add7
   report: b0bec61f04883e85
