@@ -9,7 +9,7 @@ code:
   items: b1a4ff6a03f90b98
   tag: 687ec250e76ab314
   split: aa28dcad55cf0d30
-  review: 1bfe59b485b8d67f
+  review: c9c41e9d918feec2
   release: baf96bb02e88add7
   report: b0bec61f04883e85
 files:

@@ -20,6 +20,7 @@ from curation.runtime.index import Key, LineIndex, indexed
 from curation.runtime.store import LOSS_KINDS, folder_of, kept_file, load_rows, loss_rows
 from curation.runtime.workers import Limits
 from curation.solutions.checking import check_each
+from curation.solutions.flaws import flaw_notes
 from curation.statement.codec import from_json
 from curation.statement.prose import question_text
 from curation.support.jsonl import Row, dumps, loads
@@ -69,7 +70,7 @@ class Sources:
         readings = self._readings.rows((name, fix))
         return self._texts_of(readings[-1]) if readings else ()
 
-    def unworded(self) -> Iterator[tuple[Row, list[Row]]]:
+    def _never_worded(self) -> Iterator[tuple[Row, list[Row]]]:
         """Each problem with a solution that ended before the stage `items`, and its questions."""
         done = set(self._checked)
         for row in load_rows("ingest"):
@@ -85,9 +86,14 @@ class Sources:
             yield from (from_json(Reading, row) for row in self._readings.rows((name, None))[-1:])
 
     def check_unworded(self, limits: Limits, jobs: int) -> None:
-        """So that `take` has their steps too."""
-        given = ((row["id"], row["solutions"], asked) for row, asked in self.unworded())
+        """For `take` and `false_steps`."""
+        given = ((row["id"], row["solutions"], asked) for row, asked in self._never_worded())
         self._unworded = dict(check_each(given, limits, jobs))
+
+    def false_steps(self, problem: Problem) -> list[SetAside]:
+        """They often show where a statement has its typo. The stage `items` notes the others'."""
+        solutions = from_json(tuple[Authored, ...], self._unworded.get(problem.id, []))
+        return list(flaw_notes(problem.id, problem.place, "review", solutions))
 
     def untaken(self) -> Iterator[str]:
         return (str(name) for name in self._problems if name not in self._taken)

@@ -17,7 +17,6 @@ from curation.records.tags import Tag
 from curation.records.verdicts import Budget
 from curation.repairing.suggesting import repairs_of
 from curation.review.cases import Reviewer
-from curation.review.hints import suspect_steps
 from curation.review.queue import NEEDS, queue_file
 from curation.review.sources import Sources
 from curation.review.tickets import offering
@@ -55,7 +54,6 @@ def _reviewed(
 ) -> Iterator[Encoded | SetAside | Remark]:
     with ExitStack() as files:
         sources = Sources(files, reviewer.history)
-        hints = suspect_steps(sources.unworded(), limits, jobs)
         repairs, stopped = repairs_of(sources.faulty(), budget, limits, jobs)
         yield from map(Remark, stopped)
         sources.check_unworded(limits, jobs)
@@ -75,8 +73,9 @@ def _reviewed(
             # The rows were checked as part of their case.
             yield from (encoded(by_key[o.key]) if isinstance(o, Item) else o for o in outcomes)
         for name in sources.untaken():
-            losses = [*sources.losses(name), *hints.get(name, ())]
-            case = reviewer.set_aside(sources.take(name), losses)
+            source = sources.take(name)
+            losses = [*sources.losses(name), *sources.false_steps(source.original)]
+            case = reviewer.set_aside(source, losses)
             queue[case.need](to_json(offering(case, repairs.get(name, ()))))
         write_waiting(waiting, folder_of("review"))
 
